@@ -1,0 +1,29 @@
+/* The perfect hash of tables.h, for policyc that searches for it and the library that probes it.
+ * A name is hashed once and can then be tried in any number of scopes. */
+#ifndef PG_HASH_H
+#define PG_HASH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define XXH_INLINE_ALL
+#define XXH_NO_STREAM
+#include <xxhash.h>
+
+static inline uint64_t pg_hash_name(const char *name, size_t length) {
+    return XXH3_64bits(name, length);
+}
+
+static inline uint64_t pg_hash_key(uint64_t name_hash, uint32_t scope, uint32_t seed) {
+    return (name_hash ^ ((uint64_t)seed << 32 | scope)) * 0x9e3779b97f4a7c15u;
+}
+
+static inline uint32_t pg_hash_bucket(uint64_t key_hash, uint32_t bucket_count) {
+    return (uint32_t)((key_hash >> 32) * bucket_count >> 32);
+}
+
+static inline uint32_t pg_hash_slot(uint64_t key_hash, uint16_t displacement, uint32_t key_count) {
+    return (uint32_t)((((key_hash ^ displacement) * 0xd6e8feb86659fd93u) >> 32) * key_count >> 32);
+}
+
+#endif

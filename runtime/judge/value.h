@@ -1,0 +1,33 @@
+/* A word after expansion: literal, a pattern, or partly unknown, and never its raw source text. */
+#ifndef PG_VALUE_H
+#define PG_VALUE_H
+
+#include "../policyguard.h"
+#include <stdint.h>
+
+enum {
+    VALUE_PATTERN = 1, /* its *, ? and [ ] match file names */
+    VALUE_UNKNOWN = 2, /* it holds PG_UNKNOWN_TEXT or PG_UNKNOWN_NAME */
+    VALUE_SPREAD = 4,  /* it stands for any number of words, as an unquoted unknown does */
+    /* Taints say where text came from, and follow it through pipes, variables and files. */
+    TAINT_DOWNLOADED = 8,
+    TAINT_DECODED = 16,
+    TAINT_SECRET = 32,      /* a variable named like a secret */
+    TAINT_ENVIRONMENT = 64, /* the whole environment */
+    TAINTS = TAINT_DOWNLOADED | TAINT_DECODED | TAINT_SECRET | TAINT_ENVIRONMENT
+};
+
+typedef struct {
+    const char *text; /* not terminated */
+    uint32_t length;
+    uint32_t flags;
+} value;
+
+#define LITERAL(string) ((value){string, sizeof(string) - 1, 0})
+#define UNKNOWN_VALUE ((value){"\xff", 1, VALUE_UNKNOWN})
+#define UNKNOWN_NAME ((value){"\xfe", 1, VALUE_UNKNOWN})
+
+/* A value of these bytes, with VALUE_UNKNOWN if they call for it. */
+value pg_value(const char *text, size_t length);
+
+#endif

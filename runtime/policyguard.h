@@ -1,0 +1,120 @@
+/* libpolicyguard: judges one tool call against a policy that policyc compiled.
+ *
+ * pg_judge is a pure function of its arguments and of what the caller's probe answers. It has no
+ * heap, globals, clock or I/O, so threads may call it at once, each with its own scratch. */
+#ifndef POLICYGUARD_H
+#define POLICYGUARD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PG_VERSION "0.1.0"
+
+/* Past any of these the verdict is deny, with the rule input.limit. */
+#define PG_MAX_COMMAND (1 << 20) /* bytes in a command */
+#define PG_MAX_PATH 4096         /* bytes in a path that is written, deleted or given to a tool */
+#define PG_MAX_NESTING 64        /* compound commands, substitutions, wrappers and calls */
+
+/* Scratch that holds any command up to PG_MAX_COMMAND. Only what is used is touched: a usual call
+ * needs a few KiB. Less is safe: a call that does not fit is refused with input.limit. */
+#define PG_SCRATCH_SIZE ((size_t)96 << 20)
+
+typedef struct pg_policy pg_policy;
+
+/* Defined by the tables that policyc writes. */
+extern const pg_policy pg_compiled_policy;
+
+/* Bytes that need no terminator. */
+typedef struct {
+    const char *bytes;
+    size_t length;
+} pg_text;
+
+/* Strictest first, so that a zeroed verdict is deny. */
+typedef enum { PG_DENY, PG_ASK, PG_ALLOW } pg_decision;
+
+typedef enum {
+    PG_TOOL_SHELL,  /* input is a bash command */
+    PG_TOOL_READ,   /* input is a path; a leading ~ is HOME, and nothing else is expanded */
+    PG_TOOL_WRITE,  /* likewise; edits too */
+    PG_TOOL_DELETE, /* likewise */
+    PG_TOOL_SEARCH, /* input is a file or folder whose contents are searched, narrowed by `glob` */
+    PG_TOOL_FETCH,  /* input is a URL */
+    PG_TOOL_NAMED   /* input is the name of an MCP tool */
+} pg_tool;
+
+typedef enum {
+    PG_EFFECT_READ = 1,
+    PG_EFFECT_WRITE = 2,
+    PG_EFFECT_DELETE = 4,
+    PG_EFFECT_EXEC = 8,
+    PG_EFFECT_SEND = 16
+} pg_effect;
+
+/* One readlink(2) of an absolute path: the length of the link's target, written to `target`
+ * without a terminator, or one of these two. */
+enum { PG_PROBE_MISSING = -1, PG_PROBE_NO_LINK = 0 };
+typedef long pg_probe(void *context, const char *path, char *target, size_t capacity);
+
+/* In reported text, these bytes stand for what is decided at run time. UTF-8 has neither. */
+#define PG_UNKNOWN_TEXT '\xff' /* anything */
+#define PG_UNKNOWN_NAME '\xfe' /* a piece of a file name, such as $$ */
+
+typedef struct {
+    pg_text text;
+    bool known; /* false if the text holds either byte above */
+} pg_word;
+
+/* Hears of all that a call would run and touch. The texts last until the function returns. */
+typedef struct {
+    void (*command)(void *context, const pg_word *words, size_t count);
+    void (*effect)(void *context, unsigned effects, pg_word path);
+} pg_observer;
+
+typedef struct {
+    pg_tool tool;
+    pg_text input;
+    pg_text glob;
+    pg_text cwd;      /* absolute */
+    pg_text worktree; /* empty: the nearest ancestor of cwd that has .git, else cwd */
+    pg_text home;     /* empty: unknown */
+    pg_text tmpdir;   /* may be empty */
+    bool unseen_keystrokes; /* the host can type into a running program without asking us */
+    pg_probe *probe;             /* NULL: paths are taken as spelled */
+    const pg_observer *observer; /* NULL: judging may stop at the first denial */
+    void *context;               /* passed to both */
+} pg_call;
+
+/* The strings are terminated, never NULL, and live as long as the policy. */
+typedef struct {
+    pg_decision decision;
+    const char *rule; /* empty, like the next four, when nothing objects */
+    const char *reason;
+    const char *instead;
+    const char *file; /* where the rule is written; empty for a built-in rule */
+    unsigned line;
+    size_t offset, length; /* the offending words within the call's input */
+} pg_verdict;
+
+pg_verdict pg_judge(const pg_policy *policy, const pg_call *call, void *scratch, size_t size);
+
+/* "deny", "ask" or "allow". */
+const char *pg_decision_name(pg_decision decision);
+
+typedef enum { PG_AUDIT_REFUSALS, PG_AUDIT_ALL, PG_AUDIT_OFF } pg_audit;
+
+/* Which calls the policy wants logged. */
+pg_audit pg_policy_audit(const pg_policy *policy);
+
+/* A hex digest of the sources that the policy was compiled from. */
+const char *pg_policy_digest(const pg_policy *policy);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
