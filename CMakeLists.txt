@@ -1,0 +1,77 @@
+# The build tree mirrors an installation: bin/, lib/policy-guard/ and share/policy-guard/.
+# docs/development.md describes the options and targets.
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS runtime/policyguard.h version_line REGEX "define PG_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(policy-guard VERSION ${version} LANGUAGES C
+        DESCRIPTION "Compiled tool-call guard and sandbox launcher for coding agents")
+
+option(PG_QUICK "Skip musl and link-time optimisation, for fast rebuilds" OFF)
+option(PG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Archives.cmake)
+
+function(glob_sources variable)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+glob_sources(common_sources runtime/common/*.c)
+glob_sources(compiler_sources compiler/*.c)
+glob_sources(library_sources runtime/shell/*.c runtime/judge/*.c runtime/readers/*.c)
+glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c)
+glob_sources(launch_sources runtime/launch/*.c)
+
+include(cmake/Scaffold.cmake)
+
+add_library(pg_common OBJECT ${common_sources})
+
+# The compiler. Its code is an archive so that unit tests can link it under their own main.
+add_library(pg_compiler STATIC ${compiler_sources} $<TARGET_OBJECTS:pg_common>)
+target_link_libraries(pg_compiler PUBLIC ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
+add_executable(policyc ${policyc_main})
+target_link_libraries(policyc PRIVATE pg_compiler)
+
+include(cmake/Generate.cmake)
+
+# The library. The shipped policy is one member of it, which the linker leaves out when an
+# embedder brings tables of their own.
+add_library(pg_judge OBJECT ${library_sources} ${grammar_sources})
+add_library(policyguard STATIC $<TARGET_OBJECTS:pg_judge> ${policy_tables})
+set_target_properties(pg_judge policyguard PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(policyguard PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_dependencies(pg_judge generated)
+add_dependencies(policyguard generated)
+
+# The guard.
+add_library(pg_guard STATIC ${guard_sources} $<TARGET_OBJECTS:pg_common> $<TARGET_OBJECTS:pg_judge>)
+set(whole_guard ${guard_sources} ${common_sources} ${library_sources} ${grammar_sources})
+if(PG_TUNED AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  add_optimised_archive(guard ${CMAKE_C_COMPILER} ${whole_guard})
+else()
+  add_copied_archive(guard pg_guard)
+endif()
+publish_flags(guard ${PG_GUARD_LINK_FLAGS})
+if(PG_MUSL)
+  add_optimised_archive(guard-musl ${MUSL_GCC} ${whole_guard})
+  publish_flags(guard-musl ${PG_MUSL_LINK_FLAGS})
+  add_linked_program(policy-guard ${MUSL_GCC} guard-musl ${policy_tables})
+else()
+  add_linked_program(policy-guard ${CMAKE_C_COMPILER} guard ${policy_tables})
+endif()
+
+# The launcher.
+add_library(pg_launch OBJECT ${launch_sources})
+add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
+publish_flags(launch ${PG_LINK_FLAGS})
+add_linked_program(policy-launch ${CMAKE_C_COMPILER} launch ${launch_tables})
+
+find_package(cmocka CONFIG QUIET)
+option(BUILD_TESTING "Build the tests, which need cmocka and Python 3" ${cmocka_FOUND})
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+scaffold_finish()

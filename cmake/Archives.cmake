@@ -1,0 +1,81 @@
+# lib/policy-guard/NAME.a holds all of a program but its tables, as plain machine code, and
+# NAME.flags holds what it is linked with. `policyc build` and this build then run the same line:
+#
+#   CC -I share/policy-guard/include -L lib/policy-guard TABLES.c NAME.a @NAME.flags -o PROGRAM
+
+function(publish_flags name)
+  list(JOIN ARGN "\n" lines)
+  file(CONFIGURE OUTPUT ${PG_LIB}/${name}.flags CONTENT "${lines}\n")
+endfunction()
+
+function(add_linked_program program compiler archive tables)
+  set(output ${PROJECT_BINARY_DIR}/bin/${program})
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${compiler} -I ${PG_SHARE}/include -L ${PG_LIB} ${tables} ${PG_LIB}/${archive}.a
+            @${PG_LIB}/${archive}.flags -o ${output}
+    DEPENDS ${tables} ${PG_LIB}/${archive}.a ${PG_LIB}/${archive}.flags
+    COMMENT "Linking ${program}"
+    VERBATIM)
+  add_custom_target(${program} ALL DEPENDS ${output})
+  add_dependencies(${program} generated ${archive}-archive)
+endfunction()
+
+function(add_copied_archive name library)
+  add_custom_command(
+    OUTPUT ${PG_LIB}/${name}.a
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:${library}> ${PG_LIB}/${name}.a
+    DEPENDS ${library}
+    VERBATIM)
+  add_custom_target(${name}-archive ALL DEPENDS ${PG_LIB}/${name}.a)
+endfunction()
+
+# Joins INPUTS into the archive's one member by a partial link.
+function(add_partial_link name compiler)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FLAGS;INPUTS")
+  add_custom_command(
+    OUTPUT ${PG_LIB}/${name}.a
+    COMMAND ${compiler} ${arg_FLAGS} -r -nostdlib ${arg_INPUTS} -o ${name}.o
+    COMMAND ${CMAKE_AR} rcs ${PG_LIB}/${name}.a ${name}.o
+    DEPENDS ${arg_INPUTS}
+    COMMENT "Linking ${name}.a"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(${name}-archive ALL DEPENDS ${PG_LIB}/${name}.a)
+endfunction()
+
+# Object libraries, with the members of static LIBRARIES that they use.
+function(add_merged_archive name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;LIBRARIES")
+  list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  add_partial_link(${name} ${CMAKE_C_COMPILER} INPUTS ${objects} ${arg_LIBRARIES})
+  add_dependencies(${name}-archive ${arg_OBJECTS})
+endfunction()
+
+# The sources, optimised as one program by a GCC. CMake knows one C compiler a project and
+# musl-gcc is a second, so the commands are spelled out.
+function(add_optimised_archive name compiler)
+  separate_arguments(user_flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
+  set(flags -std=c11 -O2 -DNDEBUG -flto -fno-pie -fno-asynchronous-unwind-tables
+            ${PG_COMPILE_FLAGS} ${user_flags})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${name}.objects)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source STEM stem)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set(object ${PROJECT_BINARY_DIR}/${name}.objects/${folder}-${stem}.o)
+    get_property(source_flags SOURCE ${source} PROPERTY COMPILE_OPTIONS)
+    add_custom_command(
+      OUTPUT ${object}
+      COMMAND ${compiler} ${flags} ${source_flags} -I ${PROJECT_SOURCE_DIR}/runtime
+              -I ${PG_GENERATED} -idirafter ${JSMN_INCLUDE} -idirafter ${XXHASH_INCLUDE}
+              -MMD -MF ${object}.d -c ${source} -o ${object}
+      DEPENDS ${source}
+      DEPFILE ${object}.d
+      COMMENT "Building ${folder}/${stem}.c for ${name}.a"
+      VERBATIM)
+    list(APPEND objects ${object})
+  endforeach()
+  add_partial_link(${name} ${compiler} INPUTS ${objects}
+                   FLAGS ${flags} -flto-partition=one -flinker-output=nolto-rel)
+  add_dependencies(${name}-archive generated)
+endfunction()

@@ -1,0 +1,53 @@
+# tests/AREA/NAME_test.c is a cmocka program and tests/AREA/test_NAME.py a unittest module; each
+# is the ctest entry AREA/NAME_test or AREA/test_NAME. An area may add a CMakeLists.txt of its own.
+
+find_package(cmocka CONFIG REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(test_environment
+    PG_BIN=${PROJECT_BINARY_DIR}/bin
+    PG_SANITIZE=$<BOOL:${PG_SANITIZE}>
+    CC=${CMAKE_C_COMPILER}
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}
+    PYTHONDONTWRITEBYTECODE=1)
+
+function(add_project_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77
+                                          TIMEOUT 600)
+endfunction()
+
+file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(source IN LISTS unit_tests)
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH area)
+  add_executable(${area}-${name} ${source})
+  target_include_directories(${area}-${name} PRIVATE . ${PROJECT_SOURCE_DIR})
+  if(area STREQUAL "compiler")
+    target_link_libraries(${area}-${name} PRIVATE pg_compiler)
+  elseif(area STREQUAL "launch")
+    target_link_libraries(${area}-${name} PRIVATE pg_launch_parts)
+  elseif(area STREQUAL "guard")
+    target_link_libraries(${area}-${name} PRIVATE pg_guard)
+  endif()
+  target_link_libraries(${area}-${name} PRIVATE policyguard pg_common_parts ${JANSSON_ARCHIVE}
+                                                ${MD_ARCHIVE} ${CMOCKA_LIBRARIES} pthread)
+  add_project_test(${area}/${name} ${area}-${name})
+endforeach()
+
+# As archives, so that a test takes only the files that it calls, and keeps its own main.
+add_library(pg_common_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_common>)
+add_library(pg_launch_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_launch>)
+
+file(GLOB program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(module IN LISTS program_tests)
+  cmake_path(REMOVE_EXTENSION module OUTPUT_VARIABLE name)
+  add_project_test(${name} Python3::Interpreter -m support tests/${module})
+endforeach()
+
+file(GLOB area_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(area_list IN LISTS area_lists)
+  cmake_path(GET area_list PARENT_PATH area)
+  add_subdirectory(${area})
+endforeach()
