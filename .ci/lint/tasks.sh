@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# ./dev lint and ./dev format. Every check runs, and the ones that failed are named at the end.
+
+LINT=.ci/lint
+NODE_TOOLS=$LINT/node_modules/.bin
+RUFF=build-lint/venv/bin/ruff
+if [ "$(uname)" = Darwin ]; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
+
+# Each tool is installed again when the file that pins it is newer.
+install_linters() {
+  if [ ! $RUFF -nt $LINT/requirements.txt ]; then
+    python3 -m venv build-lint/venv
+    build-lint/venv/bin/pip install -q --disable-pip-version-check -r $LINT/requirements.txt
+    touch $RUFF
+  fi
+  if [ ! $LINT/node_modules/.package-lock.json -nt $LINT/package-lock.json ]; then
+    npm ci --prefix $LINT --ignore-scripts --no-audit --no-fund --loglevel=error
+  fi
+}
+
+# select_files [FILE or FOLDER...]: sorts the project's files by language.
+select_files() {
+  local file
+  c_files=() c_units=() python_files=() shell_files=() js_files=() typed_js_files=()
+  while IFS= read -r file; do
+    [ -f "$file" ] || continue
+    case $file in
+      *.c) c_files+=("$file") c_units+=("$file") ;;
+      *.h) c_files+=("$file") ;;
+      *.py) python_files+=("$file") ;;
+      tests/*.mjs | .ci/*.mjs) js_files+=("$file") ;;
+      *.mjs) js_files+=("$file") typed_js_files+=("$file") ;;
+      *.sh | *.bash) shell_files+=("$file") ;;
+      *)
+        case $(head -n 1 "$file") in
+          '#!'*[/\ ]bash | '#!'*[/\ ]sh) shell_files+=("$file") ;;
+          '#!'*python3) python_files+=("$file") ;;
+        esac
+        ;;
+    esac
+  done < <(git ls-files --cached --others --exclude-standard -- "$@")
+}
+
+# check NAME COMMAND...
+check() {
+  step "$1"
+  "${@:2}" || failed+=("$1")
+}
+
+build_strictly() {
+  local folder=build-lint/$1
+  configure "$folder" -DCMAKE_C_COMPILER="$1" -DCMAKE_C_FLAGS=-Werror -DPG_QUICK=ON \
+    -DBUILD_TESTING=ON && cmake --build "$folder" --parallel "$JOBS" --target "$2"
+}
+
+tidy() {
+  printf '%s\0' "$@" | xargs -0 -n 4 -P "$JOBS" clang-tidy -p build-lint/clang --quiet \
+    --extra-arg=-fno-caret-diagnostics
+}
+
+run_lint() {
+  local failed=()
+  install_linters
+  select_files "$@"
+  if [ $# = 0 ]; then
+    check "gcc -Werror" build_strictly gcc all
+    check "clang -Werror" build_strictly clang all
+  elif [ ${#c_units[@]} -gt 0 ]; then
+    check "generated headers" build_strictly clang generated
+  fi
+  [ ${#c_files[@]} = 0 ] || check clang-format clang-format --dry-run --Werror "${c_files[@]}"
+  [ ${#c_units[@]} = 0 ] || check clang-tidy tidy "${c_units[@]}"
+  [ ${#shell_files[@]} = 0 ] ||
+    check shellcheck shellcheck -x --source-path=SCRIPTDIR "${shell_files[@]}"
+  if [ ${#python_files[@]} -gt 0 ]; then
+    check "ruff check" $RUFF check --quiet "${python_files[@]}"
+    check "ruff format" $RUFF format --check --quiet "${python_files[@]}"
+  fi
+  [ ${#js_files[@]} = 0 ] ||
+    check eslint $NODE_TOOLS/eslint --config $LINT/eslint.config.mjs "${js_files[@]}"
+  [ ${#typed_js_files[@]} = 0 ] ||
+    check tsc $NODE_TOOLS/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 \
+      --module nodenext --typeRoots $LINT/node_modules/@types --types node "${typed_js_files[@]}"
+  [ ${#failed[@]} = 0 ] || { printf 'dev: failed: %s\n' "${failed[@]}" >&2 && return 1; }
+}
+
+run_format() {
+  install_linters
+  select_files "$@"
+  [ ${#c_files[@]} = 0 ] || clang-format -i "${c_files[@]}"
+  if [ ${#python_files[@]} -gt 0 ]; then
+    $RUFF check --quiet --select I --fix "${python_files[@]}"
+    $RUFF format --quiet "${python_files[@]}"
+  fi
+}
