@@ -35,13 +35,13 @@ typedef enum {
     OP_LONGEST_PREFIX,
     OP_SHORTEST_SUFFIX, /* ${x%a} */
     OP_LONGEST_SUFFIX,
-    OP_REPLACE_FIRST, /* ${x/a/b}: operand is a, and its `next`, if any, is b */
+    OP_REPLACE_FIRST, /* ${x/a/b}: operand is a, and its `next`, if any, is b; either may be "" */
     OP_REPLACE_ALL,
     OP_SLICE,    /* ${x:a:b}: operand is the arithmetic text "a:b" */
     OP_LENGTH,   /* ${#x} */
-    OP_INDIRECT, /* ${!x...} */
+    OP_INDIRECT, /* ${!x...}: operand is that of the operator that follows, if any */
     OP_PROMPT,   /* ${x@P}, which runs substitutions in the value */
-    OP_OTHER     /* case changes, other @ operators, bad substitutions: operand is the rest */
+    OP_OTHER     /* ${x^}, ${x@Q}, ${x/#a}, ${x/%a}, bad substitutions: operand is the rest */
 } sh_operator;
 
 struct sh_part {
@@ -54,7 +54,8 @@ struct sh_part {
     bool quoted; /* by quotes, a backslash or a heredoc: no splitting, globs, braces or tilde */
     union {
         sh_node *body;
-        sh_word *operand; /* NULL if absent or empty. Parts in it are `quoted` as bash treats them */
+        sh_word
+            *operand; /* NULL if absent or empty. Parts in it are `quoted` as bash treats them */
     };
     sh_word *subscript; /* PART_PARAMETER; NULL if absent */
 };
@@ -67,16 +68,17 @@ enum {
     WORD_QUOTED = 16, /* has no parts because all of it is one quoted text, as 'a b' is */
     /* NAME=, NAME+=, NAME[...]= or NAME[...]+= begins it, where bash takes that as an assignment:
      * before the command's name, or after declare and its kin. The name stays in the word, at the
-     * start of its first text. Also set on [key]=value in an array. */
+     * start of its first text. Also set on [key]=value in an array. A subscript there is
+     * just more of the word: unquoted brackets, with its parts between them. */
     WORD_ASSIGNMENT = 32
 };
 
 struct sh_word {
     sh_word *next;
     sh_part *parts;   /* NULL if the word is just `text` */
-    const char *text; /* only if there are no parts */
+    const char *text; /* "" if there are parts */
     uint32_t length;
-    uint32_t start, end; /* offsets in the source; inside backquotes, those of the backquotes */
+    uint32_t start, end; /* offsets in the source; in backquotes or a heredoc, those of all of it */
     uint8_t flags;
 };
 
@@ -102,11 +104,11 @@ typedef struct sh_redirect {
 } sh_redirect;
 
 typedef enum {
-    NODE_SIMPLE,   /* words, leading assignments first; NULL if it has only redirections */
-    NODE_PIPELINE, /* body: two or more stages */
+    NODE_SIMPLE,   /* words, leading assignments first; NULL if there are none, as in >a or ! */
+    NODE_PIPELINE, /* body: two or more stages; |& is read as | */
     NODE_AND_OR,   /* body: two or more members, each but the first with NODE_AFTER_AND or _OR */
     NODE_GROUP,    /* { body; } */
-    NODE_SUBSHELL, /* ( body ), and a coproc */
+    NODE_SUBSHELL, /* ( body ), and a coproc, whose name is a NODE_CONDITION before its command */
     NODE_IF,       /* body: a NODE_CLAUSE for the if, each elif and the else */
     NODE_CASE,     /* words: the subject; body: a NODE_CLAUSE for each item */
     NODE_CLAUSE,   /* of an if: test (NULL for else), body; of a case: words, body (may be NULL) */
@@ -124,7 +126,7 @@ enum {
     NODE_AFTER_AND = 4,
     NODE_AFTER_OR = 8,
     NODE_UNTIL = 16,
-    NODE_NO_LIST = 32,      /* for without `in`: over "$@" */
+    NODE_NO_LIST = 32,       /* for without `in`: over "$@" */
     NODE_FALLS_THROUGH = 64, /* a case item that ends with ;& or ;;& */
     NODE_SELECT = 128
 };

@@ -1,0 +1,111 @@
+/* The parser's entry points, and the way out of it when something fails. */
+#include "words.h"
+#include <setjmp.h>
+
+/* `((` is read as arithmetic first, and again if it opens two subshells. Nested, that would take
+ * exponential time, so all second readings share one allowance. */
+enum { RESCANS_PER_BYTE = 4, FREE_RESCANS = 1 << 16 };
+
+struct sh_recovery {
+    sigjmp_buf jump; /* setjmp would save the signal mask on macOS, with a system call */
+};
+
+static _Noreturn void leave(sh_parser *parser, sh_status status, const char *at) {
+    parser->result.status = status;
+    parser->result.error_offset = source_span(parser, at, at).start;
+    siglongjmp(parser->recovery->jump, 1);
+}
+
+void pg_parse_fail(sh_parser *parser, sh_status status) {
+    parser->result.error = NULL;
+    leave(parser, status, parser->token);
+}
+
+void pg_syntax_error(sh_parser *parser, const char *at, const char *cause) {
+    /* The lexers stop at any NUL, and whatever they then miss is not the real cause. */
+    const char *nul = at + strlen(at);
+    bool has_nul = nul < parser->input.end;
+    parser->result.error = has_nul ? "The command holds a NUL byte." : cause;
+    leave(parser, PARSE_SYNTAX, has_nul ? nul : at);
+}
+
+void pg_parse_again(sh_parser *parser, const char *to, arena memory) {
+    parser->rescanned += (size_t)(parser->cursor - to);
+    if (parser->rescanned > parser->rescan_limit)
+        pg_parse_fail(parser, PARSE_TOO_DEEP);
+    parser->cursor = to;
+    parser->memory = memory;
+}
+
+/* False if `read` failed. */
+static bool attempt(sh_parser *parser, sh_reader *read, sh_node **result) {
+    struct sh_recovery recovery;
+    struct sh_recovery *outer = parser->recovery;
+    parser->recovery = &recovery;
+    if (sigsetjmp(recovery.jump, 0)) {
+        parser->recovery = outer;
+        return false;
+    }
+    *result = parser->engine ? read(parser) : pg_with_grammar(parser, read);
+    parser->recovery = outer;
+    return true;
+}
+
+bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span origin,
+                       sh_node **result) {
+    const char *cursor = parser->cursor;
+    const char *token = parser->token;
+    sh_input input = parser->input;
+    sh_scope scope = parser->scope;
+    unsigned depth = parser->depth;
+
+    parser->cursor = parser->token = copy.bytes;
+    parser->input = (sh_input){copy.bytes, copy.bytes + copy.length, origin};
+    bool parsed = attempt(parser, read, result);
+    if (!parsed && parser->result.status != PARSE_SYNTAX)
+        pg_parse_fail(parser, parser->result.status);
+
+    parser->cursor = cursor;
+    parser->token = token;
+    parser->input = input;
+    parser->scope = scope;
+    parser->depth = depth;
+    return parsed;
+}
+
+static inline sh_script parse(sh_reader *read, const char *source, uint32_t length, unsigned depth,
+                              arena *memory) {
+    if (depth > PG_MAX_NESTING)
+        return (sh_script){.status = PARSE_TOO_DEEP};
+    /* Member by member: clearing all of it would cost as much as reading a word. */
+    sh_parser parser;
+    parser.cursor = parser.token = source;
+    parser.memory = *memory;
+    parser.input = (sh_input){source, source + length, {0, 0}};
+    parser.depth = depth;
+    parser.rescanned = 0;
+    parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
+    parser.engine = NULL;
+    parser.recovery = NULL;
+    parser.result.commands = NULL;
+
+    sh_node *commands;
+    if (!attempt(&parser, read, &commands)) {
+        parser.result.commands = NULL;
+        return parser.result;
+    }
+    memory->next = parser.memory.next;
+    return (sh_script){.commands = commands};
+}
+
+sh_node *pg_read_script(sh_parser *parser) {
+    return pg_parse_commands(parser, '\0');
+}
+
+sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
+    return parse(pg_read_script, source, length, depth, memory);
+}
+
+sh_script pg_parse_expansions(const char *source, uint32_t length, unsigned depth, arena *memory) {
+    return parse(pg_read_expansions, source, length, depth, memory);
+}

@@ -1,0 +1,77 @@
+/* Adds text of any bytes to a word. The lexers do the usual cases themselves, in one pass. */
+#include "words.h"
+
+pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable) {
+    char *copy = parser_take(parser, text.length + 1);
+    char *out = copy;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.bytes[i] == '\\' && i + 1 < text.length) {
+            if (text.bytes[++i] == '\n')
+                continue;
+            if (!strchr(escapable, text.bytes[i]))
+                *out++ = '\\';
+        }
+        *out++ = text.bytes[i];
+    }
+    *out = '\0';
+    return text_between(copy, out);
+}
+
+static unsigned flag_of(char byte) {
+    switch (byte) {
+    case '*':
+    case '?':
+    case '[':
+        return WORD_GLOB;
+    case '{':
+        return WORD_BRACE;
+    case '~':
+        return WORD_TILDE;
+    case PG_UNKNOWN_TEXT:
+    case PG_UNKNOWN_NAME:
+        return WORD_UNKNOWN;
+    default:
+        return 0;
+    }
+}
+
+static bool holds(pg_text text, char byte) {
+    return memchr(text.bytes, byte, text.length) != NULL;
+}
+
+void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text) {
+    if (holds(text, '\\'))
+        text = pg_unescape(parser, text, "");
+    for (size_t i = 0; i < text.length; i++)
+        draft->flags |= flag_of(text.bytes[i]);
+    if (text.length)
+        add_text(parser, draft, text, false);
+}
+
+void pg_add_quoted(sh_parser *parser, sh_draft *draft, pg_text text) {
+    if (holds(text, PG_UNKNOWN_TEXT) || holds(text, PG_UNKNOWN_NAME))
+        draft->flags |= WORD_UNKNOWN;
+    add_text(parser, draft, text, true);
+}
+
+void pg_add_deferred(sh_parser *parser, sh_draft *draft, pg_text text, sh_span origin) {
+    if (!holds(text, '$') && !holds(text, '`') && !holds(text, '\\')) {
+        pg_add_quoted(parser, draft, text);
+        return;
+    }
+    sh_node *node;
+    if (!pg_parse_deferred(parser, pg_read_expansions, pg_unescape(parser, text, ""), origin,
+                           &node)) {
+        add_part(parser, draft, PART_UNPARSED, true);
+        return;
+    }
+    const sh_word *word = node->words;
+    draft->flags |= word->flags & WORD_UNKNOWN;
+    if (!word->parts) {
+        add_text(parser, draft, (pg_text){word->text, word->length}, true);
+        return;
+    }
+    *(draft->last ? &draft->last->next : &draft->first) = word->parts;
+    for (sh_part *part = word->parts; part; part = part->next)
+        draft->last = part;
+}
