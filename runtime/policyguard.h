@@ -69,10 +69,12 @@ typedef struct {
     bool known; /* false if the text holds either byte above */
 } pg_word;
 
-/* Hears of all that a call would run and touch. The texts last until the function returns. */
+/* Hears of all that a call would run and touch, perhaps more than once. Any member may be NULL.
+ * The texts last until the function returns. */
 typedef struct {
     void (*command)(void *context, const pg_word *words, size_t count);
     void (*effect)(void *context, unsigned effects, pg_word path);
+    void (*rule)(void *context, const char *id); /* matched, whether or not it decides */
 } pg_observer;
 
 typedef struct {
