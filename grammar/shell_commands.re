@@ -15,7 +15,7 @@ enum {
 enum { LONGEST_KEYWORD = sizeof "function" - 1 };
 
 static inline int spelling_at(const char *cursor, const char **end) {
-    const char *marker;
+    const char *marker = cursor;
     int spelling;
     do {
         /*!local:re2c
@@ -72,7 +72,7 @@ static int spelling_of(const sh_word *word) {
  * shell without that word would run. */
 static bool skip_time_options(sh_parser *parser) {
     const char *cursor = parser->cursor;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         dash = space "-" j;
         (dash "p" | (dash "p")? dash "-") j / meta { parser->cursor = cursor; return true; }
@@ -136,7 +136,7 @@ static bool is_reserved(sh_parser *parser, int token) {
 
 /* Whether a compound command begins at `cursor`, which makes the word before it a coproc's name. */
 static bool at_compound(const char *cursor) {
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         opener = "{" | "[[" | "if" | "while" | "until" | "for" | "select" | "case";
         space? ("(" | opener j meta) { return true; }

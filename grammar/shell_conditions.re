@@ -15,7 +15,7 @@ static test_step operator_of(const sh_word *word) {
     if (is_bare(word) && word->length <= LONGEST_OPERATOR)
         memcpy(text, word->text, word->length);
     const char *cursor = text;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         comparison = "eq" | "ne" | "lt" | "le" | "gt" | "ge" | "nt" | "ot" | "ef";
 
@@ -55,7 +55,7 @@ int pg_lex_condition_token(sh_parser *parser, sh_value *value) {
     sh_position position = parser->scope.position;
     for (;;) {
         const char *cursor = parser->token = parser->cursor;
-        const char *marker;
+        const char *marker = cursor;
         if (position == AT_TEST_REGEX && (*cursor == '(' || *cursor == '|'))
             return lex_test_word(parser, value);
         /*!local:re2c

@@ -68,7 +68,7 @@ char pg_lex_enclosed(sh_parser *parser, sh_draft *draft, sh_enclosure enclosure)
     for (;;) {
         const char *start = parser->cursor;
         const char *cursor = start;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             join { parser->cursor = cursor; continue; }
             (any \ [\\'"`$()[\]}/<>])+ {
@@ -124,7 +124,7 @@ sh_word *pg_lex_arithmetic(sh_parser *parser) {
     sh_word *word = lex_enclosed_word(parser, IN_ARITHMETIC);
     unnest(parser);
     const char *cursor = parser->cursor;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         j ")" { parser->cursor = cursor; return word; }
         *     { pg_parse_again(parser, start, memory); return NULL; }
@@ -167,7 +167,7 @@ static void set_name(sh_parser *parser, sh_part *part, const char *start, const 
 static sh_operator lex_parameter_name(sh_parser *parser, sh_part *part) {
     const char *start = parser->cursor;
     const char *cursor = start;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         parameter = name | digits | [-@*#?$!];
 
@@ -181,7 +181,7 @@ static sh_operator lex_parameter_name(sh_parser *parser, sh_part *part) {
 
 static sh_operator lex_operator(sh_parser *parser, sh_part *part) {
     const char *cursor = parser->cursor;
-    const char *marker;
+    const char *marker = cursor;
     sh_operator op;
     do {
         /*!local:re2c
@@ -252,7 +252,7 @@ static void lex_parameter(sh_parser *parser, sh_part *part) {
 void pg_lex_dollar(sh_parser *parser, sh_draft *draft, bool quoted) {
     const char *start = parser->cursor;
     const char *cursor = start;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         [a-zA-Z_] [a-zA-Z0-9_]* | [-0-9@*#?$!] {
             sh_part *part = add_part(parser, draft, PART_PARAMETER, quoted);

@@ -22,7 +22,7 @@ void pg_lex_double_quoted(sh_parser *parser, sh_draft *draft) {
     for (;; is_empty = false) {
         const char *start = parser->cursor;
         const char *cursor = start;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             text = any \ ["\\`$];
 
@@ -54,7 +54,7 @@ sh_node *pg_read_expansions(sh_parser *parser) {
     while (parser->cursor != parser->input.end) {
         const char *start = parser->cursor;
         const char *cursor = start;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             text = any \ [\\`$];
 
@@ -81,7 +81,7 @@ sh_node *pg_read_expansions(sh_parser *parser) {
 void pg_lex_backquoted(sh_parser *parser, sh_draft *draft, bool quoted, bool in_double_quotes) {
     const char *start = parser->cursor;
     const char *cursor = start;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         (any \ [\\`] | "\\" any)* "`" { goto closed; }
         *                             { pg_syntax_error(parser, start - 1, "A ` is not closed."); }
@@ -124,7 +124,7 @@ static char *decode_ansi(const char *cursor, const char *end, char *out) {
     static const char bytes[] = "\a\b\033\033\f\n\r\t\v\\'\"?";
     while (cursor < end) {
         const char *start = cursor;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             hex = [0-9a-fA-F];
 
@@ -143,7 +143,7 @@ static char *decode_ansi(const char *cursor, const char *end, char *out) {
 pg_text pg_lex_ansi_quoted(sh_parser *parser) {
     const char *start = parser->cursor;
     const char *cursor = start;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         (any \ [\\'] | "\\" any)* "'" { goto closed; }
         *                             { pg_syntax_error(parser, start - 1, "A $' is not closed."); }

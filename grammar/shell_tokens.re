@@ -112,7 +112,7 @@ static bool read_descriptor(const char *start, const char *end, int *fd) {
 /* The cursor is at the operator, after any descriptor. */
 static int lex_redirect(sh_parser *parser, sh_value *value) {
     const char *cursor = parser->cursor;
-    const char *marker;
+    const char *marker = cursor;
     int fd = *cursor != '<';
     if (cursor != parser->token && !read_descriptor(parser->token, cursor, &fd)) {
         parser->cursor = parser->token;
@@ -154,7 +154,7 @@ static int lex_redirect(sh_parser *parser, sh_value *value) {
 
 /* Whether the command ends at `cursor`. */
 static bool at_command_end(const char *cursor) {
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         space? [\x00\n;#)] { return true; }
         *                  { return false; }
@@ -169,7 +169,7 @@ int pg_lex_token(sh_parser *parser, sh_value *value) {
         return moving_to(parser, AT_COMPOUND_END, TOKEN_NOTHING);
     for (;;) {
         const char *cursor = parser->token = parser->cursor;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             blank+ | join | comment { parser->cursor = cursor; continue; }
             nul { return end_of_input(parser); }

@@ -74,7 +74,7 @@ static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) 
     for (;;) {
         const char *start = parser->cursor;
         const char *cursor = start;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             plain+ {
                 parser->cursor = cursor;
@@ -124,7 +124,7 @@ static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) 
 sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
     const char *start = parser->cursor;
     const char *cursor = start;
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         plain+ / (boundary \ [(|]) {
             parser->cursor = cursor;
@@ -135,7 +135,7 @@ sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
 }
 
 static bool at_equals(const char *cursor) {
-    const char *marker;
+    const char *marker = cursor;
     /*!local:re2c
         equals { return true; }
         *      { return false; }
@@ -159,7 +159,7 @@ sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
         while (*cursor == ' ')
             cursor++;
         const char *start = cursor;
-        const char *marker;
+        const char *marker = cursor;
         /*!local:re2c
             "\t" | join { continue; }
             (plain \ [#]) plain* / boundary {

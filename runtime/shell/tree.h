@@ -9,18 +9,18 @@
 #include "parser.h"
 
 #define DEFINE_RING(type, join, close)                                                             \
-    static inline type *join(type *front, type *back) { /* NOLINT: `type` is a type */             \
+    static inline type *join(type *front, type *back) {                                            \
         if (front) {                                                                               \
-            type *first = front->next; /* NOLINT */                                                \
+            type *first = front->next;                                                             \
             front->next = back->next;                                                              \
             back->next = first;                                                                    \
         }                                                                                          \
         return back;                                                                               \
     }                                                                                              \
-    static inline type *close(type *ring) { /* NOLINT */                                           \
+    static inline type *close(type *ring) {                                                        \
         if (!ring)                                                                                 \
             return NULL;                                                                           \
-        type *first = ring->next; /* NOLINT */                                                     \
+        type *first = ring->next;                                                                  \
         ring->next = NULL;                                                                         \
         return first;                                                                              \
     }
