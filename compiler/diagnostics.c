@@ -1,5 +1,6 @@
 /* Gathers, orders and prints diagnostics. Columns count characters from 1. */
 #include "diagnostics.h"
+#include "../runtime/common/escape.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,18 +54,15 @@ bool complain(const char *pattern, ...) {
     return false;
 }
 
+static char *escaped(pg_text text) {
+    size_t size = PG_ESCAPED_SIZE(text.length);
+    char *out = allocate(size + 1, 1);
+    pg_escape_terminal(&text, out, size);
+    return out;
+}
+
 char *printable(const char *text) {
-    buffer out = {0};
-    append_text(&out, "");
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
-            append_format(&out, "\\u%04x", *++at);
-        else if (*at < ' ' || *at == 0x7f)
-            append_format(&out, "\\x%02x", *at);
-        else
-            append_bytes(&out, at, 1);
-    }
-    return out.bytes;
+    return escaped((pg_text){text, strlen(text)});
 }
 
 static bool continues_character(char byte) {
@@ -75,9 +73,9 @@ static bool continues_character(char byte) {
 static char *shown(const char *from, const char *to) {
     char *text = copy_text(from, (size_t)(to - from));
     for (char *at = text; at < text + (to - from); at++)
-        if (*at == '\t' || *at == '\0')
+        if (*at == '\t')
             *at = ' ';
-    return printable(text);
+    return escaped((pg_text){text, (size_t)(to - from)});
 }
 
 static void print_under(const char *text, char first, char rest) {
@@ -99,7 +97,7 @@ static void print_excerpt(const diagnostic *item, unsigned line) {
         shown(place, item->length < (size_t)(to - place) ? place + item->length : to);
     fprintf(stderr, "%5u | %s\n      | ", line, shown(from, to));
     print_under(shown(from, place), ' ', ' ');
-    print_under(*marked && !continues_character(*marked) ? marked : " ", '^', '~');
+    print_under(*marked ? marked : " ", '^', '~');
     fputc('\n', stderr);
 }
 

@@ -1,0 +1,17 @@
+/* A hash map from (scope, name) to a pointer. It starts zeroed and has no order, so nothing that
+ * policyc writes can depend on it. It keeps the names it is given and does not copy them. */
+#ifndef POLICYC_MAP_H
+#define POLICYC_MAP_H
+
+#include <stddef.h>
+
+typedef struct {
+    struct map_entry *entries;
+    size_t count, capacity;
+} map;
+
+/* NULL if absent. */
+void *map_get(const map *table, size_t scope, const char *name);
+void map_put(map *table, size_t scope, const char *name, void *value);
+
+#endif
