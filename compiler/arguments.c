@@ -52,3 +52,12 @@ bool read_arguments(char **words, const option *options, size_t least, size_t mo
         return complain("unexpected argument \"%s\"", operands->items[most]);
     return operands->count >= least || complain("an argument is missing");
 }
+
+bool read_source_and_output(char **words, const char **source, const char **folder) {
+    strings operands = {0};
+    *folder = NULL;
+    if (!read_arguments(words, (option[]){{"-o", folder, NULL}, {0}}, 1, 1, &operands))
+        return false;
+    *source = operands.items[0];
+    return *folder || complain("-o DIR is missing");
+}

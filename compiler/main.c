@@ -15,6 +15,12 @@ typedef struct {
 /* The first has no name: it is what remains when the first word is none of the others. */
 static const subcommand subcommands[] = {
     {"", "SRC -o DIR", "Write the policy's tables, the lexers and the parser as C.", run_compile},
+    {"build", "SRC -o DIR",
+     "Build policy-guard and policy-launch for a policy, if all its examples hold.", run_build},
+    {"init", "DIR", "Start a policy of your own.", run_init},
+    {"diff", "OLD NEW CALLS [--json]",
+     "Show the calls (batch lines; - is stdin) whose verdict would change.", run_diff},
+    {"rules", "[SRC]", "Print a policy's rules as Markdown.", run_rules},
 };
 
 static void print_usage(FILE *out, const char *label, const subcommand *command) {

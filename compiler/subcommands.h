@@ -27,4 +27,7 @@ typedef struct {
 bool read_arguments(char **words, const option *options, size_t least, size_t most,
                     strings *operands);
 
+/* The command line "SRC -o DIR". */
+bool read_source_and_output(char **words, const char **source, const char **folder);
+
 #endif

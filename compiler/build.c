@@ -1,0 +1,30 @@
+/* policyc build SRC -o DIR: the programs for a policy, tested before they replace the old ones. */
+#include "build.h"
+#include "files.h"
+#include "generate.h"
+#include "subcommands.h"
+#include <stdio.h>
+
+bool build_programs(const char *policy, const char *folder, unsigned programs) {
+    bool with_launcher = programs & BUILD_LAUNCHER;
+    generated out;
+    if (!generate_tables(policy, folder, with_launcher, &out))
+        return false;
+    bool built = link_guard(out.work) && check_examples_hold(out.model, out.work) &&
+                 (!with_launcher || (link_launcher(out.work) &&
+                                     publish_file(join_path(out.work, "policy-launch")))) &&
+                 publish_file(join_path(out.work, "policy-guard"));
+    remove_work_folder(out.work);
+    return built;
+}
+
+int run_build(char **words) {
+    const char *source, *folder;
+    if (!read_source_and_output(words, &source, &folder))
+        return EXIT_USAGE;
+    if (!build_programs(source, folder, BUILD_GUARD | BUILD_LAUNCHER))
+        return 1;
+    printf("Every example holds. Built %s and %s.\n", printable(join_path(folder, "policy-guard")),
+           printable(join_path(folder, "policy-launch")));
+    return 0;
+}

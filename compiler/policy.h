@@ -1,0 +1,156 @@
+/* A checked policy: what the passes hand to each other.
+ *
+ *     read_sources -> check_policy -> lower_policy -> emit_tables
+ *
+ * Names are resolved to pointers here, and every part keeps the node that it came from. */
+#ifndef POLICYC_POLICY_H
+#define POLICYC_POLICY_H
+
+#include "../runtime/common/tables.h"
+#include "diagnostics.h"
+#include "map.h"
+
+#define POLICY_FILE "unattended-policy.json"
+#define SHIPPED_POLICY "share/policy-guard/policy-src"
+
+typedef struct {
+    const char *name;  /* "git" */
+    const char *label; /* "packs/git.json": what the tables call it */
+    const node *root;  /* NULL if it is not JSON */
+    bool shipped;
+} policy_file;
+
+typedef VECTOR(policy_file) policy_files;
+
+/* The policy's own files come first. A shipped pack that it replaces is left out. */
+typedef struct {
+    const char *folder;
+    policy_file main;
+    policy_files packs, programs;
+} policy_sources;
+
+typedef struct command command;
+typedef struct rule rule;
+
+typedef struct {
+    uint8_t role, second, flags;
+    const node *tested_at; /* the first condition that tests it */
+    uint8_t bit;
+} command_option;
+
+typedef struct {
+    const char *name;
+    command_option *option;
+} spelling;
+
+typedef struct {
+    pg_term_kind kind;
+    const command_option *option;
+    uint8_t number;
+    bool negated, or_next;
+    const char *glob; /* or NULL */
+} term;
+
+typedef VECTOR(term) condition;
+
+typedef struct {
+    condition when;
+    VECTOR(uint8_t) roles;
+    size_t repeated;
+    uint8_t input, output;
+} form;
+
+typedef struct {
+    const char *name;
+    pg_role role;
+} setting;
+
+typedef VECTOR(setting) settings;
+
+/* One spelling of a program or subcommand. */
+typedef struct {
+    const char *name;
+    command *owner, *target;
+    const node *place;
+    const node *alias; /* until it is resolved */
+    bool resolving;
+} command_name;
+
+/* One way for a command rule to match. */
+typedef struct {
+    rule *rule;
+    command *command; /* NULL if it has only findings */
+    condition when;
+} alternative;
+
+typedef enum {
+    FROM_TABLE,
+    FROM_RULE,    /* a program that has no table, or a builtin without one */
+    BELOW_A_TABLE /* a subcommand that only rules name */
+} command_origin;
+
+struct command {
+    uint32_t index;
+    const char *name; /* "git push" */
+    command *parent;
+    command_origin origin;
+    uint8_t styles, language, builtin;
+    VECTOR(spelling) spellings;
+    VECTOR(form) forms; /* the last has no condition */
+    settings settings;
+    VECTOR(command_name *) subcommands;
+    VECTOR(command *) callers; /* its parent, and the owners of its aliases */
+    VECTOR(alternative *) alternatives;
+};
+
+/* Components are globs in lower case, or "**". */
+typedef struct {
+    unsigned anchor;
+    strings components;
+} path_glob;
+
+typedef struct {
+    bool except;
+    const char *name; /* under hosts and tools */
+    path_glob path;   /* under paths */
+} pattern;
+
+typedef enum { COMMAND_RULE, PATH_RULE, HOST_RULE, TOOL_RULE, BUILT_IN_RULE } rule_kind;
+
+struct rule {
+    uint32_t index;
+    rule_kind kind;
+    const char *id, *reason, *instead;
+    pg_decision decision, written_decision; /* after and before regrading */
+    const policy_file *file;                /* NULL, like the next, if it is built in */
+    const node *place;
+    VECTOR(rule *) overrides;
+    bool overridden;
+    VECTOR(alternative *) alternatives;
+    VECTOR(pattern) patterns;
+    uint8_t effects;
+};
+
+typedef struct {
+    policy_sources sources;
+    pg_decision default_decision;
+    pg_audit audit;
+    VECTOR(command *) commands; /* the first stands for unknown programs, and owns all programs */
+    map command_names;          /* scoped by the owner's index, like the next */
+    map options;
+    settings variables;
+    VECTOR(rule *) rules; /* indexed as in tables.h */
+    map rule_ids;
+} policy;
+
+/* `path` is a folder, a policy file, or NULL for the shipped policy. False if there is none. */
+bool read_sources(const char *path, diagnostics *found, policy_sources *sources);
+const char *digest_sources(const policy_sources *sources);
+
+/* Reports every error and warning. The result may be lowered only if there was no error. */
+policy *check_policy(const policy_sources *sources);
+
+/* Both steps, with the diagnostics printed; NULL after an error. */
+policy *load_policy(const char *path);
+
+#endif

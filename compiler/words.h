@@ -1,0 +1,23 @@
+/* The words of policy files as lists that end with NULL, indexed by their constants. */
+#ifndef POLICYC_WORDS_H
+#define POLICYC_WORDS_H
+
+#include "memory.h"
+
+extern const char *const role_words[],
+    *const output_words[], *const language_words[], *const finding_words[],
+                                                        *const style_words[],
+                                                            *const builtin_words[],
+                                                                *const decision_words[],
+                                                                    *const audit_words[];
+
+/* Indexed by the number of a pg_effect's bit. */
+extern const char *const effect_words[];
+
+/* The keys of the four lists of rules, by rule_kind. */
+extern const char *const rule_list_words[];
+
+/* The words of a text, which spaces separate. */
+strings split_words(const char *text);
+
+#endif
