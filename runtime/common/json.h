@@ -67,6 +67,10 @@ static inline const pg_json_value *pg_json_value_of(const pg_json_value *key) {
 /* The value under `key`, or NULL. */
 const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *object, const char *key);
 
+/* pg_json_get for `count` terminated keys, in one pass. */
+void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_text *keys,
+                  size_t count, const pg_json_value **values);
+
 /* Whether `value` is a string that unescapes to `text`. */
 bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char *text);
 

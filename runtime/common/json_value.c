@@ -126,6 +126,24 @@ const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *objec
     return NULL;
 }
 
+void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_text *keys,
+                  size_t count, const pg_json_value **values) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = NULL;
+    if (!object || object->type != JSMN_OBJECT)
+        return;
+    for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at)) {
+        size_t length = (size_t)(at->end - at->start);
+        for (size_t i = 0; i < count; i++) {
+            if ((keys[i].length == length || (at->size & STRING_ESCAPED)) &&
+                pg_json_equals(json, at, keys[i].bytes)) {
+                values[i] = pg_json_value_of(at);
+                break;
+            }
+        }
+    }
+}
+
 pg_text pg_json_source(const pg_json *json, const pg_json_value *value) {
     size_t quote = value->type == JSMN_STRING;
     return (pg_text){json->text + value->start - quote,

@@ -1,8 +1,9 @@
-/* Finds the next byte that a JSON string cannot simply hold, many bytes at a time. */
+/* Finds the next byte of interest, sixteen at a time where the processor can. */
 #ifndef PG_SCAN_H
 #define PG_SCAN_H
 
 #include <stdbool.h>
+#include <string.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -27,6 +28,20 @@ static inline const char *scan_json_plain(const char *at, const char *end) {
     while (at < end && is_json_plain(*at))
         at++;
     return at;
+}
+
+/* The first newline, or `end`. musl's memchr spends three times the instructions. */
+static inline const char *scan_newline(const char *at, const char *end) {
+#ifdef __SSE2__
+    for (; end - at >= 16; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)at);
+        int found = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n')));
+        if (found)
+            return at + __builtin_ctz((unsigned)found);
+    }
+#endif
+    const char *newline = memchr(at, '\n', (size_t)(end - at));
+    return newline ? newline : end;
 }
 
 #endif

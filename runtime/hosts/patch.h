@@ -1,0 +1,20 @@
+/* The files that a patch in the format of Codex's apply_patch would change. */
+#ifndef PG_HOSTS_PATCH_H
+#define PG_HOSTS_PATCH_H
+
+#include "../policyguard.h"
+
+/* Starts with `rest` as the whole patch and `updated` empty. */
+typedef struct {
+    pg_text rest;
+    pg_text updated; /* the file that a "Move to" would remove */
+} patch_reader;
+
+typedef struct {
+    pg_text written, deleted; /* either may be empty */
+} patch_change;
+
+/* False when no header is left. */
+bool next_change(patch_reader *patch, patch_change *change);
+
+#endif

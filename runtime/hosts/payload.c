@@ -1,0 +1,269 @@
+/* Finds the tool in its host's table, and judges each thing that its arguments name. */
+#include "payload.h"
+
+#include <strings.h>
+
+#include "patch.h"
+#include "paths.h"
+
+typedef struct {
+    hook_call *hook;
+    const host_tool *tool;
+    pg_json json; /* that holds `arguments` */
+    const pg_json_value *arguments;
+} tool_use;
+
+static const pg_json_value *argument(const tool_use *use, const char *key) {
+    return key ? pg_json_get(&use->json, use->arguments, key) : NULL;
+}
+
+static void judge_path(const tool_use *use, pg_tool tool, pg_text path) {
+    request *r = &use->hook->request;
+    char *mark = r->memory.next;
+    readings found;
+    if (memchr(path.bytes, '\0', path.length)) {
+        REFUSE_MALFORMED(r, "a path holds a NUL");
+    } else if (find_readings(r, use->hook->host->rewrites, path, &found)) {
+        for (size_t i = 0; i < found.count; i++) {
+            choose_root(use->hook, found.paths[i]);
+            judge(r, tool, found.paths[i]);
+            if (use->tool->kind == WRITES_BY_SUFFIX &&
+                !pg_json_equals(&use->json, argument(use, "old_string"), ""))
+                judge_suffix_matches(r, found.paths[i]);
+        }
+    }
+    release_to(r, mark);
+}
+
+static void judge_patch(const tool_use *use, pg_text text) {
+    request *r = &use->hook->request;
+    patch_reader patch = {text, {"", 0}};
+    patch_change change;
+    bool names_a_file = false;
+    while (!is_denied(r) && next_change(&patch, &change)) {
+        if (change.written.length)
+            judge_path(use, PG_TOOL_WRITE, change.written);
+        if (change.deleted.length)
+            judge_path(use, PG_TOOL_DELETE, change.deleted);
+        names_a_file |= change.written.length || change.deleted.length;
+    }
+    if (!names_a_file)
+        REFUSE_MALFORMED(r, "the patch names no file");
+}
+
+/* A glob searches the folder that its literal start names. */
+static void judge_glob(const tool_use *use, pg_text glob) {
+    size_t literal = text_find_any(glob, "*?[{");
+    size_t split = literal < glob.length ? text_name_offset(text_slice(glob, 0, literal)) : literal;
+    use->hook->request.call.glob = text_from(glob, split);
+    judge_path(use, PG_TOOL_SEARCH, split ? text_slice(glob, 0, split) : text_of("."));
+}
+
+static bool begins_url(pg_text text) {
+    return text.length > strlen("https://") &&
+           (!strncasecmp(text.bytes, "http://", 7) || !strncasecmp(text.bytes, "https://", 8));
+}
+
+static void judge_mentioned_urls(request *r, pg_text prose) {
+    while (prose.length) {
+        size_t length = 1;
+        if (begins_url(prose)) {
+            length = text_find_any(prose, " \t\r\n");
+            judge(r, PG_TOOL_FETCH, text_slice(prose, 0, length));
+        }
+        prose = text_from(prose, length);
+    }
+}
+
+static bool read_call_folder(const tool_use *use, pg_text *folder) {
+    for (size_t i = 0; i < COUNT_OF(use->tool->folder) && !folder->length; i++) {
+        const char *key = use->tool->folder[i];
+        if (!read_folder(&use->hook->request, &use->json, argument(use, key), key, folder))
+            return false;
+    }
+    return true;
+}
+
+static void judge_command(const tool_use *use, pg_text command) {
+    request *r = &use->hook->request;
+    pg_text base = r->call.cwd;
+    pg_text folder = {"", 0};
+    readings found;
+    if (!read_call_folder(use, &folder))
+        return;
+    if (!folder.length) {
+        choose_root(use->hook, base);
+        judge(r, PG_TOOL_SHELL, command);
+    } else if (find_readings(r, use->hook->host->rewrites, folder, &found)) {
+        /* Settled before cwd moves, or the call's own folder would become its worktree. */
+        r->call.worktree = project_of(r);
+        for (size_t i = 0; i < found.count && !is_denied(r); i++) {
+            pg_text path = found.paths[i];
+            if (is_within(path, text_of("~")))
+                path = join(r, r->call.home, text_from(path, 1));
+            r->call.cwd = text_begins(path, "/") ? path : join(r, base, path);
+            choose_root(use->hook, r->call.cwd);
+            judge(r, PG_TOOL_SHELL, command);
+        }
+    }
+}
+
+static void judge_subject(const tool_use *use, pg_text subject) {
+    request *r = &use->hook->request;
+    switch (use->tool->kind) {
+    case RUNS:
+        judge_command(use, subject);
+        break;
+    case READS:
+    case WRITES:
+    case DELETES:
+        judge_path(use, (pg_tool)use->tool->kind, subject);
+        break;
+    case SEARCHES:
+        judge_path(use, PG_TOOL_SEARCH, subject.length ? subject : text_of("."));
+        break;
+    case FETCHES:
+    case CALLS_MCP:
+        judge(r, (pg_tool)use->tool->kind, subject);
+        break;
+    case PATCHES:
+        judge_patch(use, subject);
+        break;
+    case READS_GLOBS:
+        judge_glob(use, subject);
+        break;
+    case FETCHES_MENTIONED:
+        judge_mentioned_urls(r, subject);
+        break;
+    case VIEWS_OR_WRITES: {
+        bool views = pg_json_equals(&use->json, argument(use, "command"), "view");
+        judge_path(use, views ? PG_TOOL_READ : PG_TOOL_WRITE, subject);
+        break;
+    }
+    case WRITES_BY_SUFFIX:
+        judge_path(use, PG_TOOL_WRITE, subject);
+        break;
+    case RUNS_POWERSHELL:
+        r->input = subject;
+        refuse_opaque(r, "The guard reads bash, not PowerShell.", "Use the bash tool.");
+        break;
+    case TOUCHES_NOTHING:
+        break;
+    }
+}
+
+/* A patch holds files' contents and a prompt is prose: neither need be clean text throughout. */
+static void judge_string(const tool_use *use, const pg_json_value *value, const char *key) {
+    request *r = &use->hook->request;
+    bool lenient = use->tool->kind == PATCHES || use->tool->kind == FETCHES_MENTIONED;
+    pg_text subject;
+    if (lenient && pg_json_type_of(&use->json, value) == PG_JSON_STRING)
+        judge_subject(use, unescaped(r, &use->json, value));
+    else if (read_text(r, &use->json, value, key, &subject))
+        judge_subject(use, subject);
+}
+
+/* Returns whether the key named anything. */
+static bool judge_key(const tool_use *use, const char *key) {
+    const pg_json_value *value = argument(use, key);
+    if (!is_given(&use->json, value))
+        return false;
+    bool takes_list = use->tool->kind == SEARCHES || use->tool->kind == READS_GLOBS;
+    if (!takes_list || pg_json_type_of(&use->json, value) != PG_JSON_ARRAY) {
+        judge_string(use, value, key);
+        return true;
+    }
+    for (const pg_json_value *item = pg_json_first(value); item && !is_denied(&use->hook->request);
+         item = pg_json_next(value, item))
+        judge_string(use, item, key);
+    return pg_json_first(value) != NULL;
+}
+
+static void judge_arguments(const tool_use *use) {
+    request *r = &use->hook->request;
+    const host_tool *tool = use->tool;
+    const pg_json_value *glob = argument(use, tool->glob);
+    if (is_given(&use->json, glob) && !read_text(r, &use->json, glob, tool->glob, &r->call.glob))
+        return;
+    bool named = false;
+    for (size_t i = 0; i < MAX_KEYS && tool->subject[i]; i++)
+        named |= judge_key(use, tool->subject[i]);
+    if (!named && tool->kind == SEARCHES)
+        judge_subject(use, text_of("."));
+    else if (!named)
+        REFUSE_MALFORMED(r, "\"", tool->subject[0], "\" is missing");
+}
+
+/* Arguments may come as a string: JSON again, or the bare text of a patch. */
+static void judge_tool(hook_call *hook, const host_tool *tool) {
+    request *r = &hook->request;
+    const char *key = hook->host->arguments_key;
+    tool_use use = {hook, tool, hook->envelope,
+                    pg_json_get(&hook->envelope, hook->envelope.root, key)};
+    pg_json_type type = pg_json_type_of(&use.json, use.arguments);
+    if (type == PG_JSON_OBJECT) {
+        judge_arguments(&use);
+    } else if (type == PG_JSON_STRING) {
+        pg_text text = unescaped(r, &use.json, use.arguments);
+        if (!text_begins(text, "{") && (tool->kind == PATCHES || tool->kind == WRITES)) {
+            judge_patch(&use, text);
+        } else if (read_object(r, text, &use.json)) {
+            use.arguments = use.json.root;
+            judge_arguments(&use);
+        }
+    } else {
+        REFUSE_MALFORMED(r, "\"", key, type ? "\" is not an object" : "\" is missing");
+    }
+}
+
+static const host_tool *find_tool(const host_tool *tools, const pg_json *json,
+                                  const pg_json_value *name) {
+    for (; tools->name; tools++)
+        if (pg_json_equals(json, name, tools->name))
+            return tools;
+    return NULL;
+}
+
+static bool is_mcp_name(pg_text name, const char *mark) {
+    for (; name.length; name = text_from(name, 1))
+        if (text_begins(name, mark))
+            return true;
+    return false;
+}
+
+static bool judge_event(hook_call *hook) {
+    const pg_json *json = &hook->envelope;
+    const host_tool *event =
+        find_tool(hook->host->events, json, pg_json_get(json, json->root, "hook_event_name"));
+    if (event) {
+        hook->tool_name = text_of(event->name);
+        judge_arguments(&(tool_use){hook, event, *json, json->root});
+    }
+    return event != NULL;
+}
+
+void judge_payload(hook_call *hook, pg_text payload, const host *registered) {
+    request *r = &hook->request;
+    const pg_json *json = &hook->envelope;
+    hook->host = NULL;
+    hook->tool_name = text_of("");
+    if (!read_object(r, payload, &hook->envelope))
+        return;
+    const host *h = hook->host = host_of_payload(json, registered);
+    if (!h) {
+        REFUSE_MALFORMED(r, "it is the tool call of no known host");
+        return;
+    }
+    r->call.unseen_keystrokes = h->unseen_keystrokes;
+    const pg_json_value *name = pg_json_get(json, json->root, h->tool_key);
+    if (!locate(hook) || (h->events && judge_event(hook)) ||
+        !read_text(r, json, name, h->tool_key, &hook->tool_name))
+        return;
+    const host_tool *tool = find_tool(h->tools, json, name);
+    if (!hook->tool_name.length)
+        REFUSE_MALFORMED(r, "\"", h->tool_key, "\" is empty");
+    else if (tool && tool->kind != TOUCHES_NOTHING)
+        judge_tool(hook, tool);
+    else if (!tool && is_mcp_name(hook->tool_name, h->mcp_mark))
+        judge(r, PG_TOOL_NAMED, hook->tool_name);
+}

@@ -1,0 +1,34 @@
+/* From a host's payload to a verdict, and from a verdict to the host's reply. */
+#ifndef PG_HOSTS_PAYLOAD_H
+#define PG_HOSTS_PAYLOAD_H
+
+#include "hosts.h"
+#include "request.h"
+#include "writer.h"
+
+typedef struct {
+    request request;
+    const host *host; /* NULL if the payload is no JSON object, or of no known host */
+    pg_json envelope;
+    pg_text tool_name;
+} hook_call;
+
+/* The request has begun. `registered` is the host named on the command line, or NULL. */
+void judge_payload(hook_call *hook, pg_text payload, const host *registered);
+
+/* Sets the call's cwd and worktree from the envelope, or refuses. */
+bool locate(hook_call *hook);
+
+/* Where a host has several projects open, makes the one that holds `path` the worktree. */
+void choose_root(hook_call *hook, pg_text path);
+
+/* The call's worktree as pg_judge finds it. */
+pg_text project_of(request *r);
+
+/* The rule, the offending words, the reason and the advice. `asking`: a person will decide. */
+pg_text refusal_message(request *r, bool asking);
+
+/* One line that `to` honours. It never says allow, which would skip the user's own prompts. */
+void put_reply(writer *out, request *r, const host *to, bool attended);
+
+#endif

@@ -1,0 +1,139 @@
+/* Gathers verdicts, and turns each way in which input can be wrong into a refusal with its cause.
+ */
+#include "request.h"
+
+#include <stdlib.h>
+
+#include "writer.h"
+
+enum { MAX_REASON = 256, MAX_PLACE = 32 };
+
+void begin_request(request *r, arena memory, const pg_call *surroundings) {
+    r->memory = memory;
+    r->kept = memory.next;
+    r->call = *surroundings;
+    r->verdict = (pg_verdict){PG_ALLOW, "", "", "", "", 0, 0, 0};
+    r->tool = PG_TOOL_NAMED;
+    r->input = (pg_text){"", 0};
+}
+
+char *take(request *r, size_t size) {
+    char *block = arena_take(&r->memory, size);
+    if (!block)
+        abort();
+    return block;
+}
+
+void release_to(request *r, char *mark) {
+    r->memory.next = mark > r->kept ? mark : r->kept;
+}
+
+void judge(request *r, pg_tool tool, pg_text input) {
+    if (is_denied(r))
+        return;
+    size_t room = (size_t)(r->memory.end - r->memory.next);
+    r->call.tool = tool;
+    r->call.input = input;
+    pg_verdict verdict = pg_judge(&pg_compiled_policy, &r->call, r->memory.next,
+                                  room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
+    bool first = !r->input.length && r->verdict.decision == PG_ALLOW;
+    if (first || verdict.decision < r->verdict.decision) {
+        r->verdict = verdict;
+        r->tool = tool;
+        r->input = input;
+        r->kept = r->memory.next;
+    }
+}
+
+static bool refuse(request *r, const char *rule, const char *reason, const char *instead) {
+    if (!is_denied(r)) {
+        r->verdict = (pg_verdict){PG_DENY, rule, reason, instead, "", 0, 0, 0};
+        r->kept = r->memory.next;
+    }
+    return false;
+}
+
+static const char *sentence(request *r, const char *opening, const char *const *parts) {
+    writer out = {NO_DESCRIPTOR, take(r, MAX_REASON + 1), MAX_REASON, 0, false};
+    for (put(&out, opening); *parts; parts++)
+        put(&out, *parts);
+    put(&out, ".");
+    out.bytes[out.length] = '\0';
+    return out.bytes;
+}
+
+bool refuse_malformed(request *r, const char *const *parts) {
+    return refuse(r, "input.malformed", sentence(r, "The call is malformed: ", parts),
+                  "Send the call again, complete and as valid text.");
+}
+
+bool refuse_limit(request *r, const char *reason) {
+    const char *const parts[] = {reason, NULL};
+    return refuse(r, "input.limit", sentence(r, "The call is past a limit: ", parts),
+                  "Split it into smaller calls.");
+}
+
+bool refuse_opaque(request *r, const char *reason, const char *instead) {
+    return refuse(r, "shell.opaque", reason, instead);
+}
+
+static bool refuse_json(request *r, const pg_json *json, pg_json_status status) {
+    if (status == PG_JSON_LIMIT)
+        return refuse_limit(r, json->error);
+    if (status == PG_JSON_CUT_OFF)
+        return REFUSE_MALFORMED(r, json->error);
+    char place[MAX_PLACE] = {0};
+    put_number(&WRITER(NO_DESCRIPTOR, place), json->error_offset + 1, 1);
+    return REFUSE_MALFORMED(r, "invalid JSON at byte ", place, " (", json->error, ")");
+}
+
+bool read_object(request *r, pg_text text, pg_json *json) {
+    if (text.length > MAX_PAYLOAD)
+        return refuse_limit(r, "the input is larger than 32 MiB");
+    pg_json_value *tokens = (void *)take(r, MAX_VALUES * sizeof *tokens);
+    pg_json_status status = pg_json_parse(json, text.bytes, text.length, tokens, MAX_VALUES);
+    if (status != PG_JSON_OK)
+        return refuse_json(r, json, status);
+    if (json->root->type != JSMN_OBJECT)
+        return REFUSE_MALFORMED(r, "the JSON is not an object");
+    /* Keeping only the tokens in use puts all that a usual call touches on the same few pages. */
+    release_to(r, (char *)tokens);
+    take(r, ((size_t)json->root->size + 1) * sizeof *tokens);
+    return true;
+}
+
+bool is_given(const pg_json *json, const pg_json_value *value) {
+    return value && pg_json_type_of(json, value) != PG_JSON_NULL;
+}
+
+pg_text unescaped(request *r, const pg_json *json, const pg_json_value *string) {
+    return pg_json_string(json, string, take(r, pg_json_source(json, string).length));
+}
+
+static bool refuse_member(request *r, const pg_json *json, const pg_json_value *value,
+                          const char *key) {
+    const char *fault = "\" holds a NUL or half a surrogate pair";
+    if (pg_json_type_of(json, value) != PG_JSON_STRING)
+        fault = value ? "\" is not a string" : "\" is missing";
+    return REFUSE_MALFORMED(r, "\"", key, fault);
+}
+
+bool read_text(request *r, const pg_json *json, const pg_json_value *value, const char *key,
+               pg_text *text) {
+    if (!pg_json_is_text(value))
+        return refuse_member(r, json, value, key);
+    *text = unescaped(r, json, value);
+    return true;
+}
+
+bool read_folder(request *r, const pg_json *json, const pg_json_value *value, const char *key,
+                 pg_text *folder) {
+    pg_text text = {"", 0};
+    if (is_given(json, value) && !read_text(r, json, value, key, &text))
+        return false;
+    if (text.length > PG_MAX_PATH)
+        return refuse_limit(r, "a folder's path is longer than 4096 bytes");
+    if (text.length)
+        *folder = text;
+    return true;
+}

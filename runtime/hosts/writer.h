@@ -1,0 +1,53 @@
+/* Buffered output without stdio. A writer with a descriptor flushes when it is full; one without
+ * keeps what fits, in whole characters. A failure is sticky, and flush reports it. */
+#ifndef PG_HOSTS_WRITER_H
+#define PG_HOSTS_WRITER_H
+
+#include "../common/escape.h"
+#include "text.h"
+
+enum { NO_DESCRIPTOR = -1 };
+
+typedef struct {
+    int descriptor;
+    char *bytes;
+    size_t capacity, length;
+    bool failed;
+} writer;
+
+#define WRITER(descriptor_, array)                                                                 \
+    ((writer){.descriptor = (descriptor_), .bytes = (array), .capacity = sizeof(array)})
+
+bool flush(writer *out);
+void put_slowly(writer *out, pg_text text);
+
+static inline void put_text(writer *out, pg_text text) {
+    if (text.length > out->capacity - out->length) {
+        put_slowly(out, text);
+    } else if (text.length) {
+        memcpy(out->bytes + out->length, text.bytes, text.length);
+        out->length += text.length;
+    }
+}
+
+static inline void put(writer *out, const char *string) {
+    put_text(out, (pg_text){string, strlen(string)});
+}
+
+static inline pg_text written(const writer *out) {
+    return (pg_text){out->bytes, out->length};
+}
+
+/* With leading zeros up to `digits`. */
+void put_number(writer *out, size_t number, size_t digits);
+
+void put_escaped(writer *out, pg_text text, pg_escaper *escape);
+void put_json_string(writer *out, pg_text text);
+
+/* ,"KEY":"TEXT" */
+void put_json_member(writer *out, const char *key, pg_text text);
+
+/* The longest start of `text` that has at most `most` bytes and ends between characters. */
+pg_text shortened(pg_text text, size_t most);
+
+#endif
