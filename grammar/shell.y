@@ -38,27 +38,29 @@ script ::= ended_list(L). { parser->result.commands = close_nodes(L); }
 /* a; b & c */
 list(L) ::= open_list(L).
 list(L) ::= ended_list(L).
-open_list(L) ::= and_or(C).                { C->next = C; L = C; }
-open_list(L) ::= ended_list(L) and_or(C).  { L = append_node(L, C); }
+open_list(L) ::= and_or(L).
+open_list(L) ::= ended_list(L) and_or(C).  { L = join_nodes(L, C); }
 ended_list(L) ::= open_list(L) SEPARATOR.
 ended_list(L) ::= open_list(L) AMPERSAND.  { with_flags(L, NODE_BACKGROUND); }
 
-/* a && b || c */
-and_or(C) ::= pipeline(C).
+/* a && b || c. Going past `pipeline` saves the usual command a reduction. */
+and_or(C) ::= command(C).
+and_or(C) ::= piped(C).
 and_or(C) ::= chain(L).                    { C = new_node(parser, NODE_AND_OR, L); }
-chain(L) ::= pipeline(A) AND pipeline(B).  { L = append_node(append_node(NULL, A), with_flags(B, NODE_AFTER_AND)); }
-chain(L) ::= pipeline(A) OR pipeline(B).   { L = append_node(append_node(NULL, A), with_flags(B, NODE_AFTER_OR)); }
-chain(L) ::= chain(L) AND pipeline(B).     { L = append_node(L, with_flags(B, NODE_AFTER_AND)); }
-chain(L) ::= chain(L) OR pipeline(B).      { L = append_node(L, with_flags(B, NODE_AFTER_OR)); }
+chain(L) ::= pipeline(L) AND pipeline(C).  { L = join_nodes(L, with_flags(C, NODE_AFTER_AND)); }
+chain(L) ::= pipeline(L) OR pipeline(C).   { L = join_nodes(L, with_flags(C, NODE_AFTER_OR)); }
+chain(L) ::= chain(L) AND pipeline(C).     { L = join_nodes(L, with_flags(C, NODE_AFTER_AND)); }
+chain(L) ::= chain(L) OR pipeline(C).      { L = join_nodes(L, with_flags(C, NODE_AFTER_OR)); }
 
 /* time ! a | b |& c */
 pipeline(C) ::= command(C).
-pipeline(C) ::= stages(L).                 { C = new_node(parser, NODE_PIPELINE, L); }
-pipeline(C) ::= prefix(F) command(A).      { C = with_flags(A, F); }
-pipeline(C) ::= prefix(F) stages(L).       { C = with_flags(new_node(parser, NODE_PIPELINE, L), F); }
-pipeline(C) ::= prefix(F) NOTHING.         { C = with_flags(new_node(parser, NODE_SIMPLE, NULL), F); }
-stages(L) ::= command(A) PIPE command(B).  { L = append_node(append_node(NULL, A), B); }
-stages(L) ::= stages(L) PIPE command(B).   { L = append_node(L, B); }
+pipeline(C) ::= piped(C).
+piped(C) ::= stages(L).                    { C = new_node(parser, NODE_PIPELINE, L); }
+piped(C) ::= prefix(F) stages(L).          { C = with_flags(new_node(parser, NODE_PIPELINE, L), F); }
+piped(C) ::= prefix(F) command(A).         { C = with_flags(A, F); }
+piped(C) ::= prefix(F) NOTHING.            { C = with_flags(new_node(parser, NODE_SIMPLE, NULL), F); }
+stages(L) ::= command(L) PIPE command(C).  { L = join_nodes(L, C); }
+stages(L) ::= stages(L) PIPE command(C).   { L = join_nodes(L, C); }
 
 %type prefix {unsigned}
 prefix(F) ::= BANG.                        { F = NODE_NEGATED; }
@@ -68,7 +70,7 @@ prefix(F) ::= prefix(F) TIME.
 
 command(C) ::= simple(C).
 command(C) ::= redirected(C).
-command(C) ::= function(C) redirected(B).    { C->body = B; }
+command(C) ::= function(C) redirected(B).    { with_body(C, B); }
 command(C) ::= COPROC simple(B).             { C = new_coproc(parser, NULL, B); }
 command(C) ::= COPROC redirected(B).         { C = new_coproc(parser, NULL, B); }
 command(C) ::= COPROC WORD(N) redirected(B). { C = new_coproc(parser, N.word, B); }
@@ -101,9 +103,9 @@ compound(C) ::= ARITHMETIC(W).             { C = node_of_words(parser, NODE_ARIT
 
 /* if a; then b; elif c; then d; else e; fi */
 compound(C) ::= branches(L) FI.              { C = new_node(parser, NODE_IF, L); }
-compound(C) ::= branches(L) ELSE list(B) FI. { C = new_node(parser, NODE_IF, append_node(L, new_node(parser, NODE_CLAUSE, B))); }
-branches(L) ::= IF branch(B).                { L = append_node(NULL, B); }
-branches(L) ::= branches(L) ELIF branch(B).  { L = append_node(L, B); }
+compound(C) ::= branches(L) ELSE list(B) FI. { C = new_node(parser, NODE_IF, join_nodes(L, new_node(parser, NODE_CLAUSE, B))); }
+branches(L) ::= IF branch(B).                { L = B; }
+branches(L) ::= branches(L) ELIF branch(B).  { L = join_nodes(L, B); }
 branch(C) ::= list(T) THEN list(B).          { C = node_with_test(parser, NODE_CLAUSE, T, B); }
 
 /* while a; do b; done */
@@ -125,11 +127,11 @@ separator ::= SEPARATOR.
 /* case a in b | c) d ;; (e) f ;& g) esac */
 %type patterns {sh_word *}
 compound(C) ::= case(C) items(L) ESAC.         { with_body(C, L); }
-compound(C) ::= case(C) items(L) item(I) ESAC. { with_body(C, append_node(L, I)); }
+compound(C) ::= case(C) items(L) item(I) ESAC. { with_body(C, join_nodes(L, I)); }
 case(C) ::= CASE WORD(W) IN.                   { C = node_of_words(parser, NODE_CASE, W.word); }
 items(L) ::= .                                 { L = NULL; }
-items(L) ::= items(L) item(I) BREAK.           { L = append_node(L, I); }
-items(L) ::= items(L) item(I) FALL_THROUGH.    { L = append_node(L, with_flags(I, NODE_FALLS_THROUGH)); }
+items(L) ::= items(L) item(I) BREAK.           { L = join_nodes(L, I); }
+items(L) ::= items(L) item(I) FALL_THROUGH.    { L = join_nodes(L, with_flags(I, NODE_FALLS_THROUGH)); }
 item(C) ::= label(C).
 item(C) ::= label(C) list(B).                  { with_body(C, B); }
 label(C) ::= patterns(W) RPAREN.               { C = node_of_words(parser, NODE_CLAUSE, W); }

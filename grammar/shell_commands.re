@@ -2,70 +2,61 @@
 /*!include:re2c "shell_classes.re" */
 #include "shell.h"
 
-/* What a word is by its spelling alone. A reserved word is its TOKEN_, and those are positive. */
-enum {
-    SPELLED_PLAIN = 0,
-    SPELLED_OTHER = -1,
-    SPELLED_ASSIGNMENT = -2,
-    SPELLED_SUBSCRIPT = -3, /* a[ */
-    SPELLED_DECLARATION = -4,
-    SPELLED_EVALUATION = -5
-};
+/* A reserved word is its TOKEN_, and those are positive. */
+enum { KEYWORD_NONE = 0, KEYWORD_DECLARATION = -1, KEYWORD_EVALUATION = -2 };
 
-enum { LONGEST_KEYWORD = sizeof "function" - 1 };
+typedef enum { SHAPE_PLAIN, SHAPE_OTHER, SHAPE_ASSIGNMENT, SHAPE_SUBSCRIPT } word_shape;
 
-static inline int spelling_at(const char *cursor, const char **end) {
+/* A word's text is followed by a byte that is in no keyword. */
+static inline int keyword_of(const sh_word *word) {
+    const char *cursor = word->text;
     const char *marker = cursor;
-    int spelling;
+    int keyword;
     do {
         /*!local:re2c
-            "if" / boundary       { spelling = TOKEN_IF; break; }
-            "then" / boundary     { spelling = TOKEN_THEN; break; }
-            "elif" / boundary     { spelling = TOKEN_ELIF; break; }
-            "else" / boundary     { spelling = TOKEN_ELSE; break; }
-            "fi" / boundary       { spelling = TOKEN_FI; break; }
-            "while" / boundary    { spelling = TOKEN_WHILE; break; }
-            "until" / boundary    { spelling = TOKEN_UNTIL; break; }
-            "for" / boundary      { spelling = TOKEN_FOR; break; }
-            "select" / boundary   { spelling = TOKEN_SELECT; break; }
-            "in" / boundary       { spelling = TOKEN_IN; break; }
-            "do" / boundary       { spelling = TOKEN_DO; break; }
-            "done" / boundary     { spelling = TOKEN_DONE; break; }
-            "case" / boundary     { spelling = TOKEN_CASE; break; }
-            "esac" / boundary     { spelling = TOKEN_ESAC; break; }
-            "function" / boundary { spelling = TOKEN_FUNCTION; break; }
-            "coproc" / boundary   { spelling = TOKEN_COPROC; break; }
-            "time" / boundary     { spelling = TOKEN_TIME; break; }
-            "!" / boundary        { spelling = TOKEN_BANG; break; }
-            "{" / boundary        { spelling = TOKEN_LBRACE; break; }
-            "}" / boundary        { spelling = TOKEN_RBRACE; break; }
-            "[[" / boundary       { spelling = TOKEN_TEST_OPEN; break; }
-            "]]" / boundary       { spelling = TOKEN_TEST_CLOSE; break; }
+            "if"       { keyword = TOKEN_IF; break; }
+            "then"     { keyword = TOKEN_THEN; break; }
+            "elif"     { keyword = TOKEN_ELIF; break; }
+            "else"     { keyword = TOKEN_ELSE; break; }
+            "fi"       { keyword = TOKEN_FI; break; }
+            "while"    { keyword = TOKEN_WHILE; break; }
+            "until"    { keyword = TOKEN_UNTIL; break; }
+            "for"      { keyword = TOKEN_FOR; break; }
+            "select"   { keyword = TOKEN_SELECT; break; }
+            "in"       { keyword = TOKEN_IN; break; }
+            "do"       { keyword = TOKEN_DO; break; }
+            "done"     { keyword = TOKEN_DONE; break; }
+            "case"     { keyword = TOKEN_CASE; break; }
+            "esac"     { keyword = TOKEN_ESAC; break; }
+            "function" { keyword = TOKEN_FUNCTION; break; }
+            "coproc"   { keyword = TOKEN_COPROC; break; }
+            "time"     { keyword = TOKEN_TIME; break; }
+            "!"        { keyword = TOKEN_BANG; break; }
+            "{"        { keyword = TOKEN_LBRACE; break; }
+            "}"        { keyword = TOKEN_RBRACE; break; }
+            "[["       { keyword = TOKEN_TEST_OPEN; break; }
+            "]]"       { keyword = TOKEN_TEST_CLOSE; break; }
 
-            ("alias" | "declare" | "export" | "local" | "readonly" | "typeset") / boundary {
-                spelling = SPELLED_DECLARATION;
+            "eval" | "let" { keyword = KEYWORD_EVALUATION; break; }
+            "alias" | "declare" | "export" | "local" | "readonly" | "typeset" {
+                keyword = KEYWORD_DECLARATION;
                 break;
             }
-            ("eval" | "let") / boundary { spelling = SPELLED_EVALUATION; break; }
-
-            name equals                 { spelling = SPELLED_ASSIGNMENT; break; }
-            name j "["                  { spelling = SPELLED_SUBSCRIPT; break; }
-            (plain \ [=])+ / boundary   { spelling = SPELLED_PLAIN; break; }
-            *                           { spelling = SPELLED_OTHER; break; }
+            * { return KEYWORD_NONE; }
         */
     } while (0);
-    *end = cursor;
-    return spelling;
+    return cursor == word->text + word->length && is_bare(word) ? keyword : KEYWORD_NONE;
 }
 
-/* Finds the keyword in done<a, or in one that a backslash-newline splits. */
-static int spelling_of(const sh_word *word) {
-    char text[LONGEST_KEYWORD + 1] = {0};
-    const char *end;
-    if (!is_bare(word) || word->length > LONGEST_KEYWORD)
-        return SPELLED_OTHER;
-    memcpy(text, word->text, word->length);
-    return spelling_at(text, &end);
+/* Sets `end` to the end of a plain word, or to just after the [ of a subscript. */
+static inline word_shape shape_at(const char *cursor, const char **end) {
+    const char *marker = cursor;
+    /*!local:re2c
+        name equals               { return SHAPE_ASSIGNMENT; }
+        name j "["                { *end = cursor; return SHAPE_SUBSCRIPT; }
+        (plain \ [=])+ / boundary { *end = cursor; return SHAPE_PLAIN; }
+        *                         { return SHAPE_OTHER; }
+    */
 }
 
 /* Skips the options of the reserved word `time`. False if they are those of the program, which a
@@ -161,27 +152,40 @@ static bool assigns_element(const sh_word *word) {
 }
 
 /* A word that begins with a= or a[. The latter ends at `after`. */
-static sh_word *lex_assignment(sh_parser *parser, int spelling, const char *after) {
+static sh_word *lex_assignment(sh_parser *parser, word_shape shape, const char *after) {
     const char *start = parser->cursor;
-    if (spelling == SPELLED_SUBSCRIPT && parser->scope.position <= AT_ASSIGNED) {
+    if (shape == SHAPE_SUBSCRIPT && parser->scope.position <= AT_ASSIGNED) {
         parser->cursor = after;
         return pg_lex_subscripted(parser, start, PARENS_ARRAY);
     }
     sh_word *word = pg_lex_word(parser, PARENS_ARRAY);
     if (parser->scope.position != AT_EVALUATION &&
-        (spelling == SPELLED_ASSIGNMENT || assigns_element(word)))
+        (shape == SHAPE_ASSIGNMENT || assigns_element(word)))
         word->flags |= WORD_ASSIGNMENT;
     return word;
 }
 
-static int after_name(sh_parser *parser, sh_value *value, int spelling) {
+/* A word that may be an assignment. */
+static inline sh_word *lex_leading_word(sh_parser *parser) {
+    const char *start = parser->cursor;
+    const char *end = start;
+    word_shape shape = shape_at(start, &end);
+    if (shape == SHAPE_OTHER)
+        return pg_lex_word(parser, PARENS_NONE);
+    if (shape != SHAPE_PLAIN)
+        return lex_assignment(parser, shape, end);
+    parser->cursor = end;
+    return new_word(parser, start, end, text_between(start, end), 0);
+}
+
+static int after_name(sh_parser *parser, sh_value *value, int keyword) {
     if (parser->scope.position == AT_COPROC && at_compound(parser->cursor)) {
         parser->scope.position = AT_COMMAND;
         return TOKEN_WORD;
     }
-    if (spelling == SPELLED_DECLARATION) {
+    if (keyword == KEYWORD_DECLARATION) {
         parser->scope.position = AT_DECLARATION;
-    } else if (spelling == SPELLED_EVALUATION) {
+    } else if (keyword == KEYWORD_EVALUATION) {
         parser->scope.position = AT_EVALUATION;
     } else {
         parser->scope.position = AT_ARGUMENT;
@@ -190,42 +194,26 @@ static int after_name(sh_parser *parser, sh_value *value, int spelling) {
     return TOKEN_WORDS;
 }
 
-static inline int lex_command_start(sh_parser *parser, sh_value *value) {
-    const char *start = parser->cursor;
-    const char *end;
-    int spelling = spelling_at(start, &end);
-    if (spelling == SPELLED_ASSIGNMENT || spelling == SPELLED_SUBSCRIPT) {
-        value->word = lex_assignment(parser, spelling, end);
-        if (value->word->flags & WORD_ASSIGNMENT) {
-            if (parser->scope.position != AT_LATE_ASSIGNED)
-                parser->scope.position = AT_ASSIGNED;
-            return TOKEN_WORDS;
-        }
-    } else if (spelling == SPELLED_OTHER) {
-        value->word = pg_lex_word(parser, PARENS_NONE);
-        spelling = spelling_of(value->word);
-    } else {
-        value->word = new_word(parser, start, end, text_between(start, end), 0);
-        parser->cursor = end;
+static inline int lex_leading_token(sh_parser *parser, sh_value *value) {
+    value->word = lex_leading_word(parser);
+    sh_position *position = &parser->scope.position;
+    if (*position >= AT_DECLARATION)
+        return TOKEN_WORDS;
+    if (value->word->flags & WORD_ASSIGNMENT) {
+        if (*position != AT_LATE_ASSIGNED)
+            *position = AT_ASSIGNED;
+        return TOKEN_WORDS;
     }
-    if (spelling > 0 && is_reserved(parser, spelling))
-        return reserved(parser, spelling);
-    return after_name(parser, value, spelling);
-}
-
-static int lex_declared(sh_parser *parser, sh_value *value) {
-    const char *end;
-    int spelling = spelling_at(parser->cursor, &end);
-    value->word = spelling == SPELLED_ASSIGNMENT || spelling == SPELLED_SUBSCRIPT
-                      ? lex_assignment(parser, spelling, end)
-                      : pg_lex_word(parser, PARENS_NONE);
-    return TOKEN_WORDS;
+    int keyword = keyword_of(value->word);
+    if (keyword > 0 && is_reserved(parser, keyword))
+        return reserved(parser, keyword);
+    return after_name(parser, value, keyword);
 }
 
 /* One word in the header of a function, a loop, a case or a case item. */
 static int lex_header_word(sh_parser *parser, sh_value *value) {
     value->word = pg_lex_word(parser, PARENS_NONE);
-    int spelling = spelling_of(value->word);
+    int keyword = keyword_of(value->word);
     sh_position *position = &parser->scope.position;
     switch (*position) {
     case AT_FUNCTION_NAME:
@@ -238,23 +226,21 @@ static int lex_header_word(sh_parser *parser, sh_value *value) {
         *position = AT_CASE_IN;
         return TOKEN_WORD;
     case AT_CASE_ITEM:
-        if (spelling == TOKEN_ESAC)
-            return reserved(parser, spelling);
+        if (keyword == TOKEN_ESAC)
+            return reserved(parser, keyword);
         *position = AT_CASE_PATTERN;
         return TOKEN_WORD;
     case AT_CASE_PATTERN:
         return TOKEN_WORD;
     default:
-        return spelling > 0 ? reserved(parser, spelling) : TOKEN_WORD;
+        return keyword > 0 ? reserved(parser, keyword) : TOKEN_WORD;
     }
 }
 
 int pg_lex_word_token(sh_parser *parser, sh_value *value) {
     sh_position position = parser->scope.position;
-    if (position <= AT_LATE_ASSIGNED)
-        return lex_command_start(parser, value);
     if (position <= AT_EVALUATION)
-        return lex_declared(parser, value);
+        return lex_leading_token(parser, value);
     if (position != AT_ARGUMENT && position != AT_LOOP_LIST)
         return lex_header_word(parser, value);
     value->word = pg_lex_arguments(parser, pg_lex_word(parser, PARENS_NONE));

@@ -75,7 +75,8 @@ sh_node *pg_read_expansions(sh_parser *parser) {
     }
     if (!draft.first)
         add_text(parser, &draft, (pg_text){draft.start, 0}, true);
-    return node_of_words(parser, NODE_ARITHMETIC, finish_word(parser, &draft, parser->cursor));
+    sh_word *word = finish_word(parser, &draft, parser->cursor);
+    return close_nodes(node_of_words(parser, NODE_ARITHMETIC, word));
 }
 
 void pg_lex_backquoted(sh_parser *parser, sh_draft *draft, bool quoted, bool in_double_quotes) {

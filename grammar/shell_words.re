@@ -130,6 +130,10 @@ sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
             parser->cursor = cursor;
             return new_word(parser, start, cursor, text_between(start, cursor), 0);
         }
+        ("'" (any \ (['] | unknown))* "'" | ["] (any \ (["\\`$] | unknown))* ["]) / (boundary \ [(|]) {
+            parser->cursor = cursor;
+            return new_word(parser, start, cursor, text_between(start + 1, cursor - 1), WORD_QUOTED);
+        }
         * { return lex_parts(parser, &(sh_draft){.start = start}, parens); }
     */
 }
@@ -153,34 +157,40 @@ sh_word *pg_lex_subscripted(sh_parser *parser, const char *start, sh_parens pare
     return lex_parts(parser, &draft, parens);
 }
 
+/* Skips space. False if an operator, a redirection or a comment follows. */
+static bool reaches_word(sh_parser *parser, const char *cursor) {
+    for (;;) {
+        const char *marker = parser->cursor = cursor;
+        /*!local:re2c
+            blank | join                                { continue; }
+            (boundary \ blank) | "#" | descriptor? [<>] { return false; }
+            descriptor? process                         { return true; }
+            *                                           { return true; }
+        */
+    }
+}
+
 sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
     const char *cursor = parser->cursor;
     for (;;) {
-        while (*cursor == ' ')
-            cursor++;
-        const char *start = cursor;
-        const char *marker = cursor;
-        /*!local:re2c
-            "\t" | join { continue; }
-            (plain \ [#]) plain* / boundary {
-                ring = join_words(ring, new_word(parser, start, cursor, text_between(start, cursor), 0));
-                continue;
-            }
-            ("'" (any \ (['] | unknown))* "'" | ["] (any \ (["\\`$] | unknown))* ["]) / boundary {
-                pg_text text = text_between(start + 1, cursor - 1);
-                ring = join_words(ring, new_word(parser, start, cursor, text, WORD_QUOTED));
-                continue;
-            }
-            (boundary \ blank) | "#" | descriptor? [<>] {
-                parser->cursor = start;
-                return ring;
-            }
-            descriptor? process { goto parts; }
-            *                   { goto parts; }
-        */
-    parts:
-        parser->cursor = start;
-        ring = join_words(ring, lex_parts(parser, &(sh_draft){.start = start}, PARENS_NONE));
+        /* Most words are plain, and stand between one space and a blank or the end of the line. */
+        while (*cursor == ' ' && cursor[1] != '#') {
+            const char *start = ++cursor;
+            /*!local:re2c
+                plain+ {
+                    if ((unsigned char)*cursor <= ' ') {
+                        ring = join_words(ring, new_word(parser, start, cursor, text_between(start, cursor), 0));
+                        continue;
+                    }
+                    cursor = start;
+                    break;
+                }
+                * { cursor = start; break; }
+            */
+        }
+        if (!reaches_word(parser, cursor))
+            return ring;
+        ring = join_words(ring, pg_lex_word(parser, PARENS_NONE));
         cursor = parser->cursor;
     }
 }

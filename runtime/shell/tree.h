@@ -2,7 +2,7 @@
  *
  * A list under construction is a ring, held by its last member, whose `next` is the first. That
  * appends in constant time with one pointer on lemon's stack. Closing a ring gives the plain list.
- * A new word or redirection is a ring of one; a new node has no `next` until it is listed. */
+ * A new node, word or redirection is a ring of one. */
 #ifndef PG_TREE_H
 #define PG_TREE_H
 
@@ -29,11 +29,6 @@ DEFINE_RING(sh_word, join_words, close_words)
 DEFINE_RING(sh_redirect, join_redirects, close_redirects)
 DEFINE_RING(sh_node, join_nodes, close_nodes)
 
-static inline sh_node *append_node(sh_node *ring, sh_node *node) {
-    node->next = node;
-    return join_nodes(ring, node);
-}
-
 static inline sh_node *with_flags(sh_node *node, unsigned flags) {
     node->flags |= (uint8_t)flags;
     return node;
@@ -42,7 +37,7 @@ static inline sh_node *with_flags(sh_node *node, unsigned flags) {
 /* A node whose body is the ring `body`. */
 static inline sh_node *new_node(sh_parser *parser, sh_node_kind kind, sh_node *body) {
     sh_node *node = parser_take(parser, sizeof *node);
-    *node = (sh_node){.kind = (uint8_t)kind, .body = close_nodes(body)};
+    *node = (sh_node){.next = node, .kind = (uint8_t)kind, .body = close_nodes(body)};
     return node;
 }
 
@@ -85,8 +80,8 @@ static inline sh_node *new_function(sh_parser *parser, sh_word *name) {
 
 /* Bash expands a coproc's name, so it is kept as a test of that one word. */
 static inline sh_node *new_coproc(sh_parser *parser, sh_word *name, sh_node *command) {
-    sh_node *body = name ? append_node(NULL, node_of_words(parser, NODE_CONDITION, name)) : NULL;
-    return with_flags(new_node(parser, NODE_SUBSHELL, append_node(body, command)), NODE_BACKGROUND);
+    sh_node *body = name ? node_of_words(parser, NODE_CONDITION, name) : NULL;
+    return with_flags(new_node(parser, NODE_SUBSHELL, join_nodes(body, command)), NODE_BACKGROUND);
 }
 
 #endif

@@ -17,33 +17,30 @@ pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable) {
     return text_between(copy, out);
 }
 
-static unsigned flag_of(char byte) {
-    switch (byte) {
-    case '*':
-    case '?':
-    case '[':
-        return WORD_GLOB;
-    case '{':
-        return WORD_BRACE;
-    case '~':
-        return WORD_TILDE;
-    case PG_UNKNOWN_TEXT:
-    case PG_UNKNOWN_NAME:
-        return WORD_UNKNOWN;
-    default:
-        return 0;
-    }
-}
+enum { HAS_BACKSLASH = 128 };
+
+static const uint8_t flags_of[256] = {
+    ['*'] = WORD_GLOB,
+    ['?'] = WORD_GLOB,
+    ['['] = WORD_GLOB,
+    ['{'] = WORD_BRACE,
+    ['~'] = WORD_TILDE,
+    ['\\'] = HAS_BACKSLASH,
+    [(uint8_t) PG_UNKNOWN_TEXT] = WORD_UNKNOWN,
+    [(uint8_t) PG_UNKNOWN_NAME] = WORD_UNKNOWN,
+};
 
 static bool holds(pg_text text, char byte) {
     return memchr(text.bytes, byte, text.length) != NULL;
 }
 
 void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text) {
-    if (holds(text, '\\'))
-        text = pg_unescape(parser, text, "");
+    unsigned flags = 0;
     for (size_t i = 0; i < text.length; i++)
-        draft->flags |= flag_of(text.bytes[i]);
+        flags |= flags_of[(unsigned char)text.bytes[i]];
+    if (flags & HAS_BACKSLASH)
+        text = pg_unescape(parser, text, "");
+    draft->flags |= flags & ~HAS_BACKSLASH;
     if (text.length)
         add_text(parser, draft, text, false);
 }
