@@ -1,0 +1,210 @@
+/* The tokens of Postgres, MySQL and SQLite, for runtime/readers/sql.c. The dialects differ in what
+ * is a string or a comment, and a wrong guess there would hide a statement or invent one. */
+#include "readers/sql.h"
+
+/*!re2c
+    re2c:define:YYCTYPE = "unsigned char";
+    re2c:define:YYCURSOR = at;
+    re2c:define:YYMARKER = marker;
+    re2c:yyfill:enable = 0;
+    re2c:sentinel = 0;
+
+    line = [^\n\x00]*;
+    letter = [a-zA-Z_\x80-\xff];
+    word = letter (letter | [0-9])*;
+*/
+
+/* Postgres's comments nest. */
+static const char *end_of_comment(const char *at, bool nests) {
+    for (size_t depth = 1; depth > 0;) {
+        /*!re2c
+            "/*"   { depth += nests; at -= !nests; continue; }
+            "*/"   { depth--; continue; }
+            "\x00" { return at - 1; }
+            *      { continue; }
+        */
+    }
+    return at;
+}
+
+/* `at` is just past the opening quote. A doubled closing quote stands for itself. */
+static sql_token quoted(sql_lexer *lexer, const char *at, char quote, bool escapes, sql_token token) {
+    const char *body = at;
+    for (; *at != '\0' && (*at != quote || at[1] == quote); at++)
+        at += *at == quote || (escapes && *at == '\\' && at[1] != '\0');
+    lexer->body = text_between(body, at);
+    lexer->cursor = at + (*at != '\0');
+    return token;
+}
+
+static sql_token dollar_quoted(sql_lexer *lexer, const char *body) {
+    size_t length = (size_t)(body - lexer->start);
+    const char *at = body;
+    while (*at != '\0' && (*at != '$' || strncmp(at, lexer->start, length) != 0))
+        at++;
+    lexer->body = text_between(body, at);
+    lexer->cursor = *at != '\0' ? at + length : at;
+    return SQL_STRING;
+}
+
+#define TOKEN(token) { lexer->cursor = at; lexer->body = text_between(lexer->start, at); return token; }
+
+sql_token pg_lex_sql(sql_lexer *lexer) {
+    const char *at = lexer->cursor, *marker;
+    bool mysql = lexer->dialect == LANGUAGE_MYSQL, postgres = lexer->dialect == LANGUAGE_POSTGRES;
+    for (;;) {
+        lexer->start = at;
+        value delimiter = lexer->delimiter;
+        if (delimiter.length > 0 && strncmp(at, delimiter.text, delimiter.length) == 0) {
+            at += delimiter.length;
+            TOKEN(SQL_SEMICOLON)
+        }
+        /*!re2c
+            [ \t\r\n\f\v]+ | "\xef\xbb\xbf" { continue; }
+            "\x00" { at--; TOKEN(SQL_END) }
+            "--" {
+                if (mysql && *at != '\0' && !is_blank(*at))
+                    TOKEN(SQL_OPERATOR)
+                at += strcspn(at, "\n");
+                continue;
+            }
+            "#" {
+                if (!mysql)
+                    TOKEN(SQL_OPERATOR)
+                at += strcspn(at, "\n");
+                continue;
+            }
+            "/*" "M"? "!" [0-9]* { at = mysql ? at : end_of_comment(at, postgres); continue; }
+            "/*"                 { at = end_of_comment(at, postgres); continue; }
+            "*/"                 { continue; }
+
+            "'"    { return quoted(lexer, at, '\'', mysql, SQL_STRING); }
+            'e\''  { return quoted(lexer, at, '\'', mysql || postgres, SQL_STRING); }
+            "\""   { return quoted(lexer, at, '"', mysql, mysql ? SQL_STRING : SQL_NAME); }
+            "`"    { return quoted(lexer, at, '`', false, SQL_NAME); }
+            "[" {
+                if (mysql || postgres)
+                    TOKEN(SQL_OPERATOR)
+                return quoted(lexer, at, ']', false, SQL_NAME);
+            }
+            "$" word? "$" {
+                if (postgres)
+                    return dollar_quoted(lexer, at);
+                TOKEN(SQL_NAME)
+            }
+
+            ";"                     { TOKEN(SQL_SEMICOLON) }
+            "\\"                    { TOKEN(SQL_BACKSLASH) }
+            "("                     { TOKEN(SQL_OPEN) }
+            ")"                     { TOKEN(SQL_CLOSE) }
+            ","                     { TOKEN(SQL_COMMA) }
+            "."                     { TOKEN(SQL_DOT) }
+            "=" "="?                { TOKEN(SQL_EQUALS) }
+            [<>!] "=" | "<>"        { TOKEN(SQL_OPERATOR) }
+            [0-9]+ ("." [0-9]+)?    { TOKEN(SQL_NUMBER) }
+
+            'true'                  { TOKEN(SQL_TRUE) }
+            'false'                 { TOKEN(SQL_FALSE) }
+            'null'                  { TOKEN(SQL_NULL) }
+            'not'                   { TOKEN(SQL_NOT) }
+            'is'                    { TOKEN(SQL_IS) }
+            'i'? 'like'             { TOKEN(SQL_LIKE) }
+            'and'                   { TOKEN(SQL_AND) }
+            'or'                    { TOKEN(SQL_OR) }
+            'returning' | 'order' | 'limit' { TOKEN(SQL_AFTER_FILTER) }
+            'alter'                 { TOKEN(SQL_ALTER) }
+            'analy' [sSzZ] 'e'      { TOKEN(SQL_ANALYZE) }
+            'as'                    { TOKEN(SQL_AS) }
+            'begin'                 { TOKEN(SQL_BEGIN) }
+            'then' | 'else'         { TOKEN(SQL_BRANCH) }
+            'cascade'               { TOKEN(SQL_CASCADE) }
+            'case'                  { TOKEN(SQL_CASE) }
+            'copy'                  { TOKEN(SQL_COPY) }
+            'create'                { TOKEN(SQL_CREATE) }
+            'database' | 'schema' | 'keyspace' | 'owned' { TOKEN(SQL_DATABASE) }
+            'delete'                { TOKEN(SQL_DELETE) }
+            'do'                    { TOKEN(SQL_DO) }
+            'drop'                  { TOKEN(SQL_DROP) }
+            'end'                   { TOKEN(SQL_END_BLOCK) }
+            'execute' | 'prepare'   { TOKEN(SQL_EXECUTE) }
+            'exists'                { TOKEN(SQL_EXISTS) }
+            'explain'               { TOKEN(SQL_EXPLAIN) }
+            'from'                  { TOKEN(SQL_FROM) }
+            'grant' | 'revoke'      { TOKEN(SQL_GRANT) }
+            'if'                    { TOKEN(SQL_IF) }
+            'join'                  { TOKEN(SQL_JOIN) }
+            'loop' | 'while' | 'repeat' { TOKEN(SQL_LOOP) }
+            'merge'                 { TOKEN(SQL_MERGE) }
+            'program'               { TOKEN(SQL_PROGRAM) }
+            'constraint' | 'index' | 'key' | 'primary' | 'foreign' | 'check' | 'default'
+                | 'identity' | 'expression' { TOKEN(SQL_PROPERTY) }
+            'infile' | 'load_file' | 'readfile' | 'pg_read_file' { TOKEN(SQL_READS_FILE) }
+            'replace'               { TOKEN(SQL_REPLACE) }
+            'function' | 'procedure' | 'trigger' | 'rule' | 'event' | 'definer' {
+                TOKEN(SQL_ROUTINE)
+            }
+            'set'                   { TOKEN(SQL_SET) }
+            'stdin'                 { TOKEN(SQL_STDIN) }
+            'table' 's'?            { TOKEN(SQL_TABLE) }
+            'temp' 'orary'? | 'pg_temp' { TOKEN(SQL_TEMPORARY) }
+            'to'                    { TOKEN(SQL_TO) }
+            'truncate'              { TOKEN(SQL_TRUNCATE) }
+            'type' | 'domain' | 'extension' { TOKEN(SQL_TYPE) }
+            'update'                { TOKEN(SQL_UPDATE) }
+            'where'                 { TOKEN(SQL_WHERE) }
+            'outfile' | 'dumpfile' | 'writefile' | 'vacuum into' { TOKEN(SQL_WRITES_FILE) }
+
+            // Placeholders stand for names and values that are not known here.
+            word | "?" | "$" [0-9]+ | "%" [sIL] { TOKEN(SQL_NAME) }
+            *                       { TOKEN(SQL_OPERATOR) }
+        */
+    }
+}
+
+#define COMMAND(command) { lexer->cursor = at; return command; }
+
+static client_command psql_command(sql_lexer *lexer) {
+    const char *at = lexer->start;
+    /*!re2c
+        "\\!"                                           { COMMAND(CLIENT_SHELL) }
+        "\\" ("o" | "out" | "w" | "write" | "g" | "gx" | "s") { COMMAND(CLIENT_WRITE) }
+        "\\" ("i" | "ir" | "include" "_relative"? | "lo_import") { COMMAND(CLIENT_READ) }
+        "\\" 'copy'                                     { COMMAND(CLIENT_COPY) }
+        "\\gexec"                                       { COMMAND(CLIENT_RUN_RESULT) }
+        "\\" [\\;]                                      { COMMAND(CLIENT_SEPARATOR) }
+        "\\" [a-zA-Z_]*                                 { COMMAND(CLIENT_HARMLESS) }
+        *                                               { return CLIENT_NONE; }
+    */
+}
+
+static client_command mysql_command(sql_lexer *lexer) {
+    const char *at = lexer->start, *marker;
+    /*!re2c
+        "\\" [!P] | ('system' | 'pager') [ \t]          { COMMAND(CLIENT_SHELL) }
+        "\\T" | 'tee' [ \t]                             { COMMAND(CLIENT_WRITE) }
+        "\\." | 'source' [ \t]                          { COMMAND(CLIENT_READ) }
+        "\\d" | 'delimiter' [ \t]                       { COMMAND(CLIENT_DELIMITER) }
+        "\\u" | 'use' [ \t]                             { COMMAND(CLIENT_HARMLESS) }
+        "\\" [a-zA-Z]?                                  { COMMAND(CLIENT_SEPARATOR) }
+        *                                               { return CLIENT_NONE; }
+    */
+}
+
+/* sqlite3 accepts any prefix that is long enough to be clear. */
+static client_command sqlite_command(sql_lexer *lexer) {
+    const char *at = lexer->start;
+    /*!re2c
+        ".sh" ("e" "l"{0,2})? | ".sy" [a-z]*            { COMMAND(CLIENT_SHELL) }
+        "." ("ou" | "on" | "ba" | "sa" | "clon" | "log") [a-z]* { COMMAND(CLIENT_WRITE) }
+        "." ("rea" | "imp") [a-z]*                      { COMMAND(CLIENT_READ) }
+        ".rest" [a-z]*                                  { COMMAND(CLIENT_RESTORE) }
+        "." [a-z]*                                      { COMMAND(CLIENT_HARMLESS) }
+        *                                               { return CLIENT_NONE; }
+    */
+}
+
+client_command pg_lex_sql_client(sql_lexer *lexer) {
+    if (lexer->dialect == LANGUAGE_POSTGRES)
+        return psql_command(lexer);
+    return lexer->dialect == LANGUAGE_MYSQL ? mysql_command(lexer) : sqlite_command(lexer);
+}
