@@ -66,7 +66,7 @@ endif()
 add_library(pg_launch OBJECT ${launch_sources})
 add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
 publish_flags(launch ${PG_LINK_FLAGS})
-add_linked_program(policy-launch ${CMAKE_C_COMPILER} launch ${launch_tables})
+add_linked_program(policy-launch ${CMAKE_C_COMPILER} launch "${policy_tables};${launch_tables}")
 
 find_package(cmocka CONFIG QUIET)
 option(BUILD_TESTING "Build the tests, which need cmocka and Python 3" ${cmocka_FOUND})

@@ -2,6 +2,7 @@
 #include "generate.h"
 #include "files.h"
 #include "image.h"
+#include "launch/launch.h"
 
 static bool write_table(const char *work, const char *name, const buffer *code) {
     return !code->length || write_file(join_path(work, name), code->bytes, code->length, 0644);
@@ -14,8 +15,9 @@ bool generate_tables(const char *path, const char *folder, bool with_launcher, g
         return false;
     out->model = check_policy(&sources);
     buffer launch_tables = {0};
-    bool launcher_good = true;
-    (void)with_launcher;
+    bool launcher_good =
+        !with_launcher || compile_launch_tables(sources.folder, installed_path(SHIPPED_POLICY),
+                                                found, &launch_tables);
     if (!print_diagnostics(found) || !launcher_good)
         return false;
     const image *tables = lower_policy(out->model);

@@ -45,7 +45,9 @@ bool link_guard(const char *work) {
 }
 
 bool link_launcher(const char *work) {
-    return link_program(c_compiler(), "launch", join_path(work, "launch_tables.c"),
+    strings compiler = c_compiler();
+    PUSH(compiler, join_path(work, "policy_tables.c")); /* the git gate reads a program table */
+    return link_program(compiler, "launch", join_path(work, "launch_tables.c"),
                         join_path(work, "policy-launch"));
 }
 

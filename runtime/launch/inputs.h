@@ -1,0 +1,17 @@
+/* The reviewed inputs that policyc checks and compiles into policy-launch, in launch_tables.c. */
+#ifndef LAUNCH_INPUTS_H
+#define LAUNCH_INPUTS_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *kind; /* "core", "provider", "broker", "config" or "extension" */
+    const char *name; /* without ".json"; an extension's is its path in the store */
+    const char *bytes;
+    size_t length;
+} launch_input;
+
+/* Ends with a zeroed row. */
+extern const launch_input launch_inputs[];
+
+#endif
