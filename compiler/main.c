@@ -21,6 +21,16 @@ static const subcommand subcommands[] = {
     {"diff", "OLD NEW CALLS [--json]",
      "Show the calls (batch lines; - is stdin) whose verdict would change.", run_diff},
     {"rules", "[SRC]", "Print a policy's rules as Markdown.", run_rules},
+    {"install", "HOST... [--policy SRC] [--project] [--attended] [--dry-run]",
+     "Register a guard with claude, codex, gemini, copilot, cursor, pi, opencode, or all found.",
+     run_install},
+    {"uninstall", "HOST... [--project] [--dry-run]", "Remove that registration and nothing else.",
+     run_uninstall},
+    {"doctor", "[HOST...]", "Prove that each host is guarded here, or say why not.", run_doctor},
+    {"log", "[--since 24h|DATE|all] [--json]", "Report what was refused, by project and rule.",
+     run_log},
+    {"replay", "[PATH...] [--policy SRC] [--json]",
+     "Show what would have been refused in Claude Code, Codex and Pi transcripts.", run_replay},
 };
 
 static void print_usage(FILE *out, const char *label, const subcommand *command) {

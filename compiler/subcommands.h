@@ -14,6 +14,11 @@ int run_build(char **words);
 int run_init(char **words);
 int run_diff(char **words);
 int run_rules(char **words);
+int run_install(char **words);
+int run_uninstall(char **words);
+int run_doctor(char **words);
+int run_log(char **words);
+int run_replay(char **words);
 
 /* `value` for "--name VALUE" or "--name=VALUE", else `flag`. What they point to starts zeroed. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Both routines copy printable ASCII and spell every other character by their own rule. */
+/* For JSON and for terminals, printable ASCII is copied and all else is spelled by their rules. */
 #include "escape.h"
 
 #include <string.h>
@@ -88,4 +88,24 @@ size_t pg_escape_json(pg_text *text, char *out, size_t capacity) {
 
 size_t pg_escape_terminal(pg_text *text, char *out, size_t capacity) {
     return escape(text, out, capacity, spell_terminal);
+}
+
+size_t pg_escape_shell(pg_text *text, char *out, size_t capacity) {
+    size_t written = 0;
+    for (; text->length; *text = (pg_text){text->bytes + 1, text->length - 1}) {
+        pg_text spelling = {text->bytes, 1};
+        if (*text->bytes == '\'')
+            spelling = (pg_text){"'\\''", 4};
+        else if (*text->bytes == '$')
+            spelling = (pg_text){"$''", 3};
+        if (spelling.length > capacity - written)
+            break;
+        memcpy(out + written, spelling.bytes, spelling.length);
+        written += spelling.length;
+    }
+    return written;
+}
+
+bool pg_is_shell_word(const char *word) {
+    return *word && !strpbrk(word, " \t\r\n'\"\\$`|&;<>(){}[]*?#~!^");
 }

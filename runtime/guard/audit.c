@@ -60,12 +60,26 @@ static pg_text masked_input(request *r) {
     return text_from(written(&out), skipped);
 }
 
+/* The offending words, if `shown` has them as they were: so masking cannot be undone here. */
+static pg_text offending_words(const request *r, pg_text shown) {
+    if (r->verdict.offset + r->verdict.length > r->input.length)
+        return text_of("");
+    pg_text words = shortened(
+        text_slice(r->input, r->verdict.offset, r->verdict.offset + r->verdict.length), MAX_NAME);
+    for (size_t at = 0; at + words.length <= shown.length; at++)
+        if (text_equals(text_slice(shown, at, at + words.length), words))
+            return words;
+    return text_of("");
+}
+
 void put_call_members(writer *out, hook_call *hook) {
     request *r = &hook->request;
     put_json_member(out, "project", shortened(project_of(r), MAX_FIELD));
     put_json_member(out, "cwd", shortened(r->call.cwd, MAX_FIELD));
     put_json_member(out, "tool", shortened(hook->tool_name, MAX_NAME));
-    put_json_member(out, "input", masked_input(r));
+    pg_text input = masked_input(r);
+    put_json_member(out, "input", input);
+    put_json_member(out, "words", offending_words(r, input));
 }
 
 static pg_text session_of(hook_call *hook) {

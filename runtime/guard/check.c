@@ -46,14 +46,10 @@ static bool read_options(char **words, check_options *options) {
 }
 
 static void put_shell_word(writer *out, const char *word) {
-    if (*word && !strpbrk(word, " \t\n'\"\\$`|&;<>(){}[]*?#~!")) {
-        put(out, word);
-        return;
-    }
-    put(out, "'");
-    for (; *word; word++)
-        put_text(out, *word == '\'' ? text_of("'\\''") : (pg_text){word, 1});
-    put(out, "'");
+    const char *quote = pg_is_shell_word(word) ? "" : "'";
+    put(out, quote);
+    put_escaped(out, text_of(word), pg_escape_shell);
+    put(out, quote);
 }
 
 /* One word is a command line. Several are a program and its arguments, already split by a shell. */

@@ -1,0 +1,22 @@
+/* An installed guard: one for the user, and one for each project that has its own. It lives in a
+ * folder below $XDG_DATA_HOME with the adapters, and with a record of the policy it was built from.
+ * A function that fails has already said why. */
+#ifndef POLICYC_INSTALLATION_H
+#define POLICYC_INSTALLATION_H
+
+#include <stdbool.h>
+
+/* In the path of every installed guard: it tells our entries from the user's own. */
+#define INSTALLATION_MARK "/policy-guard/installed/"
+
+/* `project` is a real path, or NULL for the user's guard. The files need not exist. */
+char *installed_guard(const char *project);
+char *beside_guard(const char *guard, const char *name);
+
+/* Sets `*policy` to NULL for the shipped one. False, in silence, if there is no usable record. */
+bool recorded_policy(const char *guard, const char **policy);
+
+/* Builds, and replaces only the files that differ. */
+bool install_guard(const char *guard, const char *policy, bool *changed);
+
+#endif
