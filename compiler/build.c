@@ -5,10 +5,10 @@
 #include "subcommands.h"
 #include <stdio.h>
 
-bool build_programs(const char *policy, const char *folder, unsigned programs) {
+bool build_programs(const char *path, const char *folder, unsigned programs) {
     bool with_launcher = programs & BUILD_LAUNCHER;
     generated out;
-    if (!generate_tables(policy, folder, with_launcher, &out))
+    if (!generate_tables(path, folder, with_launcher, &out))
         return false;
     bool built = link_guard(out.work) && check_examples_hold(out.model, out.work) &&
                  (!with_launcher || (link_launcher(out.work) &&

@@ -1,4 +1,4 @@
-/* Turns a policy into programs. `policy` is a folder, its policy file, or NULL for the shipped
+/* Turns a policy into programs. `path` is a folder, its policy file, or NULL for the shipped
  * default. A function that fails has already said why on stderr. */
 #ifndef POLICYC_BUILD_H
 #define POLICYC_BUILD_H
@@ -9,9 +9,9 @@ enum { BUILD_GUARD = 1, BUILD_LAUNCHER = 2 };
 
 /* Makes `folder` if need be, and puts policy-guard, and policy-launch if asked, in it. They
  * replace what was there, each in one rename, and only if every example holds. */
-bool build_programs(const char *policy, const char *folder, unsigned programs);
+bool build_programs(const char *path, const char *folder, unsigned programs);
 
 /* What pg_policy_digest would say in a guard built from it now; NULL if it cannot be read. */
-const char *policy_digest(const char *policy);
+const char *policy_digest(const char *path);
 
 #endif

@@ -20,13 +20,16 @@ static command *find_plain_program(const policy *model, const char *word) {
     size_t length = strlen(name);
     if (length > strlen(".exe") && strcmp(name + length - strlen(".exe"), ".exe") == 0)
         length -= strlen(".exe");
-    for (int attempt = 0; attempt < 2; attempt++) {
+    while (length > 0) {
         name[length] = '\0';
         const command_name *plain = find_name(model, model->commands.items[0], name);
         if (plain && plain->target && plain->target->origin == FROM_TABLE)
             return plain->target;
-        while (length > 0 && (isdigit((unsigned char)name[length - 1]) || name[length - 1] == '.'))
+        if (!isdigit((unsigned char)name[length - 1]) && name[length - 1] != '.')
+            break;
+        while (length > 0 && isdigit((unsigned char)name[length - 1]))
             length--;
+        length -= length > 0 && strchr(".-", name[length - 1]);
     }
     return NULL;
 }

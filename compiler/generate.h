@@ -6,14 +6,14 @@
 #include "policy.h"
 #include <jansson.h>
 
-/* Checks a policy, and writes policy_tables.c and, if asked, launch_tables.c in `folder`, which
- * it makes a work folder for. The caller removes `work` unless the result is false. */
 typedef struct {
     const policy *model;
     const char *work;
 } generated;
 
-bool generate_tables(const char *policy, const char *folder, bool with_launcher, generated *out);
+/* Checks a policy and writes policy_tables.c, and launch_tables.c if asked, into a new work folder
+ * inside `folder`, or in $TMPDIR if that is NULL. After a success the caller removes it. */
+bool generate_tables(const char *path, const char *folder, bool with_launcher, generated *out);
 
 /* Make WORK/policy-guard and WORK/policy-launch. */
 bool link_guard(const char *work);

@@ -110,7 +110,7 @@ char *format(const char *pattern, ...) {
 
 char *lower_case(const char *text) {
     char *copy = copy_text(text, strlen(text));
-    for (char *at = copy; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    for (size_t i = 0; text[i]; i++)
+        copy[i] = (char)tolower((unsigned char)text[i]);
     return copy;
 }

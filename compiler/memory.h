@@ -12,7 +12,7 @@
 
 /* Zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
-void release(void *block);
+void release(void *items);
 void release_all(void);
 
 /* A growing array that starts zeroed: `VECTOR(int) numbers = {0}; PUSH(numbers, 7);`.
@@ -22,9 +22,10 @@ void release_all(void);
         type *items;                                                                               \
         size_t count, capacity;                                                                    \
     }
+#define ITEM_SIZE(vector) sizeof(__typeof__(*(vector).items))
 #define PUSH(vector, ...)                                                                          \
     ((vector).items =                                                                              \
-         reserve((vector).items, &(vector).capacity, (vector).count + 1, sizeof(*(vector).items)), \
+         reserve((vector).items, &(vector).capacity, (vector).count + 1, ITEM_SIZE(vector)),       \
      (vector).items[(vector).count] = (__VA_ARGS__), (void)(vector).count++)
 void *reserve(void *items, size_t *capacity, size_t count, size_t size)
     __attribute__((returns_nonnull));

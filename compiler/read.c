@@ -87,9 +87,10 @@ const char *digest_sources(const policy_sources *sources) {
 
 const char *policy_digest(const char *path) {
     diagnostics found = {0};
-    policy_sources sources;
-    bool exists = read_sources(path, &found, &sources);
-    return print_diagnostics(&found) && exists ? digest_sources(&sources) : NULL;
+    policy_sources sources = {.main.label = ""};
+    if (!read_sources(path, &found, &sources) || !print_diagnostics(&found))
+        return NULL;
+    return digest_sources(&sources);
 }
 
 policy *load_policy(const char *path) {
