@@ -49,8 +49,10 @@ bool read_arguments(char **words, const option *options, size_t least, size_t mo
             return false;
     }
     if (operands->count > most)
-        return complain("unexpected argument \"%s\"", operands->items[most]);
-    return operands->count >= least || complain("an argument is missing");
+        complain("unexpected argument \"%s\"", operands->items[most]);
+    if (operands->count < least)
+        complain("an argument is missing");
+    return operands->count >= least && operands->count <= most;
 }
 
 bool read_source_and_output(char **words, const char **source, const char **folder) {
