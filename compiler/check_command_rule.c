@@ -88,12 +88,33 @@ static void add_alternative(rule *subject, command *target, condition when) {
         PUSH(target->alternatives, added);
 }
 
+/* What a web page or a word processor makes of spaces, dashes and quotes. */
+static bool check_look_alikes(const node *place) {
+    static const char *const look_alikes[][2] = {
+        {"\u00a0", "a no-break space"}, {"\u200b", "a zero-width space"},
+        {"\u2013", "an en dash"},       {"\u2014", "an em dash"},
+        {"\u2018", "a curly quote"},    {"\u201c", "a curly quote"}};
+    for (size_t i = 0; i < COUNT_OF(look_alikes); i++)
+        if (strstr(place->text, look_alikes[i][0]))
+            return error_at(place, "this command holds %s, so it would not match; type it in ASCII",
+                            look_alikes[i][1]);
+    return true;
+}
+
+/* Shell syntax would be taken for operands that no command has. */
 static bool check_one_command(const node *place, const strings *words) {
-    for (size_t i = 0; i < words->count; i++)
-        if (strspn(words->items[i], "|&") == strlen(words->items[i]))
-            return error_at(place, "a rule is about one command, so it cannot hold \"%s\"",
-                            words->items[i]);
-    return words->count > 0 || error_at(place, "a command needs a program's name");
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (strspn(word, "|&;<>") == strlen(word))
+            return error_at(place, "a rule is about one command's words, so it cannot hold \"%s\"",
+                            word);
+        if (word[0] == '"' || word[0] == '\'')
+            return error_at(place, "words are matched without their quotes; \"operands\" can test "
+                                   "one that has spaces");
+    }
+    if (words->count == 0)
+        error_at(place, "a command needs a program's name");
+    return words->count > 0 && check_look_alikes(place);
 }
 
 static void check_command(policy *model, rule *subject, const node *object, const node *place) {

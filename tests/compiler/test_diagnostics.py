@@ -108,6 +108,9 @@ class Errors(PolicyTest):
                 (rule("mkfs.*"), "one program's name"),
                 (rule("A=1 make"), '"variables" tests an assignment'),
                 (rule("curl | sh"), 'cannot hold "|"'),
+                (rule("psql -c 'drop table'"), "without their quotes"),
+                (rule("make\u00a0deploy"), "a no-break space"),
+                (rule("git push \u2014force"), "an em dash"),
                 (rule("x " + "y" * 256), "at most 255 bytes"),
                 (rule("x", any=[{"command": "y"}]), "belongs inside each alternative"),
                 (rule("x", overrides=["nobody"]), 'unknown rule id "nobody"'),
@@ -142,6 +145,24 @@ class Errors(PolicyTest):
         options = [f"--o{n}" for n in range(64)]
         self.assertEqual(self.check(self.policy(rules=[rule("x", options=options[1:])])).stderr, "")
         self.assert_errors(self.policy(rules=[rule("x", options=options)]), "at most 63 options")
+
+    def test_other_limits_and_one_past(self):
+        def aliases(count):
+            return {f"a{n}x": {"alias": f"a{n + 1}x"} for n in range(count)} | {f"a{count}x": {}}
+
+        def programs(described):
+            return {"files": {"programs/mine.json": table(described)}}
+
+        for limit, keys in [
+            (255, lambda n: {"rules": [rule("x" * n)]}),
+            (255, lambda n: {"rules": [rule("x", count={"max": n})]}),
+            (255, lambda n: {"paths": [path_rule(["/" + "x" * n])]}),
+            (4096, lambda n: {"paths": [path_rule([("/folder" * n)[:n]])]}),
+            (255, lambda n: programs({"frob": {"operands": ["text"] * n}})),
+            (32, lambda n: programs(aliases(n))),
+        ]:
+            self.assertEqual(self.check(self.policy(**keys(limit))).stderr, "")
+            self.assert_errors(self.policy(**keys(limit + 1)), str(limit))
 
     def test_path_and_host_rules(self):
         self.assert_each(
