@@ -68,6 +68,11 @@ add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIV
 publish_flags(launch ${PG_LINK_FLAGS})
 add_linked_program(policy-launch ${CMAKE_C_COMPILER} launch "${policy_tables};${launch_tables}")
 
+if(have_policy AND EXISTS ${PROJECT_SOURCE_DIR}/runtime/judge/judge.c)
+  add_subdirectory(bench)
+  add_subdirectory(packaging)
+endif()
+
 find_package(cmocka CONFIG QUIET)
 option(BUILD_TESTING "Build the tests, which need cmocka and Python 3" ${cmocka_FOUND})
 if(BUILD_TESTING)

@@ -30,7 +30,7 @@ select_files() {
       *.py) python_files+=("$file") ;;
       tests/*.mjs | .ci/*.mjs) js_files+=("$file") ;;
       *.mjs) js_files+=("$file") typed_js_files+=("$file") ;;
-      *.sh | *.bash) shell_files+=("$file") ;;
+      *.sh | *.bash | */completions/bash/*) shell_files+=("$file") ;;
       *)
         case $(head -n 1 "$file") in
           '#!'*[/\ ]bash | '#!'*[/\ ]sh) shell_files+=("$file") ;;

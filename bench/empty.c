@@ -1,0 +1,4 @@
+/* The floor: what starting any process costs. */
+int main(void) {
+    return 0;
+}
