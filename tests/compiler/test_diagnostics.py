@@ -157,7 +157,7 @@ class Errors(PolicyTest):
             (255, lambda n: {"rules": [rule("x" * n)]}),
             (255, lambda n: {"rules": [rule("x", count={"max": n})]}),
             (255, lambda n: {"paths": [path_rule(["/" + "x" * n])]}),
-            (4096, lambda n: {"paths": [path_rule([("/folder" * n)[:n]])]}),
+            (4096, lambda n: {"paths": [path_rule([("/project" * n)[:n]])]}),
             (255, lambda n: programs({"frob": {"operands": ["text"] * n}})),
             (32, lambda n: programs(aliases(n))),
         ]:
