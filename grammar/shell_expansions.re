@@ -77,7 +77,7 @@ char pg_lex_enclosed(sh_parser *parser, sh_draft *draft, sh_enclosure enclosure)
                 continue;
             }
             process {
-                if (rules->expands_single_quotes)
+                if (rules->quoted || enclosure == IN_PARAMETER_SUBSCRIPT)
                     goto punctuation;
                 parser->cursor = cursor;
                 pg_lex_substitution(parser, draft, *start == '<' ? PART_PROCESS_IN : PART_PROCESS_OUT, false);
@@ -96,6 +96,8 @@ char pg_lex_enclosed(sh_parser *parser, sh_draft *draft, sh_enclosure enclosure)
         parser->cursor = start + 1;
         if (*start == rules->stop || (*start == rules->closer && parser->depth == depth)) {
             parser->depth = depth;
+            if (enclosure <= IN_GROUP)
+                pg_check_brackets(parser, text_between(opener + 1, start), rules->opener, rules->closer);
             return *start;
         }
         if (*start == rules->opener)
@@ -127,7 +129,11 @@ sh_word *pg_lex_arithmetic(sh_parser *parser) {
     const char *marker = cursor;
     /*!local:re2c
         j ")" { parser->cursor = cursor; return word; }
-        *     { pg_parse_again(parser, start, memory); return NULL; }
+        * {
+            pg_check_double_paren(parser, text_between(start, parser->cursor), false);
+            pg_parse_again(parser, start, memory);
+            return NULL;
+        }
     */
 }
 
@@ -145,8 +151,10 @@ void pg_lex_substitution(sh_parser *parser, sh_draft *draft, sh_part_kind kind, 
 
 /* The cursor is after $((. */
 static void lex_double_paren(sh_parser *parser, sh_draft *draft, bool quoted) {
+    const char *start = parser->cursor;
     sh_word *expression = pg_lex_arithmetic(parser);
     if (expression) {
+        pg_check_double_paren(parser, text_between(start, parser->cursor), true);
         add_part(parser, draft, PART_ARITHMETIC, quoted)->operand = as_operand(expression);
     } else {
         parser->cursor--;
@@ -154,12 +162,13 @@ static void lex_double_paren(sh_parser *parser, sh_draft *draft, bool quoted) {
     }
 }
 
+/* The byte before the name stays there, for it tells $a from ${a}. */
 static void set_name(sh_parser *parser, sh_part *part, const char *start, const char *end) {
-    pg_text name = text_between(start, end);
-    if (memchr(start, '\\', name.length))
-        name = pg_unescape(parser, name, "");
-    part->text = name.bytes;
-    part->length = (uint32_t)name.length;
+    pg_text text = text_between(start - 1, end);
+    if (memchr(text.bytes, '\\', text.length))
+        text = pg_unescape(parser, text, "");
+    part->text = text.bytes + 1;
+    part->length = (uint32_t)text.length - 1;
     parser->cursor = end;
 }
 
@@ -236,17 +245,23 @@ static bool lex_subscript(sh_parser *parser, sh_part *part) {
 static void lex_parameter(sh_parser *parser, sh_part *part) {
     sh_operator prefix = lex_parameter_name(parser, part);
     if (*parser->cursor == '[' && !lex_subscript(parser, part)) {
-        *part = (sh_part){.text = "", .kind = PART_UNPARSED, .quoted = part->quoted};
+        make_unparsed(part);
         return;
     }
     sh_operator op = lex_operator(parser, part);
-    if (op == OP_NONE)
-        parser->cursor++;
-    else
-        part->operand = lex_operand(parser, op, part->quoted);
+    const char *operand = parser->cursor;
     part->op = (uint8_t)(prefix == OP_NONE ? op : prefix);
-    if (prefix == OP_INDIRECT && op == OP_PROMPT)
-        *part = (sh_part){.text = "", .kind = PART_UNPARSED, .quoted = part->quoted};
+    if (op == OP_NONE) {
+        parser->cursor++;
+        return;
+    }
+    part->operand = lex_operand(parser, op, part->quoted);
+    /* Bash has no ${(e)a} or ${~a}, and zsh runs code for both. */
+    bool has_zsh_flags = prefix == OP_OTHER && (*operand == '(' || *operand == '~');
+    if (has_zsh_flags || (prefix == OP_INDIRECT && op == OP_PROMPT))
+        make_unparsed(part);
+    else if (part->quoted && op <= OP_REQUIRE)
+        pg_check_quoted_operand(part, text_between(operand, parser->cursor));
 }
 
 void pg_lex_dollar(sh_parser *parser, sh_draft *draft, bool quoted) {

@@ -118,6 +118,8 @@ static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) 
             * { break; }
         */
     }
+    if (draft->flags & WORD_BRACE)
+        pg_check_braces(parser, draft);
     return draft->first ? finish_word(parser, draft, parser->cursor) : NULL;
 }
 

@@ -25,9 +25,9 @@ typedef enum {
 typedef enum {
     IN_ARITHMETIC,          /* (( here )) */
     IN_OLD_ARITHMETIC,      /* $[ here ] */
+    IN_GROUP,               /* [[ a =~ (here) ]] */
     IN_SUBSCRIPT,           /* a[here]=b */
     IN_PARAMETER_SUBSCRIPT, /* ${a[here]} */
-    IN_GROUP,               /* [[ a =~ (here) ]] */
     IN_OPERAND,             /* ${a:-here} "${a#here}" */
     IN_QUOTED_OPERAND,      /* "${a:-here}" ${a:here} */
     IN_SEARCH               /* ${a/here/b} */
@@ -68,6 +68,21 @@ char pg_lex_enclosed(sh_parser *parser, sh_draft *draft, sh_enclosure enclosure)
 /* The cursor is after ((. NULL, with the cursor unmoved, if that does not close with )). */
 sh_word *pg_lex_arithmetic(sh_parser *parser);
 
+/* shell_quirks.re */
+
+/* Bash finds the end of arithmetic or a regex group by counting the brackets outside quotes, even
+ * those inside a ${ } or after a case pattern. */
+void pg_check_brackets(sh_parser *parser, pg_text text, char opener, char closer);
+
+/* A comment can turn $(( )) into commands, and a heredoc in ((a) ) has its body run. */
+void pg_check_double_paren(sh_parser *parser, pg_text text, bool is_arithmetic);
+
+/* Bash removes the inner quotes of "${a:-"$"(b)}" before it expands it, and so runs b. */
+void pg_check_quoted_operand(sh_part *part, pg_text text);
+
+/* Braces are expanded before names are read, so $a{b,c} is $ab $ac. The draft is complete. */
+void pg_check_braces(sh_parser *parser, sh_draft *draft);
+
 /* parse.c */
 
 /* All of the input, as commands. */
@@ -94,6 +109,10 @@ static inline sh_part *add_part(sh_parser *parser, sh_draft *draft, sh_part_kind
     *(draft->last ? &draft->last->next : &draft->first) = part;
     draft->last = part;
     return part;
+}
+
+static inline void make_unparsed(sh_part *part) {
+    *part = (sh_part){.next = part->next, .text = "", .kind = PART_UNPARSED, .quoted = true};
 }
 
 /* The caller sets the flags that the text calls for. */

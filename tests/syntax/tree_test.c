@@ -72,7 +72,7 @@ static void parameters(void **state) {
     expect("a ${b:1:$c} ${b@P} ${b^^}", "(a,<$b:'1:'<\"$c>>,<$b@P>,<$b other ^^>)");
     expect("a ${b:-{c}d}", "(a,<$b:-{c>d})");
     expect("a ${b:-'$(c)'} \"${b:-'$(c)'}\"", "(a,<$b:-'$(c)'>,<\"$b:-'''<\"run (c)>'''>)");
-    expect("a \"${b:-$'\\x24(c)'}\" ${!b@P}", "(a,<\"$b:-<\"unparsed>>,<unparsed>)");
+    expect("a \"${b:-$'\\x24(c)'}\" ${!b@P}", "(a,<\"$b:-<\"unparsed>>,<\"unparsed>)");
     expect("a ${b:-<(c)} ${b[$(c)]}", "(a,<$b:-<in (c)>>,<$b[<run (c)>]>)");
 }
 
@@ -142,6 +142,22 @@ static void compounds(void **state) {
     expect("coproc a b; coproc c { d; }", "&(subshell {(a,b)})&(subshell {(test c)(group {(d)})})");
     expect("[[ ! -f a && (b < c ||\n $d -eq 1) ]]", "(test -f,a,b,c,<$d>,-eq,1)");
     expect("[[ a =~ ^(b c|$(d))|e && f == @(g|h) ]]", "(test a,=~,^(b c|<run (d)>)|e,f,==,@(g|h))");
+}
+
+static void what_bash_reads_twice(void **state) {
+    (void)state;
+    expect("a \"${b:-\"$\"(c)}\" \"${b:-\"$\\(c)\"}\"", "(a,<\"unparsed>,<\"unparsed>)");
+    expect("a \"${b:-\"$c\"d}\" \"${b:-\"$c\"}\"", "(a,<\"$b: other <\"$c>'d'>,<\"$b:-<\"$c>>)");
+    expect("a {$,b}{c@P} ${(e)b}", "(a,<\"unparsed>,<\"unparsed>)");
+    expect("a $b{c,d} {$b,c}d", "(a,<$b other >{c,d},{<$b other >,c}d)");
+    expect("a ${b}{c,d} $b{,.c} {$b,c}/d", "(a,<$b>{c,d},<$b>{,.c},{<$b>,c}/d)");
+    expect("a=([<(b)])", "(=a=<array [<in (b)>]>)");
+    refuse("((${a:-)); b; #}))", "unpaired", 2);
+    refuse("a $[${b:-]; c; #}]", "unpaired", 4);
+    refuse("a $(($(case b in b) ;; esac); c))", "unpaired", 5);
+    refuse("a $((b #(\n) ))", "ambiguous", 7);
+    refuse("((a <<E\nb\nE\n) )", "ambiguous", 5);
+    refuse("a {b['$(c)']}>d", "plain subscript", 2);
 }
 
 static void errors(void **state) {
@@ -238,6 +254,7 @@ int main(void) {
         cmocka_unit_test(heredocs),
         cmocka_unit_test(lists),
         cmocka_unit_test(compounds),
+        cmocka_unit_test(what_bash_reads_twice),
         cmocka_unit_test(errors),
         cmocka_unit_test(a_nul_is_refused_wherever_it_stands),
         cmocka_unit_test(flags_and_offsets),

@@ -1,0 +1,97 @@
+/* Places where bash reads the same text twice and in two ways. Where the readings could part,
+ * these refuse the command or make the word unknown, rather than imitate the second. */
+/*!include:re2c "shell_classes.re" */
+
+void pg_check_brackets(sh_parser *parser, pg_text text, char opener, char closer) {
+    const char *cursor = text.bytes;
+    const char *end = text.bytes + text.length;
+    int depth = 0;
+    for (char quote = 0; cursor < end && depth >= 0; cursor++) {
+        if (*cursor == '\\' && quote != '\'')
+            cursor++;
+        else if (quote)
+            quote = *cursor == quote ? 0 : quote;
+        else if (*cursor == '\'' || *cursor == '"')
+            quote = *cursor;
+        else
+            depth += (*cursor == opener) - (*cursor == closer);
+    }
+    if (depth)
+        pg_syntax_error(parser, text.bytes, "An expansion in brackets holds an unpaired bracket.");
+}
+
+void pg_check_double_paren(sh_parser *parser, pg_text text, bool is_arithmetic) {
+    for (size_t i = 1; i < text.length; i++) {
+        char before = text.bytes[i - 1];
+        if (is_arithmetic ? text.bytes[i] == '#' && strchr(" \t\n", before)
+                          : text.bytes[i] == '<' && before == '<')
+            pg_syntax_error(parser, text.bytes + i,
+                            "A comment or a heredoc inside (( is ambiguous: write ( ( for subshells.");
+    }
+}
+
+void pg_check_quoted_operand(sh_part *part, pg_text text) {
+    if (!memchr(text.bytes, '"', text.length))
+        return;
+    for (const char *cursor = text.bytes; cursor < text.bytes + text.length;) {
+        const char *marker = cursor;
+        /*!local:re2c
+            removed = (["\\] | join)+;
+
+            "$" removed [({[] { make_unparsed(part); return; }
+            "$" name? removed [a-zA-Z0-9_]? | "\\" (any \ [$`"\\]) {
+                if (cursor[-1] != '"' && part->op != OP_ASSIGN)
+                    part->op = OP_OTHER;
+                continue;
+            }
+            "\\" [`"\\] { continue; }
+            *           { continue; }
+        */
+    }
+}
+
+static bool is_bare_text(const sh_part *part) {
+    return part && part->kind == PART_TEXT && !part->quoted;
+}
+
+static bool is_name_byte(char byte) {
+    return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
+}
+
+/* Whether the word has one of `marks` unquoted, and just before a byte of a name or a {. */
+static bool has_name_after(const sh_draft *draft, const char *marks) {
+    for (const sh_part *part = draft->first; part; part = part->next)
+        for (uint32_t i = 1; is_bare_text(part) && i < part->length; i++)
+            if ((is_name_byte(part->text[i]) || part->text[i] == '{') && strchr(marks, part->text[i - 1]))
+                return true;
+    return false;
+}
+
+static bool has_dollar_before_brace(const sh_part *part) {
+    for (uint32_t i = 1; i < part->length; i++)
+        if (part->text[i - 1] == '$' && (part->text[i] == ',' || part->text[i] == '}'))
+            return true;
+    return false;
+}
+
+void pg_check_braces(sh_parser *parser, sh_draft *draft) {
+    const sh_part *last = draft->last;
+    if (draft->flags & WORD_GLOB && *draft->start == '{' && is_bare_text(last) &&
+        last->text[last->length - 1] == '}' && (*parser->cursor == '<' || *parser->cursor == '>'))
+        pg_syntax_error(parser, draft->start, "A descriptor's variable must have a plain subscript.");
+    if (!draft->first->next && !memchr(last->text, '$', last->length))
+        return;
+
+    bool grows_inside = has_name_after(draft, "}");
+    bool grows_before = grows_inside || has_name_after(draft, "{,");
+    for (sh_part *part = draft->first; part; part = part->next) {
+        if (is_bare_text(part) && has_dollar_before_brace(part))
+            make_unparsed(part);
+        if (part->kind != PART_PARAMETER || part->quoted || !part->length || part->text[-1] != '$' ||
+            !is_bare_text(part->next))
+            continue;
+        char next = *part->next->text;
+        if (next == '{' ? grows_before : grows_inside && (next == ',' || next == '}'))
+            part->op = OP_OTHER;
+    }
+}
