@@ -1,0 +1,279 @@
+/* Reads a program's words as the program would: options, their values, subcommands and operands.
+ * docs/programs.md describes the styles. */
+#include "program.h"
+
+typedef struct {
+    judge *j;
+    invocation *call;
+    const value *words;
+    uint32_t count, next;
+    bool options_ended; /* by -- or by the first operand */
+    bool saw_dashes;    /* -- */
+    bool after_unlisted;
+    bool choosing; /* the next operand may be a subcommand */
+} reader;
+
+static void add_argument(invocation *call, value text, argument_kind kind, unsigned role,
+                         unsigned bit) {
+    call->arguments[call->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint8_t)bit};
+}
+
+static const pg_key *find_abbreviated(const pg_policy *policy, uint32_t row, value spelling) {
+    for (const pg_name *name = &policy->spellings[policy->commands[row].long_options]; *name;
+         name++) {
+        value full = name_text(policy, *name);
+        if (full.length > spelling.length && same_bytes(full.text, spelling.text, spelling.length))
+            return pg_lookup(policy, PG_SCOPE(KEY_OPTION, row), full);
+    }
+    return NULL;
+}
+
+static const pg_key *find_option(const reader *r, value spelling, bool abbreviated) {
+    const pg_policy *policy = r->j->policy;
+    for (uint32_t row = r->call->row; row; row = policy->commands[row].parent) {
+        bool own = row == r->call->row;
+        if (!(policy->commands[row].flags & (own ? COMMAND_HAS_OPTIONS : COMMAND_HAS_GLOBALS)))
+            continue;
+        const pg_key *key = abbreviated ? find_abbreviated(policy, row, spelling)
+                                        : pg_lookup(policy, PG_SCOPE(KEY_OPTION, row), spelling);
+        if (key && (own || (key->target >> 24 & OPTION_GLOBAL)))
+            return key;
+    }
+    return NULL;
+}
+
+static uint64_t option_bit(const pg_key *key) {
+    return (uint64_t)1 << (key->target >> 16 & 63) & ~(uint64_t)1;
+}
+
+/* `first` takes the place of the word that was read last. */
+static void take_rest(reader *r, pg_role role, value first) {
+    invocation *call = r->call;
+    uint32_t count = r->count - r->next + 1;
+    const value *rest = r->words + r->next - 1;
+    if (first.text != rest->text) {
+        value *copy = memcpy(take(r->j, count * sizeof *copy), rest, count * sizeof *copy);
+        copy[0] = first;
+        rest = copy;
+    }
+    call->rest = rest;
+    call->rest_count = count;
+    call->rest_role = (uint8_t)role;
+    r->next = r->count;
+}
+
+/* `attached` has no text if nothing is attached. Returns whether the option takes a value. */
+static bool take_option(reader *r, const pg_key *key, value attached) {
+    invocation *call = r->call;
+    pg_role role = (pg_role)(key->target & 0xff), second = (pg_role)(key->target >> 8 & 0xff);
+    unsigned bit = key->target >> 16 & 63;
+    call->options |= option_bit(key);
+    if (role == ROLE_FLAG)
+        return false;
+    if (!attached.text && (key->target >> 24 & OPTION_ATTACHED)) {
+        if (role == ROLE_PLACEHOLDER || role == ROLE_TEMP_FOLDER)
+            add_argument(call, EMPTY_VALUE, ARGUMENT_OPTION, role, bit);
+        return true;
+    }
+    if (!attached.text && r->next == r->count)
+        return true;
+    value text = attached.text ? attached : r->words[r->next++];
+    add_argument(call, text, ARGUMENT_OPTION, ROLE_TAKES_REST(role) ? ROLE_FLAG : role, bit);
+    if (ROLE_TAKES_REST(role))
+        take_rest(r, role, text);
+    else if (second != ROLE_FLAG && r->next < r->count)
+        add_argument(call, r->words[r->next++], ARGUMENT_OPTION, second, bit);
+    return true;
+}
+
+static void read_unlisted(reader *r, value name, value attached) {
+    r->call->asks_help |= IS(name, "--help") || IS(name, "-help");
+    r->call->asks_version |= IS(name, "--version") || IS(name, "-version");
+    r->after_unlisted = !attached.text;
+    if (attached.text)
+        add_argument(r->call, attached, ARGUMENT_OPTION, ROLE_GUESS, 0);
+    if (STARTS(name, "--no-") && r->call->options) {
+        value undone = pg_concat(r->j, LITERAL("--"), after(name, 5));
+        const pg_key *key = find_option(r, undone, false);
+        r->call->options &= key ? ~option_bit(key) : UINT64_MAX;
+    }
+}
+
+/* --name, --name=value, or a listed -name. False if the word may yet be a cluster. */
+static bool read_named_option(reader *r, value word, bool is_long) {
+    uint32_t equals = find_byte(word, 0, '=');
+    value name = {word.text, equals, 0};
+    value attached = equals < word.length ? after(word, equals + 1) : (value){NULL, 0, 0};
+    if (word.flags & VALUE_UNKNOWN)
+        name.length = find_byte(name, 0, PG_UNKNOWN_TEXT);
+    bool single = has_style(r->call, STYLE_SINGLE_DASH);
+    const pg_key *key = NULL;
+    if (is_long || single || name.length > 2)
+        key = find_option(r, single && is_long ? after(name, 1) : name, false);
+    if (!key && is_long && name.length > 2 && has_style(r->call, STYLE_ABBREVIATIONS))
+        key = find_option(r, name, true);
+    if (!key) {
+        if (is_long || single)
+            read_unlisted(r, name, attached);
+        return is_long || single;
+    }
+    r->call->asks_help |= IS(name, "--help");
+    if (!take_option(r, key, attached) && attached.text) {
+        add_argument(r->call, attached, ARGUMENT_OPTION, ROLE_TEXT, key->target >> 16 & 63);
+        if (IS(attached, "false"))
+            r->call->options &= ~option_bit(key);
+    }
+    return true;
+}
+
+/* In a bundle, values are the words that follow; in a cluster, the first is the rest of the word.
+ */
+static void read_letters(reader *r, value word, bool is_bundle) {
+    for (uint32_t i = is_bundle ? 0 : 1; i < word.length && !r->call->rest; i++) {
+        char spelling[2] = {'-', word.text[i]};
+        const pg_key *key = find_option(r, (value){spelling, 2, 0}, false);
+        bool attaches = !is_bundle && i + 1 < word.length;
+        r->after_unlisted = !key;
+        if (key && take_option(r, key, attaches ? after(word, i + 1) : (value){NULL, 0, 0}) &&
+            !is_bundle)
+            return;
+    }
+}
+
+static bool read_subcommand(reader *r, value word) {
+    invocation *call = r->call;
+    const pg_policy *policy = r->j->policy;
+    const pg_key *key = pg_lookup(policy, PG_SCOPE(KEY_SUBCOMMAND, call->row), word);
+    if (key) {
+        add_argument(call, word, ARGUMENT_SUBCOMMAND, ROLE_TEXT, 0);
+        call->first = call->count;
+        call->operands = 0;
+        call->doubtful = r->options_ended = r->saw_dashes = false;
+        call->row = key->target;
+        call->command = &policy->commands[key->target];
+        r->choosing = (call->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
+        return true;
+    }
+    /* A toolchain (+nightly) or an unlisted option's value may stand before the subcommand. */
+    r->choosing = r->after_unlisted || byte_at(word, 0) == '+';
+    bool vague = has_byte(word, PG_UNKNOWN_TEXT) || (word.flags & VALUE_PATTERN);
+    if (vague && !r->choosing && !has_byte(word, '/') &&
+        (call->command->flags & COMMAND_GUARDS_SUBCOMMANDS))
+        pg_hit_opaque(r->j, word);
+    return false;
+}
+
+static pg_role last_role(const pg_policy *policy, const pg_form *form) {
+    return form->role_count ? (pg_role)policy->roles[form->roles + form->role_count - 1]
+                            : ROLE_FLAG;
+}
+
+static bool may_take_rest(const pg_policy *policy, const pg_command *command) {
+    for (const pg_form *form = &policy->forms[command->forms];; form++)
+        if (ROLE_TAKES_REST(last_role(policy, form)) || !form->condition)
+            return ROLE_TAKES_REST(last_role(policy, form));
+}
+
+/* Whether the operand that was just added begins the words of the form's last role. */
+static bool begins_rest(const reader *r, const pg_form *form, value word) {
+    const pg_policy *policy = r->j->policy;
+    uint32_t index = r->call->operands - 1;
+    if (!ROLE_TAKES_REST(last_role(policy, form)))
+        return false;
+    if (form->repeated + 1u >= form->role_count)
+        return index + 1 >= form->role_count;
+    if (policy->roles[form->roles + form->repeated] != ROLE_ASSIGN)
+        return r->saw_dashes;
+    return index >= form->repeated && !IS(word, "-") && find_byte(word, 1, '=') == word.length;
+}
+
+static void read_operand(reader *r, value word) {
+    invocation *call = r->call;
+    if (r->choosing && read_subcommand(r, word))
+        return;
+    call->doubtful |= r->after_unlisted;
+    r->options_ended |= has_style(call, STYLE_OPTIONS_FIRST) && !r->choosing;
+    add_argument(call, word, ARGUMENT_OPERAND, ROLE_GUESS, 0);
+    call->operands++;
+    if (!may_take_rest(r->j->policy, call->command))
+        return;
+    const pg_form *form = pg_choose_form(r->j, call);
+    /* In `uv --x value run`, the subcommand is still to come. */
+    bool deferred = r->choosing && r->next < r->count &&
+                    pg_lookup(r->j->policy, PG_SCOPE(KEY_SUBCOMMAND, call->row), r->words[r->next]);
+    if (!deferred && begins_rest(r, form, word)) {
+        call->count--;
+        call->operands--;
+        call->form = form;
+        take_rest(r, last_role(r->j->policy, form), word);
+    }
+}
+
+static void read_word(reader *r, value word) {
+    char lead = byte_at(word, 0);
+    bool is_option = !r->options_ended && word.length > 1 &&
+                     (lead == '-' || (lead == '+' && has_style(r->call, STYLE_PLUS_OPTIONS)));
+    if (IS(word, "--") && !r->saw_dashes &&
+        (is_option || may_take_rest(r->j->policy, r->call->command))) {
+        const pg_key *key = find_option(r, word, false);
+        r->call->options |= key ? option_bit(key) : 0;
+        r->options_ended = r->saw_dashes = true;
+        r->after_unlisted = false;
+    } else if (is_option) {
+        r->after_unlisted = false;
+        if (!read_named_option(r, word, word.text[1] == '-'))
+            read_letters(r, word, false);
+    } else {
+        read_operand(r, word);
+        r->after_unlisted = false;
+    }
+}
+
+static void assign_roles(const pg_policy *policy, invocation *call) {
+    const pg_form *form = call->form;
+    const uint8_t *roles = &policy->roles[form->roles];
+    uint32_t count = form->role_count - (ROLE_TAKES_REST(last_role(policy, form)) ? 1u : 0u);
+    uint32_t index = 0, total = call->operands;
+    for (argument *a = call->arguments + call->first; index < total; a++) {
+        if (a->kind != ARGUMENT_OPERAND)
+            continue;
+        if (form->repeated >= count || index < form->repeated)
+            a->role = index < count ? roles[index] : ROLE_GUESS;
+        else if (total - index < count - form->repeated)
+            a->role = roles[count - (total - index)];
+        else
+            a->role = roles[form->repeated];
+        index++;
+    }
+}
+
+void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t count) {
+    const pg_policy *policy = j->policy;
+    reader r = {.j = j, .call = call, .words = words, .count = count};
+    r.choosing = (call->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
+    call->arguments = take(j, ((size_t)count + 1) * sizeof *call->arguments);
+    const pg_form *first_form = &policy->forms[call->command->forms];
+    if (count && last_role(policy, first_form) == ROLE_FIND_EXPRESSION) {
+        r.next = 1;
+        take_rest(&r, ROLE_FIND_EXPRESSION, words[0]);
+    } else if (count && has_style(call, STYLE_BUNDLED) && byte_at(words[0], 0) != '-') {
+        read_letters(&r, words[r.next++], true);
+    }
+    while (r.next < count)
+        read_word(&r, words[r.next++]);
+    if (!call->form)
+        call->form = pg_choose_form(j, call);
+    assign_roles(policy, call);
+    /* Rules see the wrapped words as operands too: "uv run pytest". */
+    for (uint32_t i = 0; i < call->rest_count; i++)
+        add_argument(call, call->rest[i], ARGUMENT_OPERAND, ROLE_FLAG, 0);
+    call->operands += call->rest_count;
+}
+
+word_list pg_arguments_in(judge *j, const invocation *call, pg_role role) {
+    word_list found = {0};
+    for (uint32_t i = 0; i < call->count; i++)
+        if (call->arguments[i].role == role)
+            pg_push(j, &found, call->arguments[i].value);
+    return found;
+}

@@ -1,0 +1,223 @@
+/* Expands one word: braces, tilde, parameters and substitutions, then splitting. File names are
+ * never listed: a word with live wildcards stays a pattern. */
+#include "expand.h"
+#include "walk.h"
+
+void pg_end_field(expansion *e) {
+    value field = e->field.value;
+    if (field.length || e->present) {
+        bool live = e->globbing || (field.flags & VALUE_PATTERN);
+        field.flags &= ~(VALUE_PATTERN | VALUE_DEEP);
+        if (live && pg_has_wildcard(field))
+            field.flags |= VALUE_PATTERN | (e->field.value.flags & VALUE_DEEP);
+        pg_push(e->j, e->fields, field);
+    }
+    e->field = (builder){.value = EMPTY_VALUE};
+    e->present = e->globbing = false;
+}
+
+static void add_escaped(expansion *e, value text) {
+    for (uint32_t i = 0; i < text.length; i++) {
+        if (strchr("*?[]\\", text.text[i]))
+            pg_append(e->j, &e->field, LITERAL("\\"));
+        pg_append(e->j, &e->field, slice(text, i, i + 1));
+    }
+}
+
+static void add_text(expansion *e, value text, bool quoted) {
+    if (quoted && e->mode == EXPAND_PATTERN)
+        add_escaped(e, text);
+    else
+        pg_append(e->j, &e->field, text);
+    e->present |= quoted;
+    e->setup = (text.flags & VALUE_SETUP) != 0;
+    if (!quoted && e->mode == EXPAND_FIELDS)
+        e->globbing |= pg_has_wildcard(text) || has_byte(text, '[');
+}
+
+value pg_field_separators(judge *j) {
+    if (!pg_trie_find(j->state->variables, LITERAL("IFS")))
+        return LITERAL(" \t\n");
+    variable separators = pg_read_variable(j, LITERAL("IFS"));
+    return separators.count ? separators.items[0] : LITERAL(" \t\n");
+}
+
+static uint32_t skip_blank_separators(value text, uint32_t at, value separators) {
+    while (at < text.length && is_blank(text.text[at]) && has_byte(separators, text.text[at]))
+        at++;
+    return at;
+}
+
+static void add_split(expansion *e, value text, value separators) {
+    if (separators.flags & VALUE_UNKNOWN)
+        text = unknown_like(text);
+    spend(e->j, (size_t)text.length * separators.length / BYTES_PER_STEP);
+    for (uint32_t at = 0; at < text.length;) {
+        uint32_t end = at;
+        while (end < text.length &&
+               (is_unknown_byte(text.text[end]) || !has_byte(separators, text.text[end])))
+            end++;
+        value piece = slice(text, at, end);
+        add_text(e, with_flags(piece, has_byte(piece, PG_UNKNOWN_TEXT) ? VALUE_SPREAD : 0), false);
+        if (end == text.length)
+            return;
+        /* Blanks only end a field; any other separator makes one, even an empty one. */
+        at = skip_blank_separators(text, end, separators);
+        if (at < text.length && has_byte(separators, text.text[at])) {
+            e->present = true;
+            at = skip_blank_separators(text, at + 1, separators);
+        }
+        pg_end_field(e);
+    }
+}
+
+void pg_split(judge *j, value text, value separators, word_list *fields) {
+    expansion e = {.j = j, .mode = EXPAND_SCALAR, .fields = fields, .field.value = EMPTY_VALUE};
+    add_split(&e, text, separators);
+    pg_end_field(&e);
+}
+
+void pg_add_result(expansion *e, value result, bool quoted) {
+    spend(e->j, result.length / BYTES_PER_STEP);
+    if (quoted || e->mode != EXPAND_FIELDS)
+        add_text(e, result, quoted);
+    else
+        add_split(e, result, pg_field_separators(e->j));
+}
+
+/* Empty if the shell would leave it alone. */
+static value tilde_folder(judge *j, value user) {
+    if (IS(user, "+"))
+        return pg_folder(j);
+    if (IS(user, "-"))
+        return pg_variable(j, "OLDPWD", 6);
+    value home = pg_variable(j, "HOME", 4);
+    if (user.length == 0)
+        return home.length ? home : UNKNOWN_VALUE;
+    if (IS(user, "root"))
+        return LITERAL("/root");
+    if (pg_name_length(user) == 0)
+        return is_digit(last_byte(user)) ? UNKNOWN_VALUE : EMPTY_VALUE;
+    return with_flags(pg_path_below(j, pg_dirname(home), user), VALUE_SPREAD);
+}
+
+/* Bash also expands ~ in any argument that looks like an assignment, as in dd's of=~/x. */
+static bool tilde_may_start(const expansion *e, value text, uint32_t at, bool first) {
+    if (at == 0)
+        return first;
+    if (text.text[at - 1] != '=' && text.text[at - 1] != ':')
+        return false;
+    uint32_t name = first ? pg_name_length(text) : 0;
+    bool assigns = name && byte_at(text, name + (byte_at(text, name) == '+')) == '=';
+    if (text.text[at - 1] == '=')
+        return (assigns || e->mode == EXPAND_ASSIGNMENT) && find_byte(text, 0, '=') == at - 1 &&
+               (first || !has_byte(e->field.value, '='));
+    return assigns || e->mode == EXPAND_ASSIGNMENT;
+}
+
+static void add_unquoted(expansion *e, value text, bool in_operand) {
+    if (in_operand)
+        pg_add_result(e, text, false);
+    else
+        add_text(e, text, false);
+}
+
+static void add_with_tildes(expansion *e, value text, bool first, bool last, bool in_operand) {
+    uint32_t done = 0;
+    for (uint32_t at = find_byte(text, 0, '~'); at < text.length;
+         at = find_byte(text, at + 1, '~')) {
+        if (at > PG_MAX_PATH || !tilde_may_start(e, text, at, first))
+            continue;
+        uint32_t end = at + 1;
+        while (end < text.length && text.text[end] != '/' && text.text[end] != ':')
+            end++;
+        value folder =
+            end < text.length || last ? tilde_folder(e->j, slice(text, at + 1, end)) : EMPTY_VALUE;
+        if (folder.length == 0)
+            continue;
+        add_unquoted(e, slice(text, done, at), in_operand);
+        add_text(e, folder, true);
+        done = end;
+        at = end - 1;
+    }
+    add_unquoted(e, after(text, done), in_operand);
+}
+
+static void add_substitution(expansion *e, const sh_part *part) {
+    judge *j = e->j;
+    switch (part->kind) {
+    case PART_COMMAND:
+        pg_add_result(e, pg_substitute_command(j, part->body), part->quoted);
+        break;
+    case PART_ARITHMETIC:
+        descend(j);
+        pg_judge_arithmetic(j, pg_expand_scalar(j, part->operand, EXPAND_SCALAR));
+        ascend(j);
+        add_text(e, UNKNOWN_NAME, true);
+        break;
+    case PART_PROCESS_IN:
+    case PART_PROCESS_OUT:
+        add_text(e, pg_substitute_process(j, part->body, part->kind == PART_PROCESS_IN), true);
+        break;
+    case PART_ARRAY:
+        add_text(e, UNKNOWN_VALUE, true);
+        break;
+    default:
+        pg_hit_opaque(j, EMPTY_VALUE);
+        add_text(e, UNKNOWN_VALUE, true);
+    }
+}
+
+static value text_of(const sh_word *word, const char *text, uint32_t length) {
+    return word->flags & WORD_UNKNOWN ? pg_value(text, length) : (value){text, length, 0};
+}
+
+static void add_word(expansion *e, const sh_word *word, bool in_operand) {
+    sh_part only = {
+        .text = word->text, .length = word->length, .quoted = word->flags & WORD_QUOTED};
+    const sh_part *first = word->parts ? word->parts : &only;
+    for (const sh_part *part = first; part; part = part->next) {
+        if (part->kind == PART_PARAMETER) {
+            pg_add_parameter(e, part);
+        } else if (part->kind != PART_TEXT) {
+            add_substitution(e, part);
+        } else {
+            value text = text_of(word, part->text, part->length);
+            if (part->quoted)
+                add_text(e, text, true);
+            else if (word->flags & WORD_TILDE)
+                add_with_tildes(e, text, part == first, !part->next, in_operand);
+            else
+                add_unquoted(e, text, in_operand);
+        }
+    }
+}
+
+void pg_add_operand(expansion *e, const sh_word *operand) {
+    if (!operand)
+        return;
+    descend(e->j);
+    add_word(e, operand, true);
+    ascend(e->j);
+}
+
+void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
+    expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
+    const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
+    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
+        add_word(&e, one, false);
+        pg_end_field(&e);
+    }
+}
+
+value pg_expand_scalar(judge *j, const sh_word *word, expansion_mode mode) {
+    if (!word)
+        return EMPTY_VALUE;
+    if (!word->parts && !(word->flags & WORD_TILDE) && mode != EXPAND_PATTERN)
+        return text_of(word, word->text, word->length);
+    expansion e = {.j = j, .mode = mode, .field.value = EMPTY_VALUE};
+    add_word(&e, word, false);
+    value text = e.field.value;
+    bool only_setup = e.setup && find_byte(text, 0, '=') + 2 == text.length;
+    return with_flags(text, only_setup ? VALUE_SETUP : 0);
+}

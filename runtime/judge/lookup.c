@@ -1,0 +1,74 @@
+/* Finds programs, options and variables in the compiled tables. */
+#include "../common/hash.h"
+#include "judge.h"
+
+uint64_t pg_hash(value name) {
+    return pg_hash_name(name.text, name.length);
+}
+
+const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope, value name) {
+    if (name.length - 1 >= PG_MAX_NAME)
+        return NULL;
+    uint64_t hash = pg_hash_key(pg_hash_name(name.text, name.length), scope, policy->seed);
+    uint16_t displacement = policy->displacements[pg_hash_bucket(hash, policy->bucket_count)];
+    const pg_key *key = &policy->keys[pg_hash_slot(hash, displacement, policy->key_count)];
+    return key->scope == scope && same_text(name_text(policy, key->name), name) ? key : NULL;
+}
+
+static bool is_plain(char c) {
+    return c != '*' && c != '?' && c != '[' && c != ']' && c != '\\';
+}
+
+bool pg_fits(const pg_policy *policy, pg_name name, value text) {
+    value glob = name_text(policy, name);
+    /* Most globs begin or end with a plain byte, which turns nearly every text away. */
+    char first = byte_at(glob, 0), last = last_byte(glob);
+    if (first != to_lower(byte_at(text, 0)) && is_plain(first))
+        return false;
+    if (last != to_lower(last_byte(text)) && is_plain(last))
+        return false;
+    return pg_glob(glob, text, true);
+}
+
+pg_role pg_setting_role(const pg_policy *policy, uint32_t settings, value name) {
+    for (const pg_setting *row = &policy->settings[settings]; row->glob; row++)
+        if (pg_fits(policy, row->glob, name))
+            return (pg_role)row->role;
+    return ROLE_TEXT;
+}
+
+pg_role pg_variable_role(const pg_policy *policy, value name) {
+    const pg_key *key = pg_lookup(policy, KEY_VARIABLE, name);
+    return key ? (pg_role)key->target : pg_setting_role(policy, policy->variable_globs, name);
+}
+
+/* rm.exe, prisma@5 and python3.12 are rm, prisma and python. */
+static uint32_t find_undecorated(judge *j, value name) {
+    name.length = find_byte(name, 1, '@');
+    if (name.length > 4 && IS(after(name, name.length - 4), ".exe"))
+        name.length -= 4;
+    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, name);
+    while (!key && (is_digit(last_byte(name)) || last_byte(name) == '.')) {
+        while (is_digit(last_byte(name)))
+            name.length--;
+        name.length -= last_byte(name) == '.' || last_byte(name) == '-';
+        key = pg_lookup(j->policy, KEY_PROGRAM, name);
+    }
+    return key ? key->target : 0;
+}
+
+uint32_t pg_find_program(judge *j, value word) {
+    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, word);
+    if (key)
+        return key->target;
+    value name = pg_basename(word);
+    if (name.length > PG_MAX_NAME)
+        return 0;
+    name = pg_lower(j, name);
+    key = pg_lookup(j->policy, KEY_PROGRAM, name);
+    uint32_t row = key ? key->target : find_undecorated(j, name);
+    /* ./test and scripts/export are programs of the project's own; /bin/echo is echo. */
+    pg_builtin builtin = (pg_builtin)j->policy->commands[row].builtin;
+    bool installed = builtin == BUILTIN_ECHO || builtin == BUILTIN_PRINTF || builtin == BUILTIN_PWD;
+    return builtin && !(installed && byte_at(word, 0) == '/') ? 0 : row;
+}

@@ -1,0 +1,27 @@
+/* Probing the policy's perfect hash. */
+#ifndef PG_LOOKUP_H
+#define PG_LOOKUP_H
+
+#include "../common/tables.h"
+#include "text.h"
+
+static inline value name_text(const pg_policy *policy, pg_name name) {
+    return (value){policy->names + (name >> 8), name & PG_MAX_NAME, 0};
+}
+
+uint64_t pg_hash(value name);
+
+/* NULL if the scope has no such name. */
+const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope, value name);
+
+/* Whether the text, in any letter case, fits a glob of the policy. */
+bool pg_fits(const pg_policy *policy, pg_name glob, value text);
+
+/* The role that a list of settings gives a name; ROLE_TEXT if none. */
+pg_role pg_setting_role(const pg_policy *policy, uint32_t settings, value name);
+pg_role pg_variable_role(const pg_policy *policy, value name);
+
+/* The command row for a program's name or path; 0 if it has none. */
+uint32_t pg_find_program(judge *j, value word);
+
+#endif

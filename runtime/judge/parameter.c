@@ -1,0 +1,246 @@
+/* $name and ${name...}. An operator on known text gives known text; on anything else, a value that
+ * is no better known than before. */
+#include "expand.h"
+
+enum { MAX_TRIMMED = 1024, MAX_TRIM_PATTERN = 128 }; /* longer ones give an unknown result */
+
+static bool is_all(value text) {
+    return IS(text, "@") || IS(text, "*");
+}
+
+static variable one_value(judge *j, value item, bool inherited) {
+    value *copy = take(j, sizeof *copy);
+    *copy = item;
+    return (variable){copy, item.text != NULL, inherited};
+}
+
+static uint32_t subscript_index(judge *j, value subscript) {
+    pg_judge_arithmetic(j, subscript);
+    if (subscript.length && pg_name_length(subscript) == subscript.length)
+        subscript = pg_variable(j, subscript.text, subscript.length);
+    return pg_number(subscript);
+}
+
+/* `spread` becomes '@' or '*' if the parameter is a whole list. */
+static variable look_up(judge *j, const sh_part *part, char *spread) {
+    value name = {part->text, part->length, 0};
+    uint32_t index = pg_number(name);
+    *spread = '\0';
+    if (is_all(name)) {
+        *spread = name.text[0];
+        return pg_read_variable(j, LITERAL("@"));
+    }
+    if (index != NOT_FOUND && index > 0) {
+        name = LITERAL("@");
+        index--;
+    } else if (part->subscript) {
+        descend(j);
+        value subscript = pg_expand_scalar(j, part->subscript, EXPAND_SCALAR);
+        ascend(j);
+        if (is_all(subscript)) {
+            *spread = subscript.text[0];
+            variable list = pg_read_variable(j, name);
+            return list.inherited ? one_value(j, with_flags(list.items[0], VALUE_SPREAD), true)
+                                  : list;
+        }
+        index = subscript_index(j, subscript);
+    } else {
+        index = 0;
+    }
+    variable list = pg_read_variable(j, name);
+    if (index == 0 && list.count == 1)
+        return list;
+    return one_value(j, pg_element(j, list, index), list.inherited);
+}
+
+static void add_list(expansion *e, variable list, char spread, bool quoted) {
+    if (e->mode != EXPAND_FIELDS || (quoted && spread != '@')) {
+        value separator = spread == '*' ? pg_field_separators(e->j) : LITERAL(" ");
+        separator.length = separator.length != 0;
+        value joined =
+            list.count == 1 ? list.items[0] : pg_join(e->j, list.items, list.count, separator);
+        pg_add_result(e, joined, quoted);
+        return;
+    }
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (i)
+            pg_end_field(e);
+        pg_add_result(e, list.items[i], quoted);
+    }
+}
+
+static value expand_operand(judge *j, const sh_word *operand, expansion_mode mode) {
+    descend(j);
+    value text = pg_expand_scalar(j, operand, mode);
+    ascend(j);
+    return text;
+}
+
+/* An operand that is not used is still judged, as the code in an untaken branch is. */
+static void judge_unused(judge *j, const sh_word *operand) {
+    const state *before = j->state;
+    if (operand && operand->parts)
+        expand_operand(j, operand, EXPAND_SCALAR);
+    j->state = before;
+}
+
+static bool is_missing(judge *j, variable list, bool colon) {
+    if (list.count != 1)
+        return list.count == 0;
+    value item = list.items[0];
+    bool may_be_empty = item.length == 1 && item.text[0] == PG_UNKNOWN_TEXT;
+    if (list.inherited || (may_be_empty && (colon || (item.flags & VALUE_SPREAD))))
+        return pg_choose(j, 2) == 1;
+    return colon && item.length == 0;
+}
+
+static void add_conditional(expansion *e, const sh_part *part, variable list, char spread) {
+    judge *j = e->j;
+    bool uses_operand =
+        part->op != OP_REQUIRE && is_missing(j, list, part->colon) == (part->op != OP_ALTERNATIVE);
+    e->present |= part->quoted && (uses_operand || spread != '@');
+    if (!uses_operand) {
+        judge_unused(j, part->operand);
+        if (part->op != OP_ALTERNATIVE)
+            add_list(e, list, spread, part->quoted);
+    } else if (part->op == OP_ASSIGN) {
+        value text = expand_operand(j, part->operand, EXPAND_SCALAR);
+        pg_set_scalar(j, (value){part->text, part->length, 0}, text);
+        pg_add_result(e, text, part->quoted);
+    } else {
+        pg_add_operand(e, part->operand);
+    }
+}
+
+static value trim(value text, value pattern, sh_operator op) {
+    bool prefix = op == OP_SHORTEST_PREFIX || op == OP_LONGEST_PREFIX;
+    bool longest = op == OP_LONGEST_PREFIX || op == OP_LONGEST_SUFFIX;
+    for (uint32_t i = 0; i <= text.length; i++) {
+        uint32_t length = longest ? text.length - i : i;
+        uint32_t start = prefix ? 0 : text.length - length;
+        if (pg_glob(pattern, (value){text.text + start, length, 0}, false))
+            return prefix ? after(text, length) : slice(text, 0, start);
+    }
+    return text;
+}
+
+static value substitute(judge *j, value text, value pattern, value replacement, bool all) {
+    builder result = {.value = {"", 0, text.flags & ~VALUE_UNKNOWN}};
+    if (text.length == 0 && pattern.length && pg_glob(pattern, text, false))
+        return replacement;
+    uint32_t at = 0;
+    while (at < text.length) {
+        uint32_t end = text.length;
+        spend(j, 1 + (size_t)(end - at) * pattern.length / 8);
+        while (end > at && !pg_glob(pattern, (value){text.text + at, end - at, 0}, false))
+            end--;
+        pg_append(j, &result, end > at ? replacement : slice(text, at, at + 1));
+        bool replaced = end > at;
+        at = replaced ? end : at + 1;
+        if (replaced && !all)
+            break;
+    }
+    pg_append(j, &result, after(text, at));
+    return result.value;
+}
+
+static bool is_ascii(value text) {
+    for (uint32_t i = 0; i < text.length; i++)
+        if ((unsigned char)text.text[i] > 127 && !is_unknown_byte(text.text[i]))
+            return false;
+    return true;
+}
+
+static value edit(judge *j, value text, const sh_part *part, value pattern, value replacement) {
+    if ((pattern.flags & VALUE_UNKNOWN) || pattern.length > MAX_TRIM_PATTERN ||
+        text.length > MAX_TRIMMED || has_byte(replacement, '&') ||
+        (has_byte(pattern, '?') && !is_ascii(text)))
+        return unknown_like(text);
+    if (part->op == OP_LONGEST_PREFIX && IS(pattern, "*/") && last_byte(text) == PG_UNKNOWN_TEXT)
+        return with_flags(UNKNOWN_NAME, text.flags & TAINTS);
+    spend(j, (size_t)text.length * pattern.length / 8);
+    value result = part->op >= OP_REPLACE_FIRST
+                       ? substitute(j, text, pattern, replacement, part->op == OP_REPLACE_ALL)
+                       : trim(text, pattern, (sh_operator)part->op);
+    /* One file's name without its .c is some name, and not the pattern *. */
+    if ((text.flags & VALUE_PATTERN) && !same_text(result, text)) {
+        result = pg_replace(j, result, LITERAL("*"), UNKNOWN_NAME);
+        result.flags &= ~VALUE_DEEP;
+    }
+    if (has_byte(text, PG_UNKNOWN_TEXT) && !has_byte(result, PG_UNKNOWN_TEXT))
+        result = pg_concat(j, result, UNKNOWN_VALUE);
+    return with_flags(result, text.flags & (VALUE_UNKNOWN | VALUE_PATTERN) ? VALUE_SPREAD : 0);
+}
+
+static variable edit_each(judge *j, variable list, const sh_part *part) {
+    value pattern = expand_operand(j, part->operand, EXPAND_PATTERN);
+    value replacement = EMPTY_VALUE;
+    if (part->op >= OP_REPLACE_FIRST && part->operand)
+        replacement = expand_operand(j, part->operand->next, EXPAND_SCALAR);
+    word_list edited = {0};
+    for (uint32_t i = 0; i < list.count; i++)
+        pg_push(j, &edited, edit(j, list.items[i], part, pattern, replacement));
+    return (variable){edited.items, edited.count, false};
+}
+
+static variable take_slice(judge *j, variable list, const sh_part *part, char spread) {
+    value bounds = expand_operand(j, part->operand, EXPAND_SCALAR);
+    pg_judge_arithmetic(j, bounds);
+    uint32_t colon = find_byte(bounds, 0, ':');
+    uint32_t from = pg_number(pg_trim(slice(bounds, 0, colon)));
+    uint32_t most =
+        colon < bounds.length ? pg_number(pg_trim(after(bounds, colon + 1))) : INT32_MAX;
+    value whole = pg_join(j, list.items, list.count, EMPTY_VALUE);
+    if (spread && !part->subscript)
+        from = from == NOT_FOUND ? from : from - 1;
+    if (from == NOT_FOUND || most == NOT_FOUND || !is_ascii(whole) ||
+        (whole.flags & (VALUE_PATTERN | VALUE_SPREAD)) ||
+        (!spread && (whole.flags & VALUE_UNKNOWN))) {
+        /* The first few bytes of a token are how people check for one without printing it. */
+        whole.flags &= most <= 12 ? ~(uint32_t)TAINT_SECRET : ~0u;
+        return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
+    }
+    uint32_t length = spread ? list.count : whole.length;
+    from = from < length ? from : length;
+    most = most < length - from ? most : length - from;
+    if (spread)
+        return (variable){most ? list.items + from : NULL, most, false};
+    return one_value(j, slice(whole, from, from + most), false);
+}
+
+/* ${!x} evaluates a subscript in x's value, and ${x@P} its substitutions. */
+static variable transform(judge *j, variable list, const sh_part *part, char spread) {
+    value whole = pg_join(j, list.items, list.count, EMPTY_VALUE);
+    bool runs = has_byte(whole, '$') || has_byte(whole, '`');
+    if ((part->op == OP_INDIRECT && runs) ||
+        (part->op == OP_PROMPT && (runs || has_byte(whole, '\\') || (whole.flags & VALUE_UNKNOWN))))
+        pg_hit_opaque(j, whole);
+    for (const sh_word *operand = part->operand; operand; operand = operand->next)
+        expand_operand(j, operand, EXPAND_SCALAR);
+    if (part->op == OP_INDIRECT && !spread && !part->operand && whole.length &&
+        pg_name_length(whole) == whole.length)
+        return one_value(j, with_flags(pg_variable(j, whole.text, whole.length), VALUE_SPREAD),
+                         false);
+    return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
+}
+
+void pg_add_parameter(expansion *e, const sh_part *part) {
+    judge *j = e->j;
+    char spread;
+    variable list = look_up(j, part, &spread);
+    if (part->op >= OP_DEFAULT && part->op <= OP_REQUIRE) {
+        add_conditional(e, part, list, spread);
+        return;
+    }
+    if (part->op == OP_LENGTH) {
+        pg_add_result(e, UNKNOWN_NAME, true);
+        return;
+    }
+    if (part->op == OP_SLICE)
+        list = take_slice(j, list, part, spread);
+    else if (part->op > OP_LENGTH)
+        list = transform(j, list, part, spread);
+    else if (part->op != OP_NONE)
+        list = edit_each(j, list, part);
+    add_list(e, list, spread, part->quoted);
+}

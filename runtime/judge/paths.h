@@ -1,0 +1,70 @@
+/* Paths: making them absolute, resolving links, and judging them by the path rules. */
+#ifndef PG_PATHS_H
+#define PG_PATHS_H
+
+#include "judge.h"
+
+enum {
+    PATH_FOLLOW = 1,  /* a link in the last component is followed */
+    PATH_TREE = 2,    /* the effect reaches all below the path */
+    PATH_BY_NAME = 4, /* only rules that name the path count, not those on every path */
+    PATH_RENAMED = 8, /* what is deleted here stays in the worktree */
+    PATH_GUESSED = 16 /* it may be no path at all, so observers are not told */
+};
+
+/* resolve.c */
+typedef struct {
+    value path; /* absolute and normal, or beginning with unknown text */
+    bool missing, linked;
+} resolution;
+
+value pg_normalize(judge *j, value path); /* by spelling alone, as cd does it */
+resolution pg_resolve(judge *j, value path, bool follow);
+bool pg_exists(judge *j, value absolute);
+bool pg_is_folder(judge *j, value path);
+
+static inline bool is_within(value path, value folder) {
+    return folder.length && path.length >= folder.length &&
+           (path.length == folder.length || path.text[folder.length] == '/' ||
+            folder.length == 1) &&
+           same_bytes(path.text, folder.text, folder.length);
+}
+
+/* places.c */
+void pg_enter_start_folder(judge *j);
+void pg_settle_places(judge *j);
+value pg_worktree(judge *j);                                      /* empty if there is none */
+value pg_scratch_folder(judge *j, value path, const anchors *at); /* empty if it is in none */
+bool pg_is_in_worktree(judge *j, value path);
+bool pg_is_ours(judge *j, value path); /* in the worktree or scratch */
+
+/* path_rules.c: `path` is absolute and normal, and `word` is what the command called it. */
+void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
+                   value word);
+
+/* paths.c. Returns the resolved path, or an empty one if no rule needed it. */
+value pg_judge_path(judge *j, value path, unsigned effects, unsigned how);
+void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count);
+
+/* files.c: what the call itself puts on the disk, by resolved path. */
+typedef struct saved_file {
+    builder text; /* all that was written to it, of which any part may be there */
+    value link;
+    const sh_node *reader; /* it is >(reader) */
+    bool is_folder;
+} saved_file;
+
+saved_file *pg_note_file(judge *j, value path);
+void pg_save_text(judge *j, value path, value text);
+
+static inline saved_file *find_saved(const judge *j, value path) {
+    const binding *entry = j->files ? pg_trie_find(j->files, path) : NULL;
+    return entry ? entry->each[0].file : NULL;
+}
+
+bool pg_is_standard_input(value path);
+
+/* Judges the read, and returns what is known of the file's text. */
+value pg_read_file(judge *j, value path, unsigned effects, unsigned how);
+
+#endif

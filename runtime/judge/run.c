@@ -1,0 +1,108 @@
+/* Judges one command, given its expanded words: finds its table, reads its arguments, applies
+ * their roles and matches the command rules. */
+#include "builtins.h"
+#include "paths.h"
+#include "program.h"
+
+static void report_command(judge *j, const value *words, uint32_t count) {
+    char *mark = j->memory.next;
+    pg_word *reported = take(j, count * sizeof *reported);
+    for (uint32_t i = 0; i < count; i++)
+        reported[i] = (pg_word){{words[i].text, words[i].length},
+                                !(words[i].flags & (VALUE_UNKNOWN | VALUE_SPREAD))};
+    j->call->observer->command(j->call->context, reported, count);
+    j->memory.next = mark;
+}
+
+/* "$VENV/bin/python" is python, and any file of the project's is a program like any other; but
+ * "$CMD" and /bin/r? could be anything. */
+static bool is_unknown_program(judge *j, value word) {
+    value name = pg_basename(word);
+    if (!(name.flags & VALUE_UNKNOWN) && !((word.flags & VALUE_PATTERN) && pg_has_wildcard(name)))
+        return false;
+    return !has_byte(word, '/') || has_byte(name, PG_UNKNOWN_TEXT) || !pg_is_ours(j, word);
+}
+
+void pg_apply_default(judge *j) {
+    if (j->policy->default_decision != PG_ALLOW)
+        pg_hit(j, RULE_DEFAULT, NULL);
+}
+
+static void judge_program_file(judge *j, const value *words, uint32_t count) {
+    unsigned ruled = 0;
+    if (!has_byte(words[0], '/'))
+        return;
+    for (uint32_t anchor = PATH_ROOT; anchor < PATH_ANCHORS; anchor++)
+        ruled |= j->policy->path_nodes[anchor].effects;
+    if (j->files || (ruled & PG_EFFECT_EXEC) || j->call->observer)
+        pg_run_saved_program(j, words, count);
+}
+
+static outcome run_known(judge *j, const value *words, uint32_t count) {
+    invocation call;
+    memset(&call, 0, sizeof call);
+    call.name = words[0];
+    call.row = pg_find_program(j, words[0]);
+    call.command = &j->policy->commands[call.row];
+    const pg_command *program = call.command;
+    outcome o;
+    bool matched = false;
+    if (!program->builtin || program->matches || (program->flags & ~COMMAND_DESCRIBED))
+        pg_read_arguments(j, &call, words + 1, count - 1);
+    if (program->builtin) {
+        matched = call.form && pg_match_rules(j, &call);
+        o = pg_run_builtin(j, (pg_builtin)program->builtin, words, count);
+    } else {
+        const state *before = j->state;
+        judge_program_file(j, words, count);
+        bool may_fail = pg_apply_roles(j, &call);
+        j->state = before;
+        matched = pg_match_rules(j, &call);
+        o = (outcome){before, may_fail ? before : NULL};
+    }
+    if (!matched)
+        pg_apply_default(j);
+    return o;
+}
+
+outcome pg_run_words(judge *j, const value *words, uint32_t count) {
+    if (j->call->observer && j->call->observer->command)
+        report_command(j, words, count);
+    scope hits;
+    outcome o = either_way(j);
+    open_scope(j, &hits);
+    if ((words[0].flags & (VALUE_UNKNOWN | VALUE_PATTERN)) && is_unknown_program(j, words[0])) {
+        if (!pg_refuse_origin(j, words[0]))
+            pg_hit_opaque(j, words[0]);
+        pg_print(j, UNKNOWN_VALUE);
+    } else {
+        o = run_known(j, words, count);
+    }
+    close_scope(j, &hits);
+    return o;
+}
+
+outcome pg_run_in_shell(judge *j, const value *words, uint32_t count) {
+    outcome o;
+    if (j->state->functions && pg_call_function(j, words, count, &o))
+        return o;
+    return pg_run_words(j, words, count);
+}
+
+void pg_judge_words(judge *j, const value *words, size_t count) {
+    if (count == 0)
+        return;
+    const state *before = j->state;
+    /* A program of its own cannot break the shell's loop or return from its function. */
+    loop *outer_loop = j->loop;
+    function_call *outer_function = j->function;
+    j->loop = NULL;
+    j->function = NULL;
+    spend(j, count);
+    descend(j);
+    pg_run_words(j, words, (uint32_t)count);
+    ascend(j);
+    j->loop = outer_loop;
+    j->function = outer_function;
+    j->state = before;
+}

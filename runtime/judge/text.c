@@ -1,0 +1,195 @@
+/* Building and taking apart values. Results live in scratch or share their argument's bytes. */
+#include "judge.h"
+
+value pg_value(const char *text, size_t length) {
+    value v = {text, (uint32_t)length, 0};
+    size_t i = 0;
+    for (uint64_t eight; i + 8 <= length; i += 8) {
+        memcpy(&eight, text + i, 8);
+        if (eight & 0x8080808080808080u)
+            break;
+    }
+    for (; i < length; i++)
+        if (is_unknown_byte(text[i]))
+            return with_flags(v, VALUE_UNKNOWN);
+    return v;
+}
+
+void pg_append(judge *j, builder *text, value piece) {
+    value *v = &text->value;
+    if (v->length == 0) {
+        *v = with_flags(piece, v->flags & ~VALUE_SETUP);
+        text->capacity = 0;
+        return;
+    }
+    v->flags |= piece.flags & ~VALUE_SETUP;
+    if (piece.length == 0)
+        return;
+    v->flags &= ~VALUE_SETUP;
+    size_t length = (size_t)v->length + piece.length;
+    if (length > text->capacity) {
+        if (length > MAX_VALUE)
+            pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
+        text->capacity = (uint32_t)(2 * length);
+        text->room = memcpy(take(j, text->capacity), v->text, v->length);
+        v->text = text->room;
+    }
+    memcpy(text->room + v->length, piece.text, piece.length);
+    v->length = (uint32_t)length;
+}
+
+void pg_push(judge *j, word_list *list, value item) {
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 4;
+        value *items = take(j, list->capacity * sizeof *items);
+        for (uint32_t i = 0; i < list->count; i++)
+            items[i] = list->items[i];
+        list->items = items;
+    }
+    list->items[list->count++] = item;
+}
+
+value pg_join(judge *j, const value *items, uint32_t count, value separator) {
+    builder text = {.value = EMPTY_VALUE};
+    for (uint32_t i = 0; i < count; i++) {
+        if (i)
+            pg_append(j, &text, separator);
+        pg_append(j, &text, items[i]);
+    }
+    return text.value;
+}
+
+value pg_concat(judge *j, value a, value b) {
+    builder text = {.value = a};
+    pg_append(j, &text, b);
+    return text.value;
+}
+
+value pg_path_below(judge *j, value folder, value name) {
+    builder text = {.value = folder};
+    if (last_byte(folder) != '/')
+        pg_append(j, &text, LITERAL("/"));
+    pg_append(j, &text, name);
+    return text.value;
+}
+
+value pg_terminated(judge *j, value text) {
+    char *copy = memcpy(take(j, (size_t)text.length + 1), text.text, text.length);
+    copy[text.length] = '\0';
+    text.text = copy;
+    return text;
+}
+
+value pg_lower(judge *j, value text) {
+    uint32_t i = 0;
+    while (i < text.length && !is_upper(text.text[i]))
+        i++;
+    if (i == text.length)
+        return text;
+    char *copy = take(j, text.length);
+    for (i = 0; i < text.length; i++)
+        copy[i] = to_lower(text.text[i]);
+    text.text = copy;
+    return text;
+}
+
+uint32_t pg_search(value text, value needle, uint32_t from) {
+    for (; needle.length && from + needle.length <= text.length; from++)
+        if (text.text[from] == needle.text[0] &&
+            same_bytes(text.text + from, needle.text, needle.length))
+            return from;
+    return NOT_FOUND;
+}
+
+value pg_replace(judge *j, value text, value old, value replacement) {
+    builder result = {.value = EMPTY_VALUE};
+    uint32_t from = 0;
+    spend(j, (size_t)text.length * old.length / BYTES_PER_STEP);
+    for (uint32_t at; (at = pg_search(text, old, from)) != NOT_FOUND; from = at + old.length) {
+        pg_append(j, &result, slice(text, from, at));
+        pg_append(j, &result, replacement);
+    }
+    pg_append(j, &result, after(text, from));
+    return result.value;
+}
+
+static uint32_t without_final_slashes(value path, uint32_t end) {
+    while (end > 1 && path.text[end - 1] == '/')
+        end--;
+    return end;
+}
+
+static uint32_t component_start(value path, uint32_t end) {
+    while (end && path.text[end - 1] != '/')
+        end--;
+    return end;
+}
+
+value pg_basename(value path) {
+    uint32_t end = without_final_slashes(path, path.length);
+    return slice(path, component_start(path, end), end);
+}
+
+value pg_dirname(value path) {
+    uint32_t start = component_start(path, without_final_slashes(path, path.length));
+    if (start)
+        return slice(path, 0, without_final_slashes(path, start));
+    return has_byte(path, PG_UNKNOWN_TEXT) ? unknown_like(path) : LITERAL(".");
+}
+
+bool pg_looks_like_file(value path) {
+    value name = pg_basename(path);
+    return has_byte(name, '.') && !IS(name, ".") && !IS(name, "..");
+}
+
+value pg_trim(value text) {
+    uint32_t from = 0, to = text.length;
+    while (from < to && is_blank(text.text[from]))
+        from++;
+    while (from < to && is_blank(text.text[to - 1]))
+        to--;
+    return slice(text, from, to);
+}
+
+uint32_t pg_name_length(value text) {
+    uint32_t length = 0;
+    if (!is_digit(byte_at(text, 0)))
+        while (is_name_byte(byte_at(text, length)))
+            length++;
+    return length;
+}
+
+uint32_t pg_number(value text) {
+    uint32_t number = 0;
+    if (text.length == 0 || text.length > 9)
+        return NOT_FOUND;
+    for (uint32_t i = 0; i < text.length; i++) {
+        if (!is_digit(text.text[i]))
+            return NOT_FOUND;
+        number = number * 10 + (uint32_t)(text.text[i] - '0');
+    }
+    return number;
+}
+
+value pg_decimal(judge *j, long number, uint32_t width) {
+    enum { ROOM = 24 };
+    char *digits = take(j, ROOM);
+    uint32_t at = ROOM;
+    unsigned long rest = number < 0 ? 0 - (unsigned long)number : (unsigned long)number;
+    do
+        digits[--at] = (char)('0' + rest % 10);
+    while ((rest /= 10) || (at > 1 && ROOM - at + (number < 0) < width));
+    if (number < 0)
+        digits[--at] = '-';
+    return (value){digits + at, ROOM - at, 0};
+}
+
+bool pg_is_among(value word, const char *list) {
+    for (const char *end; *list; list = end + 1) {
+        for (end = list; *end != ' ';)
+            end++;
+        if ((size_t)(end - list) == word.length && same_bytes(list, word.text, word.length))
+            return true;
+    }
+    return false;
+}
