@@ -93,7 +93,7 @@ closed:
         pg_unescape(parser, text_between(start, cursor - 1), in_double_quotes ? "\\`$\"" : "\\`$");
     sh_node *body = NULL;
     nest(parser);
-    bool parsed = pg_parse_deferred(parser, pg_read_script, code,
+    bool parsed = pg_parse_deferred(parser, pg_read_commands, code,
                                     source_span(parser, start - 1, cursor), &body);
     unnest(parser);
     add_part(parser, draft, parsed ? PART_COMMAND : PART_UNPARSED, quoted)->body = body;

@@ -98,12 +98,12 @@ static inline sh_script parse(sh_reader *read, const char *source, uint32_t leng
     return (sh_script){.commands = commands};
 }
 
-sh_node *pg_read_script(sh_parser *parser) {
+sh_node *pg_read_commands(sh_parser *parser) {
     return pg_parse_commands(parser, '\0');
 }
 
 sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
-    return parse(pg_read_script, source, length, depth, memory);
+    return parse(pg_read_commands, source, length, depth, memory);
 }
 
 sh_script pg_parse_expansions(const char *source, uint32_t length, unsigned depth, arena *memory) {

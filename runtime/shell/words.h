@@ -86,7 +86,7 @@ void pg_check_braces(sh_parser *parser, sh_draft *draft);
 /* parse.c */
 
 /* All of the input, as commands. */
-sh_reader pg_read_script;
+sh_reader pg_read_commands;
 
 /* words.c */
 
