@@ -63,7 +63,7 @@ sql_token pg_lex_sql(sql_lexer *lexer) {
             [ \t\r\n\f\v]+ | "\xef\xbb\xbf" { continue; }
             "\x00" { at--; TOKEN(SQL_END) }
             "--" {
-                if (mysql && *at != '\0' && !is_blank(*at))
+                if (mysql && (unsigned char)*at > ' ')
                     TOKEN(SQL_OPERATOR)
                 at += strcspn(at, "\n");
                 continue;

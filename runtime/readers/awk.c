@@ -35,10 +35,7 @@ static value joined(awk *a, value left, value right) {
         return right;
     if (left.length + right.length > LONGEST_FOLLOWED_TEXT)
         return UNKNOWN_VALUE;
-    text_builder text = {.judge = a->judge};
-    pg_text_add(&text, left);
-    pg_text_add(&text, right);
-    return pg_text_built(&text);
+    return pg_concat(a->judge, left, right);
 }
 
 static value unquoted(awk *a, value string) {
@@ -75,21 +72,21 @@ static value read_name(awk *a, value name) {
 /* The arguments of printf or sprintf. */
 static value read_formatted(awk *a) {
     value format = read_expression(a);
-    text_builder text = {.judge = a->judge};
+    builder text = {.value = EMPTY_VALUE};
     while (accept(a, AWK_COMMA)) {
         value argument = read_expression(a);
         const char *percent = memchr(format.text, '%', format.length);
         if (percent == NULL)
             continue;
-        pg_text_add(&text, text_between(format.text, percent));
-        pg_text_add(&text, argument);
-        format = text_from(format, (size_t)(percent - format.text));
+        pg_append(a->judge, &text, text_between(format.text, percent));
+        pg_append(a->judge, &text, argument);
+        format = after(format, (size_t)(percent - format.text));
         while (format.length > 1 && format.text[0] < 'A')
-            format = text_from(format, 1);
-        format = text_from(format, 1);
+            format = after(format, 1);
+        format = after(format, 1);
     }
-    pg_text_add(&text, format);
-    return pg_text_built(&text);
+    pg_append(a->judge, &text, format);
+    return text.value;
 }
 
 /* Up to the closing bracket. Only a lone expression has a known value. */
@@ -121,7 +118,7 @@ static value read_operand(awk *a) {
         text = pg_standard_input(a->judge);
         if (text.length > LONGEST_FOLLOWED_TEXT)
             return (value){UNKNOWN_VALUE.text, 1, text.flags};
-        return pg_text_trimmed(text);
+        return pg_trim(text);
     case AWK_OPEN:
         return read_bracketed(a, read_expression(a));
     case AWK_SPRINTF:
@@ -137,7 +134,7 @@ static value read_operand(awk *a) {
 static value read_concatenation(awk *a) {
     if (++a->depth > PG_MAX_NESTING)
         pg_stop_at_limit(a->judge, "The awk program is nested more than 64 levels deep.");
-    value text = NO_TEXT;
+    value text = EMPTY_VALUE;
     while (a->lexer.token >= AWK_STRING && a->lexer.token <= AWK_SPRINTF)
         text = joined(a, text, read_operand(a));
     a->depth--;
@@ -172,13 +169,13 @@ static value read_expression(awk *a) {
 
 /* print "make clean" | "sh" is judged as the pipeline that it amounts to. */
 static void run_with_input(awk *a, value command, value input) {
-    text_builder pipeline = {.judge = a->judge};
-    pg_text_add(&pipeline, LITERAL("echo '"));
+    builder pipeline = {.value = EMPTY_VALUE};
+    pg_append(a->judge, &pipeline, LITERAL("echo '"));
     for (const char *at = input.text; at < input.text + input.length; at++)
-        pg_text_add(&pipeline, *at == '\'' ? LITERAL("'\\''") : (value){at, 1, 0});
-    pg_text_add(&pipeline, LITERAL("' | "));
-    pg_text_add(&pipeline, command);
-    run(a, pg_text_built(&pipeline));
+        pg_append(a->judge, &pipeline, *at == '\'' ? LITERAL("'\\''") : (value){at, 1, 0});
+    pg_append(a->judge, &pipeline, LITERAL("' | "));
+    pg_append(a->judge, &pipeline, command);
+    run(a, pipeline.value);
 }
 
 static value read_printed(awk *a) {

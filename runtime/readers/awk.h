@@ -2,7 +2,7 @@
 #ifndef PG_AWK_H
 #define PG_AWK_H
 
-#include "text.h"
+#include "code.h"
 
 typedef enum {
     AWK_END,

@@ -48,7 +48,7 @@ object pg_script_lookup(script *s, value name) {
         pg_script_named(s, name.flags & HAS_SIGIL ? TYPE_SIGILS : s->globals, name, &found);
     if (found || name.flags & HAS_SIGIL)
         return global;
-    if (s->language == LANGUAGE_RUBY && name.text[0] >= 'A' && name.text[0] <= 'Z')
+    if (s->language == LANGUAGE_RUBY && is_upper(name.text[0]))
         return object_of_type(TYPE_ALL_ROWS, 0); /* it may be a Rails model */
     return s->included == TYPE_BULK ? global : pg_script_named(s, s->included, name, &found);
 }
@@ -109,7 +109,7 @@ static item *read_names(script *s) {
 }
 
 static void bind_names(script *s, item *names, object assigned) {
-    item list = {.object = object_of_type(TYPE_LIST, 0), .name = NO_TEXT};
+    item list = {.object = object_of_type(TYPE_LIST, 0), .name = EMPTY_VALUE};
     list.object.items = names;
     pg_script_assign(s, names != NULL && names->next == NULL ? names : &list, assigned);
 }
@@ -141,7 +141,7 @@ static void read_loop(script *s) {
 }
 
 static object read_function(script *s) {
-    value name = s->lexer.token == TOKEN_NAME ? token_text(s) : NO_TEXT;
+    value name = s->lexer.token == TOKEN_NAME ? token_text(s) : EMPTY_VALUE;
     accept(s, TOKEN_NAME);
     const item *parameters = NULL;
     if (s->lexer.token == TOKEN_PARENTHESIS)

@@ -14,7 +14,7 @@ static void judge_origin(script *s, value code) {
 
 static void run_shell(script *s, value command) {
     judge_origin(s, command);
-    command = pg_text_trimmed(command);
+    command = pg_trim(command);
     command.flags &= ~(unsigned)VALUE_PATTERN;
     if (begins_known(command))
         pg_judge_argument(s->judge, ROLE_SHELL, pg_settled(command));
@@ -36,7 +36,7 @@ void pg_script_use(script *s, pg_role role, object used) {
         if (*used.roles == ROLE_FLAG || *used.roles == ROLE_READ)
             *used.roles = (uint8_t)role;
     } else if (used.type == TYPE_LIST && role == ROLE_COMMAND) {
-        item words = {.object = used, .key = NO_TEXT};
+        item words = {.object = used, .key = EMPTY_VALUE};
         spawn(s, &words, false);
     } else if (used.type == TYPE_LIST || used.type == TYPE_CHOICE) {
         for (const item *element = used.items; element != NULL; element = element->next)
@@ -140,7 +140,7 @@ static object spawn_in_folder(script *s, const item *arguments, bool drops_secon
     const object *folder = option(s, arguments, LITERAL("cwd"));
     if (folder == NULL)
         folder = option(s, arguments, LITERAL("chdir"));
-    value before = folder != NULL ? pg_variable(s->judge, "PWD", 3) : NO_TEXT;
+    value before = folder != NULL ? pg_variable(s->judge, "PWD", 3) : EMPTY_VALUE;
     if (folder != NULL)
         use_text(s, ROLE_CHDIR, folder->text);
     spawn(s, arguments, drops_second_word);
@@ -170,11 +170,11 @@ static object contents_of(script *s, value path) {
 static object open_file(script *s, const item *arguments) {
     object path = pg_script_argument(arguments, 0);
     value mode = pg_script_argument(arguments, 1).text;
-    if (s->language == LANGUAGE_RUBY && begins_with(path.text, LITERAL("|"))) {
-        use_text(s, ROLE_SHELL, text_from(path.text, 1));
+    if (s->language == LANGUAGE_RUBY && STARTS(path.text, "|")) {
+        use_text(s, ROLE_SHELL, after(path.text, 1));
         return unknown_object(0);
     }
-    if (begins_with(path.text, LITERAL("http://")) || begins_with(path.text, LITERAL("https://")))
+    if (STARTS(path.text, "http://") || STARTS(path.text, "https://"))
         return request(s, arguments);
     bool reads = mode.length == 0 || mode.length > 16 || !strchr("wax", mode.text[0]);
     if (reads)
@@ -188,17 +188,17 @@ static object open_file(script *s, const item *arguments) {
 static void open_perl_file(script *s, const item *arguments) {
     if (arguments == NULL || arguments->next == NULL)
         return;
-    value mode = pg_text_trimmed(arguments->next->object.text);
+    value mode = pg_trim(arguments->next->object.text);
     const item *target = arguments->next->next;
     uint32_t length = 0;
     while (length < mode.length && length < 4 && strchr("<>+|&", mode.text[length]) != NULL)
         length++;
-    value signs = {mode.text, length, 0}, rest = pg_text_trimmed(text_from(mode, length));
-    bool piped_from = rest.length > 0 && rest.text[rest.length - 1] == '|';
+    value signs = {mode.text, length, 0}, rest = pg_trim(after(mode, length));
+    bool piped_from = last_byte(rest) == '|';
     rest.length -= piped_from;
     pg_role role = has_byte(signs, '>') || has_byte(signs, '+') ? ROLE_WRITE : ROLE_READ;
     if (has_byte(signs, '&')) {
-        if (s->has_socket && begins_with(arguments->name, LITERAL("STDIN")))
+        if (s->has_socket && STARTS(arguments->name, "STDIN"))
             pg_raise(s->judge, FINDING_SOCKET_SHELL);
     } else if (piped_from || has_byte(signs, '|')) {
         if (target != NULL)
@@ -212,8 +212,7 @@ static void open_perl_file(script *s, const item *arguments) {
 
 /* Without the file system, only a folder's spelling tells that the copy goes inside it. */
 static bool names_folder(script *s, value path) {
-    return IS(path, ".") || IS(path, "/tmp") || IS(path, "/var/tmp") ||
-           (path.length > 0 && path.text[path.length - 1] == '/') ||
+    return IS(path, ".") || IS(path, "/tmp") || IS(path, "/var/tmp") || last_byte(path) == '/' ||
            same_text(path, pg_variable(s->judge, "PWD", 3));
 }
 
@@ -232,7 +231,7 @@ static void evaluate(script *s, value code) {
         return;
     pg_script_spend(s, code.length);
     pg_script_descend(s);
-    pg_script_evaluate(s, pg_text_terminated(s->judge, code));
+    pg_script_evaluate(s, pg_terminated(s->judge, code));
     s->depth--;
 }
 
@@ -250,7 +249,7 @@ static void query(script *s, object statement) {
             pg_raise(s->judge, FINDING_DATA_DROP);
     } else if (begins_known(statement.text)) {
         pg_script_spend(s, statement.text.length);
-        pg_read_sql(s->judge, LANGUAGE_POSTGRES, pg_text_terminated(s->judge, statement.text));
+        pg_read_sql(s->judge, LANGUAGE_POSTGRES, pg_terminated(s->judge, statement.text));
     }
 }
 

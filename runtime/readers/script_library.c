@@ -298,7 +298,7 @@ static const member *search(const member *row, size_t count, value name) {
 }
 
 const member *pg_script_find(object_type owner, value name) {
-    if (name.length > 4 && IS(text_from(name, name.length - 4), "Sync"))
+    if (name.length > 4 && IS(after(name, name.length - 4), "Sync"))
         name.length -= 4;
     const member *rows;
     size_t count;

@@ -56,7 +56,7 @@ static void read_anything(script *s) {
 
 /* key=value, key: value and key => value. */
 static void read_item(script *s, item *result, bool is_call) {
-    value key = NO_TEXT;
+    value key = EMPTY_VALUE;
     if (is_call && s->language == LANGUAGE_PYTHON && s->lexer.token == TOKEN_NAME &&
         s->lexer.cursor[0] == '=' && s->lexer.cursor[1] != '=') {
         key = token_text(s);
@@ -140,7 +140,7 @@ static object call_routine(script *s, const object *routine, const item *argumen
 /* `receiver` is NULL unless it is the function's first argument. */
 static object call(script *s, const object *callee, const object *receiver, object arguments) {
     if (callee->type == TYPE_FUNCTION) {
-        item first = {.key = NO_TEXT, .next = arguments.items};
+        item first = {.key = EMPTY_VALUE, .next = arguments.items};
         if (receiver != NULL)
             first.object = *receiver;
         return pg_script_call(s, (action)callee->member->action, callee->member->detail,
@@ -218,7 +218,7 @@ static object read_member(script *s, object owner) {
 }
 
 static void read_suffixes(script *s, item *result) {
-    for (;; result->name = NO_TEXT) {
+    for (;; result->name = EMPTY_VALUE) {
         if (accept(s, TOKEN_DOT))
             result->object = read_member(s, result->object);
         else if (at_index(s))
@@ -242,7 +242,7 @@ static void read_name(script *s, item *result) {
     result->name.flags = s->lexer.token == TOKEN_VARIABLE ? HAS_SIGIL : 0;
     pg_script_advance(s);
     if (accept(s, TOKEN_ARROW)) {
-        item parameter = {.name = result->name, .key = NO_TEXT};
+        item parameter = {.name = result->name, .key = EMPTY_VALUE};
         result->object = read_arrow_function(s, &parameter);
     } else if (s->lexer.token != TOKEN_ASSIGN) {
         const char *before = s->lexer.cursor;
@@ -250,7 +250,7 @@ static void read_name(script *s, item *result) {
         if (!(result->name.flags & HAS_SIGIL))
             result->object = read_call(s, result->object, NULL);
         if (s->lexer.cursor != before)
-            result->name = NO_TEXT;
+            result->name = EMPTY_VALUE;
     }
 }
 
@@ -273,7 +273,7 @@ static object read_strings(script *s) {
 void pg_script_operand(script *s, item *result) {
     while (at_operator(s))
         pg_script_advance(s);
-    result->name = NO_TEXT;
+    result->name = EMPTY_VALUE;
     result->object = unknown_object(0);
     switch (s->lexer.token) {
     case TOKEN_NAME:
@@ -331,7 +331,7 @@ static void read_operations(script *s, item *result) {
         item right;
         pg_script_operand(s, &right);
         result->object = operate(s, operation, result->object, right.object);
-        result->name = NO_TEXT;
+        result->name = EMPTY_VALUE;
     }
 }
 
@@ -357,7 +357,7 @@ void pg_script_expression(script *s, item *result) {
 
 /* a, b = x, y. The first target has been read. */
 static void read_multiple_assignment(script *s, item *first) {
-    item targets = {.object = object_of_type(TYPE_LIST, 0), .name = NO_TEXT};
+    item targets = {.object = object_of_type(TYPE_LIST, 0), .name = EMPTY_VALUE};
     item **tail = &first->next;
     targets.object.items = first;
     while (accept(s, TOKEN_COMMA) && s->lexer.token == TOKEN_NAME)
@@ -385,7 +385,7 @@ static void read_statement(script *s) {
         return;
     }
     bool starts_line = s->lexer.starts_line;
-    item first = {.key = NO_TEXT};
+    item first = {.key = EMPTY_VALUE};
     pg_script_expression(s, &first);
     if (first.name.length == 0)
         return;

@@ -24,9 +24,7 @@ static string string_quoted(quoting how) {
 static bool opens_hole(const script *s, const char *at) {
     if (s->language == LANGUAGE_PYTHON)
         return at[1] != '{';
-    char letter = (char)(at[1] | 32);
-    return at[1] == '{' ||
-           (s->language == LANGUAGE_PERL && ((letter >= 'a' && letter <= 'z') || at[1] == '_'));
+    return at[1] == '{' || (s->language == LANGUAGE_PERL && is_name_byte(at[1]));
 }
 
 static bool closes(string *str, const char *at) {
@@ -83,7 +81,7 @@ static value unescaped(script *s, const string *str, value piece) {
 }
 
 static const char *end_of_name(const char *at) {
-    while (*at == '_' || (*at >= '0' && *at <= '9') || ((*at | 32) >= 'a' && (*at | 32) <= 'z'))
+    while (is_name_byte(*at))
         at++;
     return at;
 }
@@ -141,7 +139,7 @@ static object read_hole(script *s) {
 
 /* Reads from the cursor, and leaves it past the closing delimiter. */
 static object read_body(script *s, string *str) {
-    object text = text_object(NO_TEXT);
+    object text = text_object(EMPTY_VALUE);
     for (bool first = true;; first = false) {
         bool escaped = false;
         const char *start = s->lexer.cursor, *at = end_of_piece(s, str, start, &escaped);
@@ -162,7 +160,7 @@ static object read_body(script *s, string *str) {
 }
 
 static const char *end_of_line(const char *at) {
-    return at + strcspn(at, "\n");
+    return at + strcspn(at, "\r\n");
 }
 
 /* The body begins on the next line, or after the bodies of earlier heredocs on this one. */
@@ -171,19 +169,18 @@ static object read_heredoc(script *s) {
     const char *body = opening.after_heredocs;
     if (body == NULL) {
         body = end_of_line(opening.cursor);
-        body += *body == '\n';
+        body += *body != '\0';
     }
     const char *line = body, *end = end_of_line(line);
-    while (*line != '\0' &&
-           !same_text(pg_text_trimmed(text_between(line, end)), opening.terminator)) {
-        line = end + (*end == '\n');
+    while (*line != '\0' && !same_text(pg_trim(text_between(line, end)), opening.terminator)) {
+        line = end + (*end != '\0');
         end = end_of_line(line);
     }
     pg_script_spend(s, (size_t)(end - body));
     string str = {.quoting = opening.quoting, .end = line > body ? line - 1 : line};
     str.quoting.opening = '\0';
     s->lexer.cursor = body;
-    object text = line > body ? read_body(s, &str) : text_object(NO_TEXT);
+    object text = line > body ? read_body(s, &str) : text_object(EMPTY_VALUE);
     s->lexer = opening;
     s->lexer.after_heredocs = end;
     return text;

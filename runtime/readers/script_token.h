@@ -5,7 +5,7 @@
 #ifndef PG_SCRIPT_TOKEN_H
 #define PG_SCRIPT_TOKEN_H
 
-#include "text.h"
+#include "code.h"
 
 typedef enum {
     TOKEN_END,

@@ -5,7 +5,7 @@
 
 item *pg_script_append(script *s, item ***tail, object element) {
     item *added = pg_take(s->judge, sizeof *added);
-    *added = (item){.object = element, .key = NO_TEXT, .name = NO_TEXT};
+    *added = (item){.object = element, .key = EMPTY_VALUE, .name = EMPTY_VALUE};
     **tail = added;
     *tail = &added->next;
     return added;
@@ -42,8 +42,9 @@ unsigned pg_script_taints(const item *items) {
 
 /* What the shell does not know, a script does not know either: it is passed over, not refused. */
 static object from_shell(value text) {
-    bool unknown = text.length == 1 && is_unknown(text.text[0]);
-    return unknown ? unknown_object(text.flags & TAINTS) : text_object(text);
+    bool unknown = text.length == 1 && is_unknown_byte(text.text[0]);
+    text.flags &= TAINTS | VALUE_PATTERN;
+    return unknown ? unknown_object(text.flags) : text_object(text);
 }
 
 static object variable(script *s, value name) {
@@ -95,7 +96,7 @@ static void append_all(script *s, item ***tail, const object *list) {
 
 static object concatenated(script *s, object left, object right) {
     if (left.type != TYPE_LIST)
-        return with_type(joined(s, left, NO_TEXT, right),
+        return with_type(joined(s, left, EMPTY_VALUE, right),
                          left.type == TYPE_PATH ? TYPE_PATH : TYPE_TEXT);
     object list = object_of_type(TYPE_LIST, (left.text.flags | right.text.flags) & ALL_TAINTS);
     item **tail = &list.items;
@@ -120,7 +121,7 @@ static object formatted(script *s, value format, const item *values) {
     if (format.length > LONGEST_FOLLOWED_TEXT)
         return object_of_type(TYPE_BULK, 0);
     pg_script_spend(s, format.length);
-    object text = text_object(NO_TEXT);
+    object text = text_object(EMPTY_VALUE);
     const char *literal = format.text;
     while (format.length > 0) {
         size_t length = placeholder_length(format);
@@ -130,21 +131,21 @@ static object formatted(script *s, value format, const item *values) {
             values = values != NULL ? values->next : NULL;
             literal = format.text + length;
         }
-        format = text_from(format, length > 0 ? length : 1);
+        format = after(format, length > 0 ? length : 1);
     }
-    return joined(s, text, NO_TEXT, text_object(text_between(literal, format.text)));
+    return joined(s, text, EMPTY_VALUE, text_object(text_between(literal, format.text)));
 }
 
 static object words_of(script *s, value text) {
     object list = object_of_type(TYPE_LIST, text.flags & ALL_TAINTS);
     item **tail = &list.items;
     pg_script_spend(s, text.length);
-    for (text = pg_text_trimmed(text); text.length > 0;) {
+    for (text = pg_trim(text); text.length > 0;) {
         value word = {text.text, 0, text.flags};
         while (word.length < text.length && !is_blank(text.text[word.length]))
             word.length++;
         pg_script_append(s, &tail, text_object(word));
-        text = pg_text_trimmed(text_from(text, word.length));
+        text = pg_trim(after(text, word.length));
     }
     return list;
 }
@@ -162,7 +163,7 @@ static object join(script *s, const item *arguments) {
     object separator = arguments->object;
     const item *parts = arguments->next;
     if (separator.type == TYPE_LIST) {
-        separator = parts != NULL ? parts->object : text_object(NO_TEXT);
+        separator = parts != NULL ? parts->object : text_object(EMPTY_VALUE);
         parts = arguments->object.items;
     } else if (parts != NULL && parts->object.type == TYPE_LIST) {
         parts = parts->object.items;
@@ -176,10 +177,10 @@ static object join(script *s, const item *arguments) {
 }
 
 static object joined_path(script *s, const item *parts, bool absolute_restarts) {
-    object path = text_object(NO_TEXT);
+    object path = text_object(EMPTY_VALUE);
     for (; parts != NULL; parts = parts->next) {
         value part = parts->object.text;
-        if (path.text.length == 0 || (absolute_restarts && begins_with(part, LITERAL("/"))))
+        if (path.text.length == 0 || (absolute_restarts && STARTS(part, "/")))
             path = text_object(part);
         else
             path = joined(s, path, LITERAL("/"), parts->object);
@@ -191,14 +192,10 @@ static object parent_of(script *s, object path) {
     value text = path.text;
     if (!begins_known(text) || text.length > LONGEST_FOLLOWED_TEXT)
         return unknown_object(0);
-    uint32_t slash = text.length;
-    while (slash > 0 && text.text[slash - 1] != '/')
-        slash--;
-    value last = text_from(text, slash);
+    value last = pg_basename(text);
     if (IS(last, ".") || IS(last, ".."))
         return joined(s, path, LITERAL("/"), text_object(LITERAL("..")));
-    text.length = slash > 1 ? slash - 1 : slash;
-    return text_object(slash > 0 ? text : LITERAL("."));
+    return text_object(pg_dirname(text));
 }
 
 /* A list of the one pattern, which stands for all its matches. */
@@ -221,7 +218,7 @@ static object matches_below(script *s, const item *arguments, bool deep) {
 
 static object expanded(script *s, object path) {
     if (path.type <= TYPE_PATH && path.text.length <= LONGEST_FOLLOWED_TEXT)
-        path.text = pg_text_expand_home(s->judge, path.text);
+        path.text = pg_with_home(s->judge, path.text);
     return path;
 }
 
@@ -243,8 +240,8 @@ static object indexed(script *s, object collection, value key) {
 
 /* "os.path", "node:fs/promises" */
 static object imported(script *s, value name) {
-    if (begins_with(name, LITERAL("node:")))
-        name = text_from(name, 5);
+    if (STARTS(name, "node:"))
+        name = after(name, 5);
     uint32_t length = 0;
     while (length < name.length && length < 32 && name.text[length] != '/' &&
            name.text[length] != '.')
@@ -259,24 +256,23 @@ static object call_on_each(script *s, object first, object second) {
     object function = first.type == TYPE_FUNCTION ? first : second;
     object collection = first.type == TYPE_FUNCTION ? second : first;
     if (function.type == TYPE_FUNCTION && function.member->action > DO_CONNECT) {
-        item argument = {.object = pg_script_element(s, collection), .key = NO_TEXT};
+        item argument = {.object = pg_script_element(s, collection), .key = EMPTY_VALUE};
         pg_script_call(s, (action)function.member->action, function.member->detail, &argument);
     }
     return unknown_object(collection.text.flags & LASTING_TAINTS);
 }
 
 static object decoded(object text, value encoding, bool needs_encoding) {
-    if (needs_encoding && !begins_with(encoding, LITERAL("base64")) && !IS(encoding, "hex"))
+    if (needs_encoding && !STARTS(encoding, "base64") && !IS(encoding, "hex"))
         return text;
     return unknown_object((text.text.flags & ALL_TAINTS) | TAINT_DECODED);
 }
 
 /* A database in memory or in scratch holds nothing that could be lost. */
 static object connected(value address) {
-    size_t scheme = begins_with(address, LITERAL("sqlite:///")) ? 10 : 0;
-    address = text_from(address, scheme);
-    if (IS(address, ":memory:") || IS(address, "sqlite://") ||
-        begins_with(address, LITERAL("/tmp/")))
+    size_t scheme = STARTS(address, "sqlite:///") ? 10 : 0;
+    address = after(address, scheme);
+    if (IS(address, ":memory:") || IS(address, "sqlite://") || STARTS(address, "/tmp/"))
         return unknown_object(0);
     return object_of_type(TYPE_DATABASE, 0);
 }
@@ -393,8 +389,8 @@ object pg_script_call(script *s, action what, unsigned detail, item *arguments) 
 }
 
 object pg_script_apply(script *s, action what, object first, object second) {
-    item last = {.object = second, .key = NO_TEXT};
-    item arguments = {.object = first, .key = NO_TEXT, .next = &last};
+    item last = {.object = second, .key = EMPTY_VALUE};
+    item arguments = {.object = first, .key = EMPTY_VALUE, .next = &last};
     return pg_script_call(s, what, 0, &arguments);
 }
 

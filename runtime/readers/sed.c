@@ -21,17 +21,17 @@ static const char *past(const char *delimiter) {
 
 /* s/.+/gzip &/e: the line is unknown, and so is each piece of it that the replacement uses. */
 static void run_replacement(judge *j, value replacement) {
-    text_builder command = {.judge = j};
+    builder command = {.value = EMPTY_VALUE};
     const char *end = replacement.text + replacement.length;
     for (const char *at = replacement.text; at < end; at++) {
         bool escaped = *at == '\\' && at + 1 < end;
         at += escaped;
         if (escaped ? *at >= '0' && *at <= '9' : *at == '&')
-            pg_text_add(&command, UNKNOWN_VALUE);
+            pg_append(j, &command, UNKNOWN_VALUE);
         else
-            pg_text_add(&command, escaped && *at == 'n' ? LITERAL("\n") : (value){at, 1, 0});
+            pg_append(j, &command, escaped && *at == 'n' ? LITERAL("\n") : (value){at, 1, 0});
     }
-    value text = command.length > 0 ? pg_text_built(&command) : pg_standard_input(j);
+    value text = command.value.length > 0 ? command.value : pg_standard_input(j);
     pg_judge_argument(j, ROLE_SHELL, pg_settled(text));
 }
 
@@ -62,14 +62,14 @@ void pg_read_sed(judge *j, value code) {
             at = past(end_of_regex(past(at), *at));
             break;
         case SED_READ:
-            pg_judge_named_file(j, ROLE_READ, pg_text_trimmed(argument));
+            pg_judge_named_file(j, ROLE_READ, pg_trim(argument));
             break;
         case SED_WRITE:
-            pg_judge_named_file(j, ROLE_WRITE, pg_text_trimmed(argument));
+            pg_judge_named_file(j, ROLE_WRITE, pg_trim(argument));
             break;
         case SED_EXECUTE:
             /* Without a command, it runs each line of its input. */
-            argument = pg_text_trimmed(argument);
+            argument = pg_trim(argument);
             pg_judge_argument(j, ROLE_SHELL,
                               argument.length > 0 ? pg_settled(argument) : pg_standard_input(j));
             break;

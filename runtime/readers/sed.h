@@ -2,7 +2,7 @@
 #ifndef PG_SED_H
 #define PG_SED_H
 
-#include "text.h"
+#include "code.h"
 
 typedef enum {
     SED_END,        /* of the script, or of what sed would accept */

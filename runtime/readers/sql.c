@@ -263,7 +263,7 @@ static void read_dynamic(sql *s) {
 static void read_file_name(sql *s, pg_role role) {
     accept(s, SQL_OPEN);
     if (s->token == SQL_STRING)
-        pg_judge_named_file(s->judge, role, pg_text_expand_home(s->judge, string_value(s)));
+        pg_judge_named_file(s->judge, role, pg_with_home(s->judge, string_value(s)));
 }
 
 /* The rows that follow COPY ... FROM stdin are data, up to a line that holds only \. */
@@ -290,7 +290,7 @@ static void read_copy(sql *s) {
         const char *name = s->lexer.start;
         s->lexer.cursor = name + strcspn(name, " \t\r\n;");
         pg_judge_named_file(s->judge, role,
-                            pg_text_expand_home(s->judge, text_between(name, s->lexer.cursor)));
+                            pg_with_home(s->judge, text_between(name, s->lexer.cursor)));
         advance(s);
     }
 }
@@ -365,17 +365,15 @@ static bool read_client_command(sql *s) {
         return false;
     if (command == CLIENT_COPY) { /* it ends with its line */
         const char *end = s->lexer.cursor + strcspn(s->lexer.cursor, "\n");
-        read_quoted_sql(s, pg_text_terminated(s->judge, text_between(s->lexer.start + 1, end)));
+        read_quoted_sql(s, pg_terminated(s->judge, text_between(s->lexer.start + 1, end)));
         s->lexer.cursor = end;
         return true;
     }
     if (command == CLIENT_RUN_RESULT) {
         /* What the query would append stands for a table's name. */
-        text_builder code = {.judge = s->judge};
-        pg_text_add(&code, s->first_string);
-        pg_text_add(&code, UNKNOWN_NAME);
-        s->first_string = NO_TEXT;
-        read_quoted_sql(s, pg_text_built(&code));
+        value generated = pg_concat(s->judge, s->first_string, UNKNOWN_NAME);
+        s->first_string = EMPTY_VALUE;
+        read_quoted_sql(s, pg_terminated(s->judge, generated));
     }
     pg_read_sql_client(s->judge, &s->lexer, command);
     return true;
@@ -387,14 +385,14 @@ static void read_statements(sql *s) {
         if (read_client_command(s) || at_clause_end(s)) {
             advance(s);
         } else {
-            s->first_string = NO_TEXT;
+            s->first_string = EMPTY_VALUE;
             read_clauses(s);
         }
     }
 }
 
 void pg_read_sql(judge *j, pg_language dialect, value code) {
-    sql s = {.judge = j, .first_string = NO_TEXT};
+    sql s = {.judge = j, .first_string = EMPTY_VALUE};
     s.lexer = (sql_lexer){.cursor = code.text, .dialect = dialect};
     read_statements(&s);
 }

@@ -2,7 +2,7 @@
 #ifndef PG_SQL_H
 #define PG_SQL_H
 
-#include "text.h"
+#include "code.h"
 
 typedef enum {
     SQL_END,

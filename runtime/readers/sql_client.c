@@ -21,23 +21,23 @@ static value take_word(value *rest) {
         length++;
     length += quote && length < rest->length;
     value word = {rest->text, length, 0};
-    *rest = pg_text_trimmed(text_from(*rest, length));
+    *rest = pg_trim(after(*rest, length));
     return unquoted(word);
 }
 
 /* Options and database names may stand beside the file. Taken for files, they do no harm. */
 static void judge_files(judge *j, pg_role role, value arguments) {
     value command = unquoted(arguments);
-    if (begins_with(command, LITERAL("|"))) {
-        pg_judge_argument(j, ROLE_SHELL, pg_settled(text_from(command, 1)));
+    if (STARTS(command, "|")) {
+        pg_judge_argument(j, ROLE_SHELL, pg_settled(after(command, 1)));
         return;
     }
     while (arguments.length > 0) {
         value word = take_word(&arguments);
-        if (begins_with(word, LITERAL("|")))
-            pg_judge_argument(j, ROLE_SHELL, pg_settled(text_from(word, 1)));
-        else if (!begins_with(word, LITERAL("-")))
-            pg_judge_named_file(j, role, pg_text_expand_home(j, word));
+        if (STARTS(word, "|"))
+            pg_judge_argument(j, ROLE_SHELL, pg_settled(after(word, 1)));
+        else if (!STARTS(word, "-"))
+            pg_judge_named_file(j, role, pg_with_home(j, word));
     }
 }
 
@@ -62,10 +62,11 @@ static value take_arguments(sql_lexer *lexer, client_command command) {
     if (command != CLIENT_SHELL && command != CLIENT_DELIMITER && lexer->dialect != LANGUAGE_SQLITE)
         stop = lexer->dialect == LANGUAGE_POSTGRES ? '\\' : ';';
     const char *start = lexer->cursor, *at = start;
-    for (bool quoted = false; *at != '\0' && *at != '\n' && (*at != stop || quoted); at++)
+    for (bool quoted = false; *at != '\0' && *at != '\n' && *at != '\r' && (*at != stop || quoted);
+         at++)
         quoted ^= *at == '\'';
     lexer->cursor = at;
-    return pg_text_trimmed(text_between(start, at));
+    return pg_trim(text_between(start, at));
 }
 
 void pg_read_sql_client(judge *j, sql_lexer *lexer, client_command command) {
@@ -88,7 +89,7 @@ void pg_read_sql_client(judge *j, sql_lexer *lexer, client_command command) {
         pg_raise(j, FINDING_DATA_TRUNCATE);
         break;
     case CLIENT_DELIMITER:
-        lexer->delimiter = arguments.length <= LONGEST_DELIMITER ? arguments : NO_TEXT;
+        lexer->delimiter = arguments.length <= LONGEST_DELIMITER ? arguments : EMPTY_VALUE;
         break;
     default:
         break;
