@@ -237,7 +237,9 @@ object pg_script_keyword(script *s) {
         read_loop(s);
     } else if (word == TOKEN_FROM && s->language == LANGUAGE_PYTHON) {
         read_python_import(s);
-    } else if (word == TOKEN_IMPORT && s->language == LANGUAGE_JAVASCRIPT) {
+    } else if (word == TOKEN_IMPORT && s->language == LANGUAGE_PYTHON) {
+        pg_script_comma_list(s);
+    } else if (word == TOKEN_IMPORT) {
         if (s->lexer.token == TOKEN_PARENTHESIS)
             return pg_script_call(s, DO_IMPORT, 0, pg_script_bracketed(s, true).items);
         read_javascript_import(s);

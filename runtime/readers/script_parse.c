@@ -270,9 +270,7 @@ static object read_strings(script *s) {
     return text;
 }
 
-void pg_script_operand(script *s, item *result) {
-    while (at_operator(s))
-        pg_script_advance(s);
+static void read_plain_operand(script *s, item *result) {
     result->name = EMPTY_VALUE;
     result->object = unknown_object(0);
     switch (s->lexer.token) {
@@ -309,6 +307,16 @@ void pg_script_operand(script *s, item *result) {
             return;
     }
     read_suffixes(s, result);
+}
+
+/* Of the prefixes only a negation matters: others spread a list or refer to it. */
+void pg_script_operand(script *s, item *result) {
+    bool negated = false;
+    for (; at_operator(s); pg_script_advance(s))
+        negated |= *s->lexer.start == '!';
+    read_plain_operand(s, result);
+    if (negated)
+        result->object = unknown_object(0);
 }
 
 static object operate(script *s, script_token sign, object left, object right) {
@@ -351,6 +359,8 @@ void pg_script_expression(script *s, item *result) {
         result->object = right.object;
     } else if (accept(s, TOKEN_AS) && s->lexer.token == TOKEN_NAME) {
         pg_script_bind(s, token_text(s), result->object);
+        pg_script_advance(s);
+        result->name = EMPTY_VALUE;
     }
     s->depth--;
 }
