@@ -20,18 +20,17 @@ endfunction()
 
 glob_sources(common_sources runtime/common/*.c)
 glob_sources(compiler_sources compiler/*.c)
+list(FILTER compiler_sources EXCLUDE REGEX "/compiler/main\\.c$")
 glob_sources(library_sources runtime/shell/*.c runtime/judge/*.c runtime/readers/*.c)
 glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c)
 glob_sources(launch_sources runtime/launch/*.c)
 
-include(cmake/Scaffold.cmake)
-
 add_library(pg_common OBJECT ${common_sources})
 
-# The compiler. Its code is an archive so that unit tests can link it under their own main.
+# The compiler. All but its main is an archive, for unit tests to link.
 add_library(pg_compiler STATIC ${compiler_sources} $<TARGET_OBJECTS:pg_common>)
 target_link_libraries(pg_compiler PUBLIC ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
-add_executable(policyc ${policyc_main})
+add_executable(policyc compiler/main.c)
 target_link_libraries(policyc PRIVATE pg_compiler)
 
 include(cmake/Generate.cmake)
@@ -68,10 +67,8 @@ add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIV
 publish_flags(launch ${PG_LINK_FLAGS})
 add_linked_program(policy-launch ${CMAKE_C_COMPILER} launch "${policy_tables};${launch_tables}")
 
-if(have_policy AND EXISTS ${PROJECT_SOURCE_DIR}/runtime/judge/judge.c)
-  add_subdirectory(bench)
-  add_subdirectory(packaging)
-endif()
+add_subdirectory(bench)
+add_subdirectory(packaging)
 
 find_package(cmocka CONFIG QUIET)
 option(BUILD_TESTING "Build the tests, which need cmocka and Python 3" ${cmocka_FOUND})
@@ -79,4 +76,3 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
-scaffold_finish()

@@ -38,11 +38,6 @@ foreach(grammar IN LISTS grammars)
   endif()
 endforeach()
 
-if(NOT have_policy)
-  scaffold_generate()
-  return()
-endif()
-
 set(generated_stamp ${PROJECT_BINARY_DIR}/generated.stamp)
 add_custom_command(
   OUTPUT ${generated_stamp}
