@@ -33,6 +33,9 @@ void check_condition(policy *model, command *subject, const node *object, condit
 size_t check_option_words(policy *model, command *subject, const node *place,
                           const char *const *words, size_t count, condition *when);
 
+/* Adds an entry of a rule's "flags": the spellings of an option that the table lacks. */
+void declare_flag(policy *model, command *subject, const node *entry);
+
 /* check_command_rule.c */
 void check_command_rule(policy *model, rule *subject);
 void inherit_options(policy *model);

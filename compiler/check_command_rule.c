@@ -64,6 +64,12 @@ static bool is_option_word(const char *word) {
     return word[0] == '-' && word[1];
 }
 
+/* The -delete of find is one of its operands. */
+static bool takes_expression(const command *target) {
+    const form *usual = &target->forms.items[target->forms.count - 1];
+    return usual->roles.count == 1 && usual->roles.items[0] == ROLE_FIND_EXPRESSION;
+}
+
 /* Follows the subcommand words, and leaves `*next` at the first that remains. */
 static command *bind_command(policy *model, const node *place, const strings *words, size_t *next) {
     command *at = bind_program(model, place, words->items[0]);
@@ -124,10 +130,15 @@ static void check_command(policy *model, rule *subject, const node *object, cons
         check_one_command(place, &words) ? bind_command(model, place, &words, &next) : NULL;
     if (!target)
         return;
+    const node *flags = optional_member(subject->place, "flags", NODE_ARRAY);
+    FOR_EACH(entry, flags) {
+        if (expect(entry, NODE_STRING))
+            declare_flag(model, target, entry);
+    }
     condition when = {0}, options = {0};
     while (next < words.count) {
         const char *word = words.items[next];
-        if (is_option_word(word)) {
+        if (is_option_word(word) && !takes_expression(target)) {
             next += check_option_words(model, target, place, words.items + next, words.count - next,
                                        &options);
         } else {

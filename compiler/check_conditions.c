@@ -51,7 +51,8 @@ static void report_unknown_option(const command *subject, const node *place, con
     PUSH(names, NULL);
     const char *nearest = strlen(name) > 2 ? did_you_mean(name, names.items) : "";
     error_at(place, "unknown option \"%s\" of \"%s\"%s", name, subject->name,
-             *nearest ? nearest : "; a condition can test only those in the program's table");
+             *nearest ? nearest
+                      : format("; if it is a real flag, declare it: \"flags\": [\"%s\"]", name));
 }
 
 static void add_option_term(const term_writer *writer, const node *place, command_option *option,
@@ -63,11 +64,15 @@ static void add_option_term(const term_writer *writer, const node *place, comman
                             .glob = value ? check_glob(place, value) : NULL});
 }
 
+static bool is_spelling(const char *name) {
+    return name[0] == '-' && name[1] && !strpbrk(name, "= ");
+}
+
 /* `text` is "-f" or "-X=GLOB". */
 static void test_option(const term_writer *writer, const node *place, const char *text) {
     const char *equals = strchr(text, '='), *value = equals ? equals + 1 : NULL;
     const char *name = copy_text(text, strcspn(text, "="));
-    if (name[0] != '-' || !name[1] || strchr(name, ' ')) {
+    if (!is_spelling(name)) {
         error_at(place, "\"%s\" is not one option, as \"-f\" or \"--method=DELETE\"", text);
         return;
     }
@@ -96,14 +101,33 @@ static void test_option(const term_writer *writer, const node *place, const char
     }
 }
 
+void declare_flag(policy *model, command *subject, const node *entry) {
+    term_writer writer = {model, subject, NULL, false};
+    strings names = split_words(entry->text);
+    command_option *option = NULL;
+    /* A later table may list it, perhaps under fewer spellings. */
+    for (size_t i = 0; !option && i < names.count; i++)
+        option = known_option(&writer, names.items[i]);
+    if (!option)
+        option = allocate(1, sizeof *option);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!is_spelling(name))
+            error_at(entry, "\"%s\" is not an option's spelling, as -f or --force", name);
+        else if (!known_option(&writer, name) && check_name(entry, name))
+            add_spelling(model, subject, name, option);
+    }
+}
+
 static bool is_cluster(const term_writer *writer, const char *word) {
     if (writer->subject->origin != FROM_TABLE || writer->subject->styles & 1 << STYLE_SINGLE_DASH ||
         word[1] == '-' || known_option(writer, word))
         return false;
-    for (const char *letter = word + 1; *letter; letter++)
+    /* A long word with an unknown letter is more likely one option, as -delete. */
+    for (const char *letter = word + 1; strlen(word) > strlen("-abc") && *letter; letter++)
         if (!known_option(writer, format("-%c", *letter)))
             return false;
-    return true;
+    return !strchr(word, '=');
 }
 
 size_t check_option_words(policy *model, command *subject, const node *place,

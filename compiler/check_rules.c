@@ -115,9 +115,10 @@ static uint8_t check_effects(const node *object) {
 
 static void check_rule(policy *model, const policy_file *file, rule_kind kind, const node *object) {
     bool in_pack = file != &model->sources.main;
-    check_keys(object, kind == COMMAND_RULE ? WORDS(RULE_KEYS, "command", "any", CONDITION_KEYS)
-                       : kind == PATH_RULE  ? WORDS(RULE_KEYS, "match", "except", "on")
-                                            : WORDS(RULE_KEYS, "match", "except"));
+    check_keys(object, kind == COMMAND_RULE
+                           ? WORDS(RULE_KEYS, "command", "any", "flags", CONDITION_KEYS)
+                       : kind == PATH_RULE ? WORDS(RULE_KEYS, "match", "except", "on")
+                                           : WORDS(RULE_KEYS, "match", "except"));
     int decision =
         expect_choice(required_member(object, "decision", NODE_STRING), "decision", decision_words);
     rule *subject =

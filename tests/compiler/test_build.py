@@ -122,9 +122,11 @@ class Language(PolicyTest):
             "value": "curl -X DELETE",
             "undescribed": "frob -yes --level=9",
             "versioned": "python3.12 evil.py",
+            "expression": "find -delete",
             "glob": "make release-*",
         }
         rules = [rule(command, id=name) for name, command in commands.items()]
+        rules.append(rule("git log -y", id="flag", flags=["-y --yodel"]))
         rules.append({"id": "finds", "finds": ["fork-bomb"], "decision": "deny", "reason": "No."})
         self.assert_verdicts(
             self.build(self.policy(rules=rules, paths=[path_rule(["/etc/**"], on=["delete"])])),
@@ -135,6 +137,8 @@ class Language(PolicyTest):
                 ("git add frob", "allow"),
                 ("git push origin -f", "deny option"),
                 ("git push origin", "allow"),
+                ("git log --yodel", "deny flag"),
+                ("git log", "allow"),
                 ("rm --force -R x", "deny cluster"),
                 ("rm -r x", "allow"),
                 ("curl --request delete localhost", "deny value"),
@@ -145,6 +149,8 @@ class Language(PolicyTest):
                 ("python3.12 -c \"import os; os.remove('/etc/x')\"", "deny my.path"),
                 ("make -C app test release-1", "deny glob"),
                 ("make release", "allow"),
+                ("find . -name '*.o' -delete", "deny expression"),
+                ("find . -name '*.o'", "allow"),
                 ("f() { f | f & }; f", "deny finds"),
             ],
         )

@@ -128,6 +128,8 @@ class Errors(PolicyTest):
             [
                 (rule("frob rm", options=["--forse"]), 'did you mean "--force"'),
                 (rule("frob --quiet"), 'unknown option "--quiet" of "frob"'),
+                (rule("frob -fz"), 'declare it: "flags": ["-z"]'),
+                (rule("frob", flags=["quiet"]), "not an option's spelling"),
                 (rule("frob", options=["-f=x"]), "takes no value"),
                 (rule("frob", options=["force"]), "is not one option"),
                 (rule("frob", options=[]), "needs at least one entry"),
