@@ -149,11 +149,12 @@ static void emit_arrays(emitter *out) {
 static void emit_head(emitter *out) {
     static const char *const findings[] = {PG_FINDINGS(CONSTANT)};
     const pg_policy *head = &out->tables->head;
-    append_format(&out->code,
-                  "const pg_policy pg_compiled_policy = {\n"
-                  "    .seed = %u,\n    .bucket_count = %u,\n    .key_count = %u,\n"
-                  "    .names = tables.names,\n    .prose = tables.prose,\n",
-                  head->seed, head->bucket_count, head->key_count);
+    append_format(
+        &out->code,
+        "const pg_policy pg_compiled_policy = {\n"
+        "    .seed = %u,\n    .bucket_count = %u,\n    .key_count = %u,\n    .hint_count = %u,\n"
+        "    .names = tables.names,\n    .prose = tables.prose,\n",
+        head->seed, head->bucket_count, head->key_count, head->hint_count);
     for (table_id id = 0; id < TABLE_COUNT; id++)
         append_format(&out->code, "    .%s = tables.%s,\n", table_layouts[id].name,
                       table_layouts[id].name);

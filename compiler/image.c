@@ -30,10 +30,12 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_SPELLINGS] = PLAIN(spellings, pg_name, NAME),
     [TABLE_OVERRIDDEN] = PLAIN(overridden, uint32_t, RULE),
 #define ROW pg_path_node
-    [TABLE_PATH_NODES] = LAYOUT(path_nodes, FIELD(first_bytes, BITS), FIELD(last_bytes, BITS),
-                                FIELD(prefix_lengths, BITS), FIELD(suffix_lengths, BITS),
-                                NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here),
-                                NUMBER(under), NUMBER(below), FIELD(effects, BITS)),
+    [TABLE_PATH_NODES] =
+        LAYOUT(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here), NUMBER(under),
+               NUMBER(below), FIELD(effects, BITS), NUMBER(unhinted)),
+#undef ROW
+#define ROW pg_hint
+    [TABLE_HINTS] = LAYOUT(hints, FIELD(names, BITS), FIELD(prefixes, BITS), FIELD(suffixes, BITS)),
 #undef ROW
 #define ROW pg_edge
     [TABLE_EDGES] = LAYOUT(edges, FIELD(glob, NAME), NUMBER(node)),

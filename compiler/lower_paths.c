@@ -1,10 +1,9 @@
 /* Lowers path rules to a trie over components. A child that is a name, `name*` or `*name` is
  * reached through the perfect hash, and any other by trying its glob. */
+#include "../runtime/common/hash.h"
 #include "globs.h"
 #include "image.h"
 #include <string.h>
-
-enum { LONGEST_AFFIX = 31 };
 
 typedef VECTOR(pg_mark) mark_list;
 
@@ -64,9 +63,28 @@ static void add_pattern(trie *paths, const rule *subject, const pattern *glob) {
     add_mark(&at->here, mark);
 }
 
+static pg_hint *hint_for(const image *out, pg_hint *hints, const trie_node *parent,
+                         const char *pair) {
+    return &hints[pg_hint_row(parent->index, pair[0], pair[pair[1] != '\0'], out->head.hint_count)];
+}
+
+/* False if neither end of the glob is plain. */
+static bool hint_wild(const image *out, pg_hint *hints, const trie_node *parent, const char *glob) {
+    size_t length = strlen(glob);
+    if (length < 2)
+        return false;
+    const char *end = glob + length - 2;
+    if (strcspn(glob, "*?[\\") >= 2)
+        hint_for(out, hints, parent, glob)->prefixes |= HINT_WILD;
+    else if (strcspn(end, "*?]\\") == 2)
+        hint_for(out, hints, parent, end)->suffixes |= HINT_WILD;
+    else
+        return false;
+    return true;
+}
+
 /* False if no key can reach the child. */
-static bool key_child(image *out, const trie_node *parent, const trie_node *child,
-                      pg_path_node *row) {
+static bool key_child(image *out, pg_hint *hints, const trie_node *parent, const trie_node *child) {
     size_t length = strlen(child->glob);
     const char *name = glob_literal(child->glob, length);
     pg_key_kind kind = KEY_PATH_NAME;
@@ -77,21 +95,22 @@ static bool key_child(image *out, const trie_node *parent, const trie_node *chil
         name = glob_literal(child->glob, length - 1);
         kind = KEY_PATH_PREFIX;
     }
-    if (!name || !*name || (kind != KEY_PATH_NAME && strlen(name) > LONGEST_AFFIX))
+    length = name ? strlen(name) : 0;
+    if (!length ||
+        (kind != KEY_PATH_NAME && (length < PG_SHORTEST_AFFIX || length > PG_LONGEST_AFFIX)))
         return false;
-    length = strlen(name);
-    if (kind == KEY_PATH_SUFFIX) {
-        row->last_bytes |= PG_BYTE_BIT(name[length - 1]);
-        row->suffix_lengths |= (uint32_t)1 << length;
-    } else {
-        row->first_bytes |= PG_BYTE_BIT(name[0]);
-        row->prefix_lengths |= kind == KEY_PATH_PREFIX ? (uint32_t)1 << length : 0;
-    }
+    uint32_t bit = (uint32_t)1 << length % 32;
+    if (kind == KEY_PATH_SUFFIX)
+        hint_for(out, hints, parent, name + length - 2)->suffixes |= bit;
+    else if (kind == KEY_PATH_PREFIX)
+        hint_for(out, hints, parent, name)->prefixes |= bit;
+    else
+        hint_for(out, hints, parent, name)->names |= bit;
     add_key(out, kind, parent->index, name, child->index, child->path);
     return true;
 }
 
-static void lower_node(image *out, const trie_node *at) {
+static void lower_node(image *out, pg_hint *hints, const trie_node *at) {
     pg_path_node row = {.effects = at->effects};
     VECTOR(pg_edge) edges = {0}, wild = {0};
     for (size_t i = 0; i < at->children.count; i++) {
@@ -102,8 +121,10 @@ static void lower_node(image *out, const trie_node *at) {
         }
         pg_edge edge = {store_name(out, child->glob), child->index};
         PUSH(edges, edge);
-        if (!key_child(out, at, child, &row))
-            PUSH(wild, edge);
+        if (key_child(out, hints, at, child))
+            continue;
+        PUSH(wild, edge);
+        row.unhinted |= !hint_wild(out, hints, at, child->glob);
     }
     row.edges = STORE_LIST(out, TABLE_EDGES, edges);
     row.wild = STORE_LIST(out, TABLE_EDGES, wild);
@@ -132,6 +153,10 @@ void lower_paths(image *out) {
                 add_pattern(&paths, subject, &subject->patterns.items[k]);
         }
     }
+    out->head.hint_count = 2 * (uint32_t)paths.nodes.count;
+    pg_hint *hints = allocate(out->head.hint_count, sizeof *hints);
     for (size_t i = 0; i < paths.nodes.count; i++)
-        lower_node(out, paths.nodes.items[i]);
+        lower_node(out, hints, paths.nodes.items[i]);
+    for (size_t i = 0; i < out->head.hint_count; i++)
+        add_row(out, TABLE_HINTS, &hints[i], NULL);
 }

@@ -26,4 +26,10 @@ static inline uint32_t pg_hash_slot(uint64_t key_hash, uint16_t displacement, ui
     return (uint32_t)((((key_hash ^ displacement) * 0xd6e8feb86659fd93u) >> 32) * key_count >> 32);
 }
 
+/* Letter case makes no difference. A name of one byte has that byte twice. */
+static inline uint32_t pg_hint_row(uint32_t node, char first, char second, uint32_t hint_count) {
+    uint32_t pair = (uint32_t)((unsigned char)first | (unsigned char)second << 8) | 0x2020;
+    return (uint32_t)((uint64_t)((node << 16 | pair) * 0x9e3779b1u) * hint_count >> 32);
+}
+
 #endif

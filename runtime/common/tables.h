@@ -20,10 +20,10 @@ typedef enum {
     KEY_PROGRAM = 1, /* owner 0; a lower-case name -> command */
     KEY_SUBCOMMAND,  /* owner is a command -> command */
     KEY_OPTION,      /* owner is a command; "-f", "--force" or "--" -> PG_OPTION */
-    KEY_WORD,        /* owner is a command; a rule's first remaining word, in lower case -> matches */
-    KEY_VARIABLE,    /* owner 0; an exact name -> role */
-    KEY_PATH_NAME,   /* owner is a path node; `name` -> path node */
-    KEY_PATH_PREFIX, /* `name*`, keyed by the 1 to 31 bytes before the star */
+    KEY_WORD,      /* owner is a command; a rule's first remaining word, in lower case -> matches */
+    KEY_VARIABLE,  /* owner 0; an exact name -> role */
+    KEY_PATH_NAME, /* owner is a path node; `name` -> path node */
+    KEY_PATH_PREFIX, /* `name*`, keyed by the 2 to 31 bytes before the star */
     KEY_PATH_SUFFIX  /* `*name`, likewise */
 } pg_key_kind;
 #define PG_SCOPE(kind, owner) ((uint32_t)(owner) << 4 | (kind))
@@ -88,11 +88,11 @@ typedef struct {
 } pg_setting;
 
 enum {
-    COMMAND_DESCRIBED = 1,       /* by a program table, not just named in a rule */
-    COMMAND_HAS_SUBCOMMANDS = 2, /* it owns KEY_SUBCOMMAND keys */
-    COMMAND_HAS_WORDS = 4,       /* KEY_WORD keys */
-    COMMAND_HAS_OPTIONS = 8,     /* KEY_OPTION keys */
-    COMMAND_HAS_GLOBALS = 16,    /* some of them OPTION_GLOBAL */
+    COMMAND_DESCRIBED = 1,          /* by a program table, not just named in a rule */
+    COMMAND_HAS_SUBCOMMANDS = 2,    /* it owns KEY_SUBCOMMAND keys */
+    COMMAND_HAS_WORDS = 4,          /* KEY_WORD keys */
+    COMMAND_HAS_OPTIONS = 8,        /* KEY_OPTION keys */
+    COMMAND_HAS_GLOBALS = 16,       /* some of them OPTION_GLOBAL */
     COMMAND_GUARDS_SUBCOMMANDS = 32 /* some subcommand below it has a rule that asks or denies */
 };
 
@@ -126,21 +126,24 @@ typedef struct {
 /* The trie's first rows. A glob that begins with `**` hangs from PATH_ANYWHERE. */
 enum { PATH_NONE, PATH_ROOT, PATH_HOME, PATH_WORKTREE, PATH_SCRATCH, PATH_ANYWHERE, PATH_ANCHORS };
 
-#define PG_BYTE_BIT(byte) ((uint64_t)1 << ((unsigned char)(byte) & 63))
+/* Most names fit no child of a node, and a hint says so without hashing the name. A child sets the
+ * bit for its length, modulo 32, in the row that pg_hint_row (hash.h) gives for its first two bytes
+ * or, if it is a suffix, its last two. A wild child sets HINT_WILD by whichever end is plain. */
+typedef struct {
+    uint32_t names, prefixes, suffixes;
+} pg_hint;
+enum { HINT_WILD = 1, PG_SHORTEST_AFFIX = 2, PG_LONGEST_AFFIX = 31 };
 
 typedef struct {
-    uint64_t first_bytes;    /* PG_BYTE_BIT of each name and prefix child's first byte */
-    uint64_t last_bytes;     /* and of each suffix child's last */
-    uint32_t prefix_lengths; /* 1 << length, for each prefix child */
-    uint32_t suffix_lengths;
-    uint32_t edges; /* every child but `deep` */
-    uint32_t wild;  /* edges that no key reaches: `*`, `a*b`, `?`, classes, long affixes */
-    uint32_t deep;  /* the node after a `**` that is not last: zero or more components */
-    uint32_t here;  /* marks of globs that end at this node */
-    uint32_t under; /* marks of globs that end with `**` after it: one or more components */
-    uint32_t below; /* `under` and every descendant's marks, less exceptions and rules that allow:
-                       one for each rule, strictest first */
+    uint32_t edges;  /* every child but `deep` */
+    uint32_t wild;   /* edges that no key reaches: `*`, `a*b`, `?`, classes, long affixes */
+    uint32_t deep;   /* the node after a `**` that is not last: zero or more components */
+    uint32_t here;   /* marks of globs that end at this node */
+    uint32_t under;  /* marks of globs that end with `**` after it: one or more components */
+    uint32_t below;  /* `under` and every descendant's marks, less exceptions and rules that allow:
+                        one for each rule, strictest first */
     uint8_t effects; /* of all marks at and below this node, exceptions too */
+    bool unhinted;   /* some wild child has no plain end */
 } pg_path_node;
 
 /* A row of a list: a host or tool name that fits the glob has this mark. */
@@ -160,7 +163,7 @@ typedef struct {
 } pg_rule;
 
 struct pg_policy {
-    uint32_t seed, bucket_count, key_count;
+    uint32_t seed, bucket_count, key_count, hint_count;
     const uint16_t *displacements;
     const pg_key *keys;
     const char *names;
@@ -172,16 +175,18 @@ struct pg_policy {
     const pg_name *spellings;
     const pg_setting *settings;
     const pg_path_node *path_nodes;
+    const pg_hint *hints;
     const pg_edge *edges;
     const pg_mark *marks;
     const pg_name_mark *name_marks;
     const pg_rule *rules;
     const uint32_t *overridden;
     const char *prose;
-    uint32_t findings[FINDING_COUNT]; /* matches, without conditions, of rules that name no command */
-    uint32_t variable_globs;          /* settings: the variables that KEY_VARIABLE does not reach */
-    uint32_t hosts, tools;            /* name_marks */
-    uint32_t digest;                  /* in `prose` */
+    uint32_t
+        findings[FINDING_COUNT]; /* matches, without conditions, of rules that name no command */
+    uint32_t variable_globs;     /* settings: the variables that KEY_VARIABLE does not reach */
+    uint32_t hosts, tools;       /* name_marks */
+    uint32_t digest;             /* in `prose` */
     uint8_t default_decision;
     uint8_t audit;
 };

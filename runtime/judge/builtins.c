@@ -14,7 +14,7 @@ builtin_arguments pg_builtin_options(const value *words, uint32_t count, const c
             break;
         }
         for (uint32_t k = 1; k < cluster.length; k++) {
-            letters |= PG_BYTE_BIT(cluster.text[k]);
+            letters |= LETTER_BIT(cluster.text[k]);
             if (!strchr(valued, cluster.text[k]))
                 continue;
             value argument = after(cluster, k + 1);

@@ -15,8 +15,10 @@ typedef struct {
 builtin_arguments pg_builtin_options(const value *words, uint32_t count, const char *valued,
                                      char wanted, value *found);
 
+#define LETTER_BIT(letter) ((uint64_t)1 << ((unsigned char)(letter)&63))
+
 static inline bool has_letter(builtin_arguments a, char letter) {
-    return (a.letters & PG_BYTE_BIT(letter)) != 0;
+    return (a.letters & LETTER_BIT(letter)) != 0;
 }
 
 outcome pg_run_builtin(judge *j, pg_builtin builtin, const value *words, uint32_t count);

@@ -137,9 +137,8 @@ outcome pg_builtin_mapfile(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "dnOsuCc", 'C', &callback);
     if (callback.length)
         pg_eval(j, pg_concat(j, pg_concat(j, callback, LITERAL(" 0 ")), UNKNOWN_VALUE));
-    value input = a.letters & ~(PG_BYTE_BIT('t') | PG_BYTE_BIT('d')) ? UNKNOWN_VALUE : j->io.input;
-    bool exact =
-        a.letters == PG_BYTE_BIT('t') && !(input.flags & (VALUE_UNKNOWN | VALUE_UNCERTAIN));
+    value input = a.letters & ~(LETTER_BIT('t') | LETTER_BIT('d')) ? UNKNOWN_VALUE : j->io.input;
+    bool exact = a.letters == LETTER_BIT('t') && !(input.flags & (VALUE_UNKNOWN | VALUE_UNCERTAIN));
     word_list lines = lines_of(j, with_flags(input, exact ? 0 : VALUE_SPREAD));
     value name = a.count ? name_in(a.words[0]) : LITERAL("MAPFILE");
     pg_store(j, pg_bind_values(j, name, lines.items, lines.count), 0);

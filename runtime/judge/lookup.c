@@ -2,17 +2,27 @@
 #include "../common/hash.h"
 #include "judge.h"
 
-uint64_t pg_hash(value name) {
+static __attribute__((noinline)) uint64_t hash_long(value name) {
     return pg_hash_name(name.text, name.length);
 }
 
-const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope, value name) {
+/* Knowing that the name is short lets the compiler keep just XXH3's few lines for that case. */
+static inline uint64_t hash(value name) {
+    return name.length <= 16 ? pg_hash_name(name.text, name.length) : hash_long(name);
+}
+
+__attribute__((flatten)) uint64_t pg_hash(value name) {
+    return hash(name);
+}
+
+__attribute__((flatten)) const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope_id,
+                                                 value name) {
     if (name.length - 1 >= PG_MAX_NAME)
         return NULL;
-    uint64_t hash = pg_hash_key(pg_hash_name(name.text, name.length), scope, policy->seed);
-    uint16_t displacement = policy->displacements[pg_hash_bucket(hash, policy->bucket_count)];
-    const pg_key *key = &policy->keys[pg_hash_slot(hash, displacement, policy->key_count)];
-    return key->scope == scope && same_text(name_text(policy, key->name), name) ? key : NULL;
+    uint64_t mixed = pg_hash_key(hash(name), scope_id, policy->seed);
+    uint16_t displacement = policy->displacements[pg_hash_bucket(mixed, policy->bucket_count)];
+    const pg_key *key = &policy->keys[pg_hash_slot(mixed, displacement, policy->key_count)];
+    return key->scope == scope_id && same_text(name_text(policy, key->name), name) ? key : NULL;
 }
 
 static bool is_plain(char c) {

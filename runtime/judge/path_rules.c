@@ -2,92 +2,77 @@
  *
  * A path that is itself a pattern follows every edge that it could, but an exception counts only
  * if it holds for all that the pattern matches. */
+#include "../common/hash.h"
 #include "paths.h"
 
-enum { MAX_ACTIVE = 48, MAX_MARKS = 24, MAX_AFFIX = 31, AIMED_PREFIX = 3 };
+enum { MAX_FLOATING = 48, MAX_MARKS = 24, AIMED_PREFIX = 3 };
+
+typedef enum {
+    CERTAIN = 1, /* all that the path stands for gets here */
+    FLOATS = 2   /* the node follows a `**`, and so is tried on every later component */
+} arrival;
 
 typedef struct {
-    uint32_t node;
-    bool certain;
-    bool floats; /* it follows a `**`, and so stays for every later component */
+    uint32_t node, at;
+    unsigned how;
 } position;
 
 typedef struct {
-    position at[MAX_ACTIVE];
-    uint32_t count;
-} positions;
-
-typedef struct {
     judge *j;
+    const pg_policy *policy;
+    value path, word;
     unsigned effects, how;
-    value word;
-    uint32_t count;
+    uint32_t count, floating_count;
     pg_mark marks[MAX_MARKS];
+    position floating[MAX_FLOATING];
 } matcher;
 
-static void collect(matcher *m, uint32_t list, bool certain) {
-    for (const pg_mark *mark = &m->j->policy->marks[list]; mark->rule; mark++) {
-        if (!(mark->effects & m->effects) || (mark->except && !certain))
+static void collect(matcher *m, uint32_t list, unsigned arrived) {
+    for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++) {
+        if (!(mark->effects & m->effects) || (mark->except && !(arrived & CERTAIN)))
             continue;
         uint32_t i = 0;
-        while (i < m->count &&
-               (m->marks[i].rule != mark->rule || m->marks[i].except != mark->except))
+        while (i < m->count && m->marks[i].rule != mark->rule)
             i++;
         if (i < m->count)
-            continue;
-        if (m->count < MAX_MARKS)
+            m->marks[i].except |= mark->except;
+        else if (m->count < MAX_MARKS)
             m->marks[m->count++] = *mark;
         else
             pg_settle_marks(m->j, mark, 1, m->word);
     }
 }
 
-static void activate(matcher *m, positions *set, position p) {
-    const pg_path_node *node = &m->j->policy->path_nodes[p.node];
-    if (!(node->effects & m->effects))
-        return;
-    uint32_t i = 0;
-    while (i < set->count && set->at[i].node != p.node)
-        i++;
-    if (i == MAX_ACTIVE)
-        pg_stop_at_limit(m->j, "A path fits the start of more than 48 globs at once.");
-    if (i == set->count)
-        set->at[set->count++] = p;
-    else
-        set->at[i].certain |= p.certain;
-    if (node->deep)
-        activate(m, set, (position){node->deep, p.certain, true});
-}
+/* `at` is the slash before the next component, or the path's length. */
+static void visit(matcher *m, uint32_t node, uint32_t at, unsigned arrived);
 
-static void follow_key(matcher *m, positions *next, uint32_t scope_id, value name, bool certain) {
-    const pg_key *key = pg_lookup(m->j->policy, scope_id, name);
+static void follow_key(matcher *m, uint32_t scope_id, value name, uint32_t end, unsigned arrived) {
+    const pg_key *key = pg_lookup(m->policy, scope_id, name);
     if (key)
-        activate(m, next, (position){key->target, certain, false});
+        visit(m, key->target, end, arrived);
 }
 
-/* Follows the edges that the name's own text fits. */
-static void follow_text(matcher *m, positions *next, position from, value name) {
-    const pg_policy *policy = m->j->policy;
-    const pg_path_node *node = &policy->path_nodes[from.node];
-    uint32_t fitting = name.length < MAX_AFFIX ? (2u << name.length) - 1 : UINT32_MAX;
-    if (node->first_bytes & PG_BYTE_BIT(to_lower(name.text[0]))) {
-        name = pg_lower(m->j, name);
-        follow_key(m, next, PG_SCOPE(KEY_PATH_NAME, from.node), name, from.certain);
-        for (uint32_t left = node->prefix_lengths & fitting; left; left &= left - 1)
-            follow_key(m, next, PG_SCOPE(KEY_PATH_PREFIX, from.node),
-                       (value){name.text, (uint32_t)__builtin_ctz(left), 0}, from.certain);
+/* Follows the edges that the name's own text fits, of those that the hint leaves possible. */
+static __attribute__((noinline)) void follow_text(matcher *m, position from, uint32_t end,
+                                                  pg_hint hint) {
+    const pg_path_node *node = &m->policy->path_nodes[from.node];
+    value name = pg_lower(m->j, (value){m->path.text + from.at + 1, end - from.at - 1, 0});
+    unsigned arrived = from.how & CERTAIN;
+    if (hint.names)
+        follow_key(m, PG_SCOPE(KEY_PATH_NAME, from.node), name, end, arrived);
+    for (uint32_t left = hint.prefixes & ~(uint32_t)HINT_WILD; left; left &= left - 1)
+        follow_key(m, PG_SCOPE(KEY_PATH_PREFIX, from.node),
+                   (value){name.text, (uint32_t)__builtin_ctz(left), 0}, end, arrived);
+    for (uint32_t left = hint.suffixes & ~(uint32_t)HINT_WILD; left; left &= left - 1) {
+        uint32_t length = (uint32_t)__builtin_ctz(left);
+        follow_key(m, PG_SCOPE(KEY_PATH_SUFFIX, from.node),
+                   (value){name.text + name.length - length, length, 0}, end, arrived);
     }
-    if (node->last_bytes & PG_BYTE_BIT(to_lower(last_byte(name)))) {
-        name = pg_lower(m->j, name);
-        for (uint32_t left = node->suffix_lengths & fitting; left; left &= left - 1) {
-            uint32_t length = (uint32_t)__builtin_ctz(left);
-            follow_key(m, next, PG_SCOPE(KEY_PATH_SUFFIX, from.node),
-                       (value){name.text + name.length - length, length, 0}, from.certain);
-        }
-    }
-    for (const pg_edge *edge = &policy->edges[node->wild]; edge->glob; edge++)
-        if (pg_fits(policy, edge->glob, name))
-            activate(m, next, (position){edge->node, from.certain, false});
+    if (!node->unhinted && !((hint.prefixes | hint.suffixes) & HINT_WILD))
+        return;
+    for (const pg_edge *edge = &m->policy->edges[node->wild]; edge->glob; edge++)
+        if (pg_fits(m->policy, edge->glob, name))
+            visit(m, edge->node, end, arrived);
 }
 
 static uint32_t plain_prefix(value glob) {
@@ -113,63 +98,80 @@ static bool could_meet(judge *j, value pattern, value glob) {
 
 /* `*` and `*.json` could name a secret in any folder, but refusing them would stop all work. So a
  * rule that floats counts only against a pattern that aims at it, as `.e*` or `id_*` does. */
-static void follow_pattern(matcher *m, positions *next, position from, value pattern) {
+static __attribute__((noinline)) void follow_pattern(matcher *m, position from, uint32_t end) {
     judge *j = m->j;
-    bool dotted = pattern.text[0] == '.';
-    bool dotglob = (j->state->options & SHELL_DOTGLOB) != 0;
-    bool aimed = dotted || pattern.text[0] == '[' || plain_prefix(pattern) >= AIMED_PREFIX ||
-                 !has_byte(pattern, '*');
-    if (pattern.length > PG_MAX_NAME || (from.floats && !aimed))
+    value pattern = {m->path.text + from.at + 1, end - from.at - 1, 0};
+    bool floats = from.how & FLOATS, dotted = pattern.text[0] == '.';
+    if (pattern.length > PG_MAX_NAME || (floats && pattern.text[0] == '*') ||
+        !pg_has_wildcard(pattern))
         return;
+    if (floats && !dotted && pattern.text[0] != '[' && plain_prefix(pattern) < AIMED_PREFIX &&
+        has_byte(pattern, '*'))
+        return;
+    bool dots = dotted || (j->state->options & SHELL_DOTGLOB) || (m->path.flags & VALUE_DEEP);
     pattern = pg_lower(j, pattern);
-    const pg_edge *edge = &j->policy->edges[j->policy->path_nodes[from.node].edges];
-    for (; edge->glob; edge++) {
-        value glob = name_text(j->policy, edge->glob);
+    for (const pg_edge *edge = &m->policy->edges[m->policy->path_nodes[from.node].edges];
+         edge->glob; edge++) {
+        value glob = name_text(m->policy, edge->glob);
         char *mark = j->memory.next;
-        if ((glob.text[0] != '.' || dotted || dotglob || (pattern.flags & VALUE_DEEP)) &&
-            !(from.floats && glob.text[0] == '*' && dotted) && could_meet(j, pattern, glob))
-            activate(m, next, (position){edge->node, false, false});
+        if ((m->policy->path_nodes[edge->node].effects & m->effects) &&
+            (glob.text[0] != '.' || dots) && !(floats && glob.text[0] == '*' && dotted) &&
+            could_meet(j, pattern, glob))
+            visit(m, edge->node, end, 0);
         release(j, mark);
     }
 }
 
-static void step(matcher *m, const positions *now, positions *next, value name) {
-    bool is_pattern = (name.flags & VALUE_PATTERN) && pg_has_wildcard(name);
-    next->count = 0;
-    for (uint32_t i = 0; i < now->count; i++) {
-        position from = now->at[i];
-        uint32_t under = m->j->policy->path_nodes[from.node].under;
-        if (under && !(from.node == PATH_ROOT && (m->how & PATH_BY_NAME)))
-            collect(m, under, from.certain);
-        if (from.floats)
-            activate(m, next, from);
-        follow_text(m, next, from, name);
-        if (is_pattern)
-            follow_pattern(m, next, from, name);
-    }
+/* A floating node that was entered earlier in the path has seen all that it would see now. */
+static void enter_floating(matcher *m, position p) {
+    for (uint32_t i = 0; i < m->floating_count; i++)
+        if (m->floating[i].node == p.node && m->floating[i].at <= p.at &&
+            m->floating[i].how >= p.how)
+            return;
+    if (m->floating_count == MAX_FLOATING)
+        pg_stop_at_limit(m->j, "A path fits the start of more than 48 globs with ** at once.");
+    m->floating[m->floating_count++] = p;
+    visit(m, p.node, p.at, p.how);
 }
 
-/* `rest` is what follows the anchor in the path. */
-static void run(matcher *m, position anchor, value rest) {
-    positions sets[2], *now = &sets[0], *next = &sets[1];
-    now->count = 0;
-    activate(m, now, anchor);
-    for (uint32_t at = 0, end; now->count && at < rest.length; at = end + 1) {
-        end = find_byte(rest, at, '/');
-        if (end == at)
-            continue;
-        step(m, now, next, (value){rest.text + at, end - at, rest.flags});
-        positions *done = now;
-        now = next;
-        next = done;
-    }
-    for (uint32_t i = 0; i < now->count; i++) {
-        const pg_path_node *node = &m->j->policy->path_nodes[now->at[i].node];
+/* Tries the next component on the node's children, and returns where it ends. */
+static inline uint32_t step(matcher *m, const pg_path_node *node, position from) {
+    const pg_policy *policy = m->policy;
+    uint32_t end = scan_for(m->path.text, m->path.length, from.at + 1, '/');
+    uint32_t length = end - from.at - 1, second = length > 1;
+    const char *name = m->path.text + from.at + 1, *last = m->path.text + end - 1;
+    const pg_hint *head =
+        &policy->hints[pg_hint_row(from.node, *name, name[second], policy->hint_count)];
+    const pg_hint *tail =
+        &policy->hints[pg_hint_row(from.node, *(last - second), *last, policy->hint_count)];
+    uint32_t bit = (uint32_t)1 << length % 32, fitting = length < 32 ? 2 * bit - 1 : UINT32_MAX;
+    pg_hint hint = {head->names & bit, head->prefixes & fitting, tail->suffixes & fitting};
+    if (hint.names | hint.prefixes | hint.suffixes | node->unhinted)
+        follow_text(m, from, end, hint);
+    if (m->path.flags & VALUE_PATTERN)
+        follow_pattern(m, from, end);
+    return end;
+}
+
+static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
+    const pg_path_node *node = &m->policy->path_nodes[id];
+    if (!(node->effects & m->effects))
+        return;
+    if (node->deep)
+        enter_floating(m, (position){node->deep, at, arrived | FLOATS});
+    if (at >= m->path.length) {
         if (node->here)
-            collect(m, node->here, now->at[i].certain);
-        if ((m->how & PATH_TREE) && !now->at[i].floats)
-            collect(m, node->below, false);
+            collect(m, node->here, arrived);
+        if ((m->how & PATH_TREE) && !(arrived & FLOATS))
+            collect(m, node->below, 0);
+        return;
     }
+    if (node->under && !(id == PATH_ROOT && (m->how & PATH_BY_NAME)))
+        collect(m, node->under, arrived);
+    if (node->edges)
+        do
+            at = step(m, node, (position){id, at, arrived});
+        while ((arrived & FLOATS) && at < m->path.length);
 }
 
 /* A pattern may stand for the anchor's own components: /home/d?v. Returns where the anchor ends in
@@ -186,40 +188,52 @@ static uint32_t pattern_reach(value path, value folder) {
     return f < folder.length ? path.length + 1 : p;
 }
 
-static void run_anchor(matcher *m, uint32_t anchor, value folder, value path) {
-    if (folder.length == 0 || !(m->j->policy->path_nodes[anchor].effects & m->effects))
-        return;
-    bool certain = is_within(path, folder);
-    uint32_t reach = certain ? folder.length : NOT_FOUND;
-    if (!certain && (path.flags & VALUE_PATTERN))
+/* The path is not plainly below the anchor, yet may reach it: as a pattern, or from above. */
+static void approach_anchor(matcher *m, uint32_t anchor, value folder) {
+    value path = m->path;
+    uint32_t reach = NOT_FOUND;
+    if (folder.length && (path.flags & VALUE_PATTERN))
         reach = pattern_reach(path, folder);
-    else if (!certain && is_within(folder, path))
+    else if (folder.length && (path.length == 0 || is_within(folder, path)))
         reach = path.length + 1;
-    if (reach <= path.length)
-        run(m, (position){anchor, certain, false}, after(path, reach));
-    else if (reach != NOT_FOUND && (m->how & PATH_TREE))
-        run(m, (position){anchor, false, false}, EMPTY_VALUE);
+    if (reach <= path.length || (reach != NOT_FOUND && (m->how & PATH_TREE)))
+        visit(m, anchor, reach, 0);
+}
+
+/* Returns whether the path is plainly at or below the anchor. */
+static inline bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
+    bool inside = is_within(m->path, folder);
+    if (inside && (m->policy->path_nodes[anchor].effects & m->effects))
+        visit(m, anchor, folder.length > 1 ? folder.length : 0, CERTAIN);
+    else if (!inside && ((m->how & PATH_TREE) || (m->path.flags & VALUE_PATTERN)))
+        approach_anchor(m, anchor, folder);
+    return inside;
 }
 
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
                    value word) {
-    matcher m;
+    matcher m; /* its lists are too long to clear */
     m.j = j;
+    m.policy = j->policy;
+    bool rooted = path.text[0] == '/';
+    m.path = rooted ? path : pg_concat(j, LITERAL("/"), path);
+    m.path.length -= path.length == 1 && rooted; /* the root has no components */
+    m.word = word;
     m.effects = effects;
     m.how = how;
-    m.word = word;
-    m.count = 0;
+    m.count = m.floating_count = 0;
     /* From the most particular anchor to the least, as the first of equal rules is reported. */
-    run_anchor(&m, PATH_WORKTREE, at->worktree, path);
-    bool inside = is_within(path, at->worktree);
-    run(&m, (position){PATH_ANYWHERE, true, true},
-        inside ? after(path, at->worktree.length) : path);
-    if (path.text[0] == '/') {
-        run_anchor(&m, PATH_HOME, at->home, path);
+    bool inside = rooted && visit_anchor(&m, PATH_WORKTREE, at->worktree);
+    visit(&m, PATH_ANYWHERE, inside ? at->worktree.length : 0, CERTAIN | FLOATS);
+    if (rooted) {
+        visit_anchor(&m, PATH_HOME, at->home);
         if (!inside && (j->policy->path_nodes[PATH_SCRATCH].effects & effects))
-            run_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path, at), path);
-        run(&m, (position){PATH_ROOT, true, false}, path);
+            visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path, at));
+        visit(&m, PATH_ROOT, 0, CERTAIN);
     }
-    if (m.count)
-        pg_settle_marks(j, m.marks, m.count, word);
+    for (uint32_t i = 0; i < m.count; i++)
+        if (!m.marks[i].except) {
+            pg_settle_marks(j, m.marks, m.count, word);
+            return;
+        }
 }

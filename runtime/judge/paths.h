@@ -18,8 +18,11 @@ typedef struct {
     bool missing, linked;
 } resolution;
 
+/* True only if the relative path has no empty, . or .. component, and no NUL. */
+bool pg_is_normal(value path);
 value pg_normalize(judge *j, value path); /* by spelling alone, as cd does it */
 resolution pg_resolve(judge *j, value path, bool follow);
+resolution pg_resolve_folder(judge *j, value folder);
 bool pg_exists(judge *j, value absolute);
 bool pg_is_folder(judge *j, value path);
 

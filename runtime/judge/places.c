@@ -2,14 +2,6 @@
  * so a command without paths causes no probe. */
 #include "paths.h"
 
-static bool is_normal(value path) {
-    const char *at = path.text, *last = at + path.length - 1;
-    for (; at < last; at++)
-        if ((unsigned char)*at <= '/' && (!*at || (*at == '/' && (at[1] | 1) == '/')))
-            return false;
-    return *last != '/' && *last;
-}
-
 /* A folder of the call's, absolute and normal; empty if it is not given, or is relative. */
 static value given_folder(judge *j, pg_text text) {
     if (text.length > PG_MAX_PATH)
@@ -17,7 +9,7 @@ static value given_folder(judge *j, pg_text text) {
     if (text.length == 0 || text.bytes[0] != '/')
         return EMPTY_VALUE;
     value path = {text.bytes, (uint32_t)text.length, 0};
-    if (is_normal(path))
+    if (is_within(j->start, path) || pg_is_normal(after(path, 1)))
         return path;
     if (has_byte(path, '\0'))
         pg_stop(j, RULE_MALFORMED, "The call holds a NUL byte.");
@@ -43,8 +35,8 @@ static bool is_too_wide(value folder, value home) {
 }
 
 static value find_repository(judge *j, value folder, value home) {
-    for (value at = folder; !is_too_wide(at, home); at = pg_dirname(at))
-        if (pg_exists(j, pg_concat(j, at, LITERAL("/.git"))))
+    for (value at = folder; j->call->probe && !is_too_wide(at, home); at = pg_dirname(at))
+        if (pg_exists(j, pg_path_below(j, at, LITERAL(".git"))))
             return at;
     return folder;
 }
@@ -61,7 +53,7 @@ void pg_settle_places(judge *j) {
     uint32_t remote = j->remote;
     bool has_links = j->has_links;
     j->remote = j->has_links = false;
-    resolution start = pg_resolve(j, j->start, true);
+    resolution start = pg_resolve_folder(j, j->start);
     p->spelled.home = given_folder(j, j->call->home);
     p->real.home = real_folder(j, p->spelled.home, start);
     p->spelled.worktree = given_folder(j, j->call->worktree);

@@ -91,7 +91,7 @@ static resolution walk_from(judge *j, resolution base, value path, link_handling
         }
         partial out = {take(j, (size_t)base.path.length + path.length + 2), 0, base.missing};
         out.length = IS(base.path, "/") ? 0 : base.path.length;
-        memcpy(out.text, base.path.text, out.length);
+        copy_bytes(out.text, base.path.text, out.length);
         value again = add_components(j, &out, path, links);
         if (again.length == 0) {
             if (out.length == 0)
@@ -105,22 +105,57 @@ static resolution walk_from(judge *j, resolution base, value path, link_handling
     return (resolution){UNKNOWN_VALUE, true, true};
 }
 
+static bool is_normal_bytewise(value path) {
+    for (uint32_t start = 0, i = 0; i <= path.length; i++) {
+        if (i < path.length && path.text[i] != '/') {
+            if (!path.text[i])
+                return false;
+            continue;
+        }
+        if (i == start || (i - start <= 2 && path.text[start] == '.' && path.text[i - 1] == '.'))
+            return false;
+        start = i + 1;
+    }
+    return true;
+}
+
+bool pg_is_normal(value path) {
+    if (path.length < 9 || (path.text[0] | 1) == '/' || last_byte(path) == '/')
+        return is_normal_bytewise(path);
+    /* Looks for a NUL, or a slash before a slash or a dot: those two differ in the lowest bit. */
+    uint64_t suspect = !last_byte(path);
+    for (uint32_t i = 0, last = path.length - 9;; i += 8) {
+        uint64_t here = load_eight(path.text + (i < last ? i : last));
+        uint64_t next = load_eight(path.text + (i < last ? i : last) + 1) | EACH_BYTE(1);
+        suspect |= zero_bytes(here) | zero_bytes((here ^ EACH_BYTE('/')) | (next ^ EACH_BYTE('/')));
+        if (i >= last)
+            return !suspect || is_normal_bytewise(path);
+    }
+}
+
 static bool is_relative(value path) {
     return byte_at(path, 0) != '/' && byte_at(path, 0) != PG_UNKNOWN_TEXT;
 }
 
 value pg_normalize(judge *j, value path) {
     resolution base = {is_relative(path) ? pg_folder(j) : EMPTY_VALUE, false, false};
+    if (base.path.length && pg_is_normal(path))
+        return pg_path_below(j, base.path, path);
     return walk_from(j, base, path, LINKS_IGNORED).path;
 }
 
-/* Most paths of a call begin at one folder, which is resolved once. */
-static resolution resolve_base(judge *j, value folder) {
+static bool sees_links(const judge *j) {
+    return j->has_links || (j->call->probe && !j->remote);
+}
+
+/* `folder` is normal. Most paths of a call begin at one folder, which is resolved once. */
+resolution pg_resolve_folder(judge *j, value folder) {
     places *p = &j->places;
-    if (p->base.text != folder.text || p->base.length != folder.length || j->has_links ||
-        j->remote) {
+    if (!sees_links(j))
+        return (resolution){folder, true, false};
+    if (p->base.text != folder.text || p->base.length != folder.length || j->has_links) {
         resolution found = walk_from(j, (resolution){EMPTY_VALUE, false, false}, folder, LINKS_ALL);
-        if (j->has_links || j->remote)
+        if (j->has_links)
             return found;
         keep(j);
         p->base = folder;
@@ -132,13 +167,21 @@ static resolution resolve_base(judge *j, value folder) {
 }
 
 resolution pg_resolve(judge *j, value path, bool follow) {
-    resolution base = {EMPTY_VALUE, false, false};
-    if (is_relative(path)) {
-        base = resolve_base(j, pg_folder(j));
-    } else if (is_within(path, j->start) && (follow || path.length > j->start.length)) {
-        base = resolve_base(j, j->start);
-        path = after(path, j->start.length);
+    resolution base = {EMPTY_VALUE, !sees_links(j), false};
+    bool relative = is_relative(path);
+    if (relative) {
+        base = pg_resolve_folder(j, pg_folder(j));
+    } else if (path.length > j->start.length && j->start.length > 1 && is_within(path, j->start)) {
+        base = pg_resolve_folder(j, j->start);
+        path = after(path, j->start.length + 1);
+        relative = is_relative(path);
+        path = relative ? path : pg_path_below(j, LITERAL("."), path);
+    } else if (path.length && path.text[0] == '/' && !j->has_links &&
+               (base.missing || is_kernel_folder(path)) && pg_is_normal(after(path, 1))) {
+        return (resolution){path, base.missing, false};
     }
+    if (relative && base.missing && !j->has_links && pg_is_normal(path))
+        return (resolution){pg_path_below(j, base.path, path), true, base.linked};
     return walk_from(j, base, path, follow ? LINKS_ALL : LINKS_BUT_LAST);
 }
 

@@ -18,12 +18,11 @@ static void read_file(judge *j, invocation *call, value path) {
 /* An unknown program's argument may be FILE, @FILE or KEY=FILE. */
 static void guess(judge *j, invocation *call, value word) {
     uint32_t start = 0;
-    for (uint32_t i = 0; i < word.length; i++) {
-        if (word.text[i] == '\n')
-            return;
-        if (word.text[i] == '=' || (word.text[i] == '@' && i == start))
-            start = i + 1;
-    }
+    for (uint32_t equals; (equals = find_byte(word, start, '=')) < word.length;)
+        start = equals + 1;
+    start += byte_at(word, start) == '@';
+    if (word.length > PG_MAX_NAME && has_byte(word, '\n'))
+        return;
     value text = pg_read_file(j, after(word, start), PG_EFFECT_READ, PATH_GUESSED);
     call->contents.value.flags |= text.flags & TAINTS;
 }

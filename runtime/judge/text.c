@@ -15,6 +15,10 @@ value pg_value(const char *text, size_t length) {
     return v;
 }
 
+uint32_t pg_find_byte(const char *text, uint32_t length, uint32_t from, char byte) {
+    return scan_for(text, length, from, byte);
+}
+
 void pg_append(judge *j, builder *text, value piece) {
     value *v = &text->value;
     if (v->length == 0) {
@@ -31,10 +35,10 @@ void pg_append(judge *j, builder *text, value piece) {
         if (length > MAX_VALUE)
             pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
         text->capacity = (uint32_t)(2 * length);
-        text->room = memcpy(take(j, text->capacity), v->text, v->length);
+        text->room = copy_bytes(take(j, text->capacity), v->text, v->length);
         v->text = text->room;
     }
-    memcpy(text->room + v->length, piece.text, piece.length);
+    copy_bytes(text->room + v->length, piece.text, piece.length);
     v->length = (uint32_t)length;
 }
 
@@ -66,15 +70,16 @@ value pg_concat(judge *j, value a, value b) {
 }
 
 value pg_path_below(judge *j, value folder, value name) {
-    builder text = {.value = folder};
-    if (last_byte(folder) != '/')
-        pg_append(j, &text, LITERAL("/"));
-    pg_append(j, &text, name);
-    return text.value;
+    uint32_t start = folder.length + (last_byte(folder) != '/');
+    char *text = copy_bytes(take(j, (size_t)start + name.length + 1), folder.text, folder.length);
+    text[start - 1] = '/';
+    copy_bytes(text + start, name.text, name.length);
+    text[start + name.length] = '\0';
+    return (value){text, start + name.length, (folder.flags | name.flags) & ~VALUE_SETUP};
 }
 
 value pg_terminated(judge *j, value text) {
-    char *copy = memcpy(take(j, (size_t)text.length + 1), text.text, text.length);
+    char *copy = copy_bytes(take(j, (size_t)text.length + 1), text.text, text.length);
     copy[text.length] = '\0';
     text.text = copy;
     return text;

@@ -2,8 +2,8 @@
 #ifndef PG_TEXT_H
 #define PG_TEXT_H
 
+#include "bytes.h"
 #include "value.h"
-#include <string.h>
 
 typedef struct judge judge;
 
@@ -13,16 +13,6 @@ typedef struct judge judge;
     ((v).length == sizeof(literal) - 1 && !memcmp((v).text, literal, sizeof(literal) - 1))
 #define STARTS(v, literal)                                                                         \
     ((v).length >= sizeof(literal) - 1 && !memcmp((v).text, literal, sizeof(literal) - 1))
-
-static inline bool same_bytes(const char *a, const char *b, size_t length) {
-    for (; length >= 8; a += 8, b += 8, length -= 8)
-        if (memcmp(a, b, 8) != 0)
-            return false;
-    while (length--)
-        if (a[length] != b[length])
-            return false;
-    return true;
-}
 
 static inline bool same_text(value a, value b) {
     return a.length == b.length && same_bytes(a.text, b.text, a.length);
@@ -62,10 +52,10 @@ static inline char last_byte(value v) {
 }
 
 /* The length, where the byte is absent. */
+uint32_t pg_find_byte(const char *text, uint32_t length, uint32_t from, char byte);
+
 static inline uint32_t find_byte(value v, uint32_t from, char byte) {
-    while (from < v.length && v.text[from] != byte)
-        from++;
-    return from < v.length ? from : v.length;
+    return pg_find_byte(v.text, v.length, from, byte);
 }
 
 static inline bool has_byte(value v, char byte) {
@@ -109,7 +99,7 @@ void pg_append(judge *j, builder *text, value piece);
 void pg_push(judge *j, word_list *list, value item);
 value pg_join(judge *j, const value *items, uint32_t count, value separator);
 value pg_concat(judge *j, value a, value b);
-value pg_path_below(judge *j, value folder, value name);
+value pg_path_below(judge *j, value folder, value name); /* terminated */
 value pg_terminated(judge *j, value text);
 value pg_lower(judge *j, value text);
 value pg_replace(judge *j, value text, value old, value replacement);
