@@ -15,6 +15,7 @@
     X(ROLE_FILE_FILTER, "file-filter")                                                             \
     X(ROLE_WRITE, "write")                                                                         \
     X(ROLE_EDIT, "edit")                                                                           \
+    X(ROLE_ARCHIVE, "archive")                                                                     \
     X(ROLE_WRITE_TREE, "write-tree")                                                               \
     X(ROLE_WRITE_INTO, "write-into")                                                               \
     X(ROLE_MAKE_FOLDER, "make-folder")                                                             \

@@ -92,6 +92,14 @@ static void run_alias(judge *j, const invocation *call, value text) {
         run_aside(j, pg_concat(j, pg_concat(j, pg_basename(call->name), LITERAL(" ")), text));
 }
 
+/* An archiver whose operands are read or removed is filling its archive. */
+static bool packs_operands(const judge *j, const invocation *call) {
+    if (!call->form || call->form->role_count == 0)
+        return false;
+    pg_role role = (pg_role)j->policy->roles[call->form->roles];
+    return role == ROLE_READ_TREE || role == ROLE_DELETE;
+}
+
 void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
     switch (role) {
     case ROLE_GUESS:
@@ -112,6 +120,9 @@ void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
         break;
     case ROLE_EDIT:
         write_file(j, call, word, PG_EFFECT_READ | PG_EFFECT_WRITE);
+        break;
+    case ROLE_ARCHIVE:
+        pg_apply_role(j, call, packs_operands(j, call) ? ROLE_WRITE : ROLE_READ, word);
         break;
     case ROLE_WRITE_TREE:
     case ROLE_ATTRIBUTES:
