@@ -59,6 +59,7 @@ script_token pg_lex_javascript(script_lexer *lexer) {
             "=>"                        { TOKEN(TOKEN_ARROW); }
             "+"                         { TOKEN(TOKEN_CONCATENATE); }
             "||" | "??"                 { TOKEN(TOKEN_OR); }
+            "?"                         { TOKEN(TOKEN_IF); }
             "*"                         { TOKEN(TOKEN_STAR); }
             "++" | "--"                 { TOKEN(TOKEN_UNKNOWN); }
             [=!<>] "=" "="?             { TOKEN(TOKEN_OPERATOR); }

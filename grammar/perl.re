@@ -50,6 +50,7 @@ script_token pg_lex_perl(script_lexer *lexer) {
             "qw" " "* delimiter         { return verbatim(lexer, at, QUOTED_WORDS); }
             ("m" | "qr") delimiter      { return verbatim(lexer, at, QUOTED_REGEX); }
             ("s" | "tr" | "y") delimiter { return verbatim(lexer, at, QUOTED_SUBSTITUTION); }
+            "s=" [^=> \x00]             { return verbatim(lexer, at - 1, QUOTED_SUBSTITUTION); }
             "<<" "~"? (name | "'" name "'" | ["] name ["]) {
                 return opening_heredoc(lexer, at, HOLES_DOLLAR);
             }

@@ -44,12 +44,19 @@ script_token pg_lex_python(script_lexer *lexer) {
             "for"                       { TOKEN(TOKEN_FOR); }
             "from"                      { TOKEN(TOKEN_FROM); }
             "import"                    { TOKEN(TOKEN_IMPORT); }
+            "import " (name [.,] " "?)* name [;\n] {
+                if (lexer->token == TOKEN_NAME && !lexer->starts_line) /* from a import b */
+                    return token_until(lexer, lexer->start + strlen("import"), TOKEN_IMPORT);
+                at--; /* Modules are known without an import, so only one that renames is read. */
+                continue;
+            }
             "in"                        { TOKEN(TOKEN_IN); }
             "lambda"                    { TOKEN(TOKEN_LAMBDA); }
             "or"                        { TOKEN(TOKEN_OR); }
-            "if" | "else" | "try" | "except" | "finally" | "with" | "return" {
-                TOKEN(TOKEN_KEYWORD);
-            }
+            "if"                        { TOKEN(TOKEN_IF); }
+            "else"                      { TOKEN(TOKEN_ELSE); }
+            "try" | "except" | "finally" | "with" | "return" { TOKEN(TOKEN_KEYWORD); }
+            "is" | "and"                { TOKEN(TOKEN_OPERATOR); }
             name                        { TOKEN(TOKEN_NAME); }
             [0-9] [0-9a-zA-Z_.]*        { TOKEN(TOKEN_WORD); }
 

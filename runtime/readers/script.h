@@ -73,6 +73,12 @@ static inline object unknown_object(unsigned taints) {
     return object_of_type(TYPE_TEXT, taints);
 }
 
+/* Credentials in a request's headers are on their way to where they belong. */
+static inline unsigned carried_taints(const item *element) {
+    unsigned taints = element->object.text.flags & ALL_TAINTS;
+    return taints != 0 && (IS(element->key, "headers") || IS(element->key, "auth")) ? 0 : taints;
+}
+
 static inline value token_text(const script *s) {
     return text_between(s->lexer.start, s->lexer.cursor);
 }
@@ -112,6 +118,7 @@ item *pg_script_append(script *s, item ***tail, object element);
 object pg_script_member(script *s, const object *owner, value name);
 object pg_script_named(script *s, object_type owner, value name, bool *found);
 object pg_script_element(script *s, object collection); /* any one of them */
+object pg_script_either(script *s, object first, object second);
 object pg_script_call(script *s, action what, unsigned detail, item *arguments);
 object pg_script_apply(script *s, action what, object first, object second);
 object pg_script_argument(const item *arguments, size_t position);

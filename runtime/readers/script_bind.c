@@ -97,14 +97,19 @@ object pg_script_parameters(script *s, const item *parameters) {
 /* Names, separated by commas. They are not evaluated, so open and p stay names in Ruby too. */
 static item *read_names(script *s) {
     item *names = NULL, **tail = &names;
-    while (s->lexer.token == TOKEN_NAME || s->lexer.token == TOKEN_VARIABLE) {
+    size_t open = 0; /* for i, (a, b) in ... */
+    do {
+        while (s->language != LANGUAGE_PERL && accept(s, TOKEN_PARENTHESIS))
+            open++;
+        if (s->lexer.token != TOKEN_NAME && s->lexer.token != TOKEN_VARIABLE)
+            break;
         item *name = pg_script_append(s, &tail, unknown_object(0));
         name->name = token_text(s);
         name->name.flags = s->lexer.token == TOKEN_VARIABLE ? HAS_SIGIL : 0;
         pg_script_advance(s);
-        if (!accept(s, TOKEN_COMMA))
-            break;
-    }
+        while (open > 0 && accept(s, TOKEN_CLOSE))
+            open--;
+    } while (accept(s, TOKEN_COMMA));
     return names;
 }
 
@@ -127,10 +132,7 @@ void pg_script_block_parameters(script *s, const object *receiver) {
 
 /* for a, b in items, and Perl's for my $a (items). */
 static void read_loop(script *s) {
-    bool parenthesized = s->language == LANGUAGE_PYTHON && accept(s, TOKEN_PARENTHESIS);
     item *names = read_names(s), collection;
-    if (parenthesized)
-        accept(s, TOKEN_CLOSE);
     if (s->language == LANGUAGE_PERL ? s->lexer.token != TOKEN_PARENTHESIS : !accept(s, TOKEN_IN))
         return;
     pg_script_expression(s, &collection);

@@ -13,11 +13,12 @@ static void judge_origin(script *s, value code) {
 }
 
 static void run_shell(script *s, value command) {
-    judge_origin(s, command);
     command = pg_trim(command);
     command.flags &= ~(unsigned)VALUE_PATTERN;
     if (begins_known(command))
         pg_judge_argument(s->judge, ROLE_SHELL, pg_settled(command));
+    else
+        judge_origin(s, command);
 }
 
 static void use_text(script *s, pg_role role, value text) {
@@ -71,18 +72,18 @@ static const object *option(script *s, const item *arguments, value key) {
     return found;
 }
 
-static size_t append_words(script *s, item ***tail, const object *argument) {
+/* A list may hold a list that was spread into it: ["git", *options]. */
+static size_t append_words(script *s, item ***tail, const object *argument, unsigned levels) {
+    pg_script_spend(s, 1);
     if (is_options(argument) || argument->type == TYPE_ROUTINE)
         return 0;
-    if (argument->type != TYPE_LIST) {
+    if (argument->type != TYPE_LIST || levels == 0) {
         pg_script_append(s, tail, *argument);
         return 1;
     }
     size_t count = 0;
-    for (const item *word = argument->items; word != NULL; word = word->next, count++) {
-        pg_script_spend(s, 1);
-        pg_script_append(s, tail, word->object);
-    }
+    for (const item *word = argument->items; word != NULL; word = word->next)
+        count += append_words(s, tail, &word->object, levels - 1);
     return count;
 }
 
@@ -119,10 +120,10 @@ static void spawn(script *s, const item *arguments, bool drops_second_word) {
     size_t count = 0;
     for (const item *argument = arguments; argument != NULL; argument = argument->next)
         if (argument->key.length == 0)
-            count += append_words(s, &tail, &argument->object);
+            count += append_words(s, &tail, &argument->object, 2);
     const object *more = option(s, arguments, LITERAL("args"));
     if (more != NULL)
-        count += append_words(s, &tail, more);
+        count += append_words(s, &tail, more, 2);
     if (drops_second_word && count > 1) {
         words->next = words->next->next;
         count--;
@@ -149,14 +150,17 @@ static object spawn_in_folder(script *s, const item *arguments, bool drops_secon
     return object_of_type(TYPE_CHILD, 0);
 }
 
+/* Secrets in the body are judged as if the URL carried them, so that its host counts. */
 static object request(script *s, const item *arguments) {
-    pg_judge_named_file(s->judge, ROLE_URL, pg_script_argument(arguments, 0).text);
+    value url = pg_script_argument(arguments, 0).text;
     unsigned sent = 0;
     for (; arguments != NULL; arguments = arguments->next)
-        if (!IS(arguments->key, "headers") && !IS(arguments->key, "auth"))
-            sent |= arguments->object.text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT);
-    if (sent != 0)
-        pg_judge_argument(s->judge, ROLE_DATA, pg_settled(unknown_object(sent).text));
+        sent |= carried_taints(arguments) & (TAINT_SECRET | TAINT_ENVIRONMENT);
+    pg_script_spend(s, url.length);
+    if (sent & ~url.flags)
+        url = with_flags(pg_concat(s->judge, url, LITERAL("/?\xff")), sent);
+    if (begins_known(url) || sent != 0)
+        pg_judge_argument(s->judge, ROLE_URL, pg_settled(url));
     return unknown_object(TAINT_DOWNLOADED);
 }
 

@@ -42,7 +42,7 @@ static const member python_globals[] = {
     MODULE("marshal", TYPE_CODECS), MODULE("shlex", TYPE_CODECS),
     DATABASE("sqlite3"), DATABASE("psycopg"), DATABASE("psycopg2"), DATABASE("asyncpg"),
     DATABASE("pymysql"), DATABASE("mysql"), DATABASE("sqlalchemy"), DATABASE("pymongo"),
-    DATABASE("redis"), DATABASE("django"),
+    DATABASE("redis"), DATABASE("django"), MODULE("dotenv", TYPE_PYTHON), READS("dotenv_values"),
 };
 
 static const member javascript_globals[] = {
@@ -106,6 +106,7 @@ static const member text_methods[] = {
     DOES("format", DO_FORMAT), DOES("concat", DO_CONCATENATE), DECODES("unpack"),
     DECODES("unpack1"), DOES("then", DO_EACH), DOES("reopen", DO_REDIRECT),
     DOES("fdopen", DO_REDIRECT), MODULE("objects", TYPE_ALL_ROWS),
+    ROW("extractall", DO_USE_REST, ROLE_WRITE_INTO),
 };
 
 /* Python's Path and Ruby's Pathname. */
@@ -120,12 +121,13 @@ static const member path_methods[] = {
     DOES("joinpath", DO_PATH), DOES("join", DO_PATH), DOES("with_name", DO_SIBLING),
     DOES("with_suffix", DO_CONCATENATE), DOES("glob", DO_GLOB_BELOW),
     ROW("rglob", DO_GLOB_BELOW, true), DOES("iterdir", DO_GLOB_BELOW),
-    DOES("children", DO_GLOB_BELOW),
+    DOES("children", DO_GLOB_BELOW), DOES("path", IS_OWNER),
 };
 
 static const member list_methods[] = {
     DOES("join", DO_JOIN), DOES("concat", DO_CONCATENATE), DOES("get", DO_INDEX),
     DOES("forEach", DO_EACH), DOES("map", DO_EACH), SAME("sort"), DECODES("pack"),
+    DOES("append", DO_APPEND), DOES("push", DO_APPEND), ROW("extend", DO_APPEND, true),
 };
 
 static const member socket_methods[] = {
@@ -197,7 +199,7 @@ static const member os_module[] = {
     DOES("getcwd", IS_FOLDER), DOES("homedir", IS_HOME), DOES("tmpdir", IS_SCRATCH),
     RUNS_SHELL("system"), RUNS_SHELL("popen"), ROW("execv", DO_SPAWN, true),
     ROW("execvp", DO_SPAWN, true), ROW("execl", DO_SPAWN, true), ROW("execlp", DO_SPAWN, true),
-    DOES("dup2", DO_REDIRECT),
+    DOES("dup2", DO_REDIRECT), DOES("walk", DO_WALK), DOES("scandir", DO_GLOB_BELOW),
 };
 
 /* os.path and pathlib. */

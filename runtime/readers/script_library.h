@@ -70,6 +70,8 @@ typedef enum {
     DO_SIBLING,
     DO_GLOB,
     DO_GLOB_BELOW, /* `detail`: at any depth */
+    DO_WALK,
+    DO_APPEND, /* `detail`: the elements of a list */
     DO_GETENV,
     DO_DECODE, /* `detail`: only if a second argument names an encoding of bytes */
     DO_IMPORT,

@@ -84,12 +84,6 @@ static void reread_head(script *s, const script_lexer *head, item *result) {
     s->lexer = end;
 }
 
-/* Credentials in a request's headers are on their way to where they belong. */
-static unsigned carried_taints(const item *element) {
-    unsigned taints = element->object.text.flags & ALL_TAINTS;
-    return taints != 0 && (IS(element->key, "headers") || IS(element->key, "auth")) ? 0 : taints;
-}
-
 object pg_script_items(script *s, bool is_call) {
     object list = object_of_type(TYPE_LIST, 0);
     item **tail = &list.items;
@@ -327,7 +321,9 @@ static object operate(script *s, script_token sign, object left, object right) {
         return pg_script_apply(s, DO_CONCATENATE, left, right);
     if (sign == TOKEN_PERCENT && begins_known(left.text))
         return pg_script_apply(s, DO_FORMAT, left, right);
-    if (sign == TOKEN_OR || sign == TOKEN_BAR)
+    if (sign == TOKEN_OR)
+        return pg_script_either(s, left, right);
+    if (sign == TOKEN_BAR) /* O_WRONLY | O_TRUNC */
         return left;
     return unknown_object((left.text.flags | right.text.flags) & LASTING_TAINTS);
 }
@@ -341,6 +337,18 @@ static void read_operations(script *s, item *result) {
         result->object = operate(s, operation, result->object, right.object);
         result->name = EMPTY_VALUE;
     }
+}
+
+/* a if test else b, and test ? a : b. All before the if or the ? has been read. */
+static object read_conditional(script *s, object before) {
+    item middle, last;
+    bool is_python = s->language == LANGUAGE_PYTHON;
+    pg_script_advance(s);
+    pg_script_expression(s, &middle);
+    if (!accept(s, is_python ? TOKEN_ELSE : TOKEN_COLON))
+        return is_python ? before : middle.object;
+    pg_script_expression(s, &last);
+    return pg_script_either(s, is_python ? before : middle.object, last.object);
 }
 
 void pg_script_expression(script *s, item *result) {
@@ -357,6 +365,9 @@ void pg_script_expression(script *s, item *result) {
             right.object = pg_script_element(s, right.object);
         pg_script_assign(s, result, right.object);
         result->object = right.object;
+    } else if (token == TOKEN_IF && (!s->lexer.starts_line || s->brackets > 0)) {
+        result->object = read_conditional(s, result->object);
+        result->name = EMPTY_VALUE;
     } else if (accept(s, TOKEN_AS) && s->lexer.token == TOKEN_NAME) {
         pg_script_bind(s, token_text(s), result->object);
         pg_script_advance(s);

@@ -46,6 +46,8 @@ typedef enum {
     TOKEN_IN,
     TOKEN_LAMBDA,
     TOKEN_OF,
+    TOKEN_IF, /* also the ? of JavaScript */
+    TOKEN_ELSE,
     TOKEN_KEYWORD
 } script_token;
 

@@ -2,6 +2,7 @@
 #include "script.h"
 
 #define LONGEST_FOLLOWED_TEXT 8192
+#define LONGEST_INDEXED_LIST 64
 
 item *pg_script_append(script *s, item ***tail, object element) {
     item *added = pg_take(s->judge, sizeof *added);
@@ -105,6 +106,22 @@ static object concatenated(script *s, object left, object right) {
     return list;
 }
 
+/* words.append(word) and words.extend(words), for a list as short as a command is. */
+static void extend(script *s, item *last, const object *more, bool spreads) {
+    for (size_t length = 1; last != NULL && length < LONGEST_INDEXED_LIST; length++) {
+        if (last->next == NULL) {
+            item *added = NULL, **tail = &added;
+            if (spreads)
+                append_all(s, &tail, more);
+            else
+                pg_script_append(s, &tail, *more);
+            last->next = added;
+            return;
+        }
+        last = last->next;
+    }
+}
+
 /* The length of the %s or {} at the start of `format`; 0 if there is none. */
 static size_t placeholder_length(value format) {
     if (format.length >= 2 && format.text[0] == '%')
@@ -198,13 +215,17 @@ static object parent_of(script *s, object path) {
     return text_object(pg_dirname(text));
 }
 
-/* A list of the one pattern, which stands for all its matches. */
-static object matches_of(script *s, object pattern) {
+static object list_of(script *s, object only) {
     object list = object_of_type(TYPE_LIST, 0);
     item **tail = &list.items;
-    pattern.text.flags |= VALUE_PATTERN;
-    pg_script_append(s, &tail, pattern);
+    pg_script_append(s, &tail, only);
     return list;
+}
+
+/* The one pattern stands for all its matches. */
+static object matches_of(script *s, object pattern) {
+    pattern.text.flags |= VALUE_PATTERN;
+    return list_of(s, pattern);
 }
 
 /* A script that lists a whole folder mostly picks among the entries, so they are just names. */
@@ -232,7 +253,8 @@ static object indexed(script *s, object collection, value key) {
     if (collection.type != TYPE_LIST)
         return pg_script_member(s, &collection, key);
     size_t position = key.length == 1 ? (size_t)(key.text[0] - '0') : SIZE_MAX, seen = 0;
-    for (const item *at = collection.items; at != NULL && seen < 64; at = at->next, seen++)
+    for (const item *at = collection.items; at != NULL && seen < LONGEST_INDEXED_LIST;
+         at = at->next, seen++)
         if (at->key.length > 0 ? same_text(at->key, key) : position == seen && seen < 10)
             return at->object;
     return unknown_object(collection.text.flags & LASTING_TAINTS);
@@ -343,7 +365,12 @@ static object compute(script *s, action what, unsigned detail, item *arguments) 
     case DO_GLOB_BELOW:
         return matches_below(s, arguments, detail);
     case DO_GETENV:
-        return variable(s, first.text);
+        return pg_script_either(s, variable(s, first.text), second);
+    case DO_WALK: /* it yields the folder first, and then the names in it */
+        return list_of(s, list_of(s, first));
+    case DO_APPEND:
+        extend(s, first.type == TYPE_LIST ? first.items : NULL, &second, detail);
+        return first;
     case DO_DECODE:
         return decoded(first, second.text, detail);
     case DO_IMPORT:
@@ -365,6 +392,16 @@ static void add_alternative(script *s, object *choice, item ***tail, object alte
     pg_script_spend(s, 2);
     choice->text.flags |= alternative.text.flags & ALL_TAINTS;
     pg_script_append(s, tail, alternative.type == TYPE_CHOICE ? unknown_object(0) : alternative);
+}
+
+object pg_script_either(script *s, object first, object second) {
+    if (first.type > TYPE_PATH || second.type > TYPE_PATH)
+        return first;
+    object choice = object_of_type(TYPE_CHOICE, 0);
+    item **tail = &choice.items;
+    add_alternative(s, &choice, &tail, first);
+    add_alternative(s, &choice, &tail, second);
+    return choice;
 }
 
 /* The call is made for each alternative of the first argument that is a choice. */
