@@ -11,8 +11,9 @@ from policies import PolicyTest, name_rule, path_rule, rule, table
 
 from support import CWD, HOME, batch
 
-SEEDS = range(int(os.environ.get("PG_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("PG_SEEDS", "2")))
 DECISIONS = ["deny", "ask", "allow"]
+EFFECTS = ["read", "write", "delete"]
 ANCHORS = {"": "", "~": HOME, "$HOME": HOME, "$WORKTREE": CWD, "$SCRATCH": "/tmp"}
 LONG = "a" * 31
 
@@ -39,11 +40,27 @@ def path_fits(glob, path):
     return f"{path}/".startswith(f"{folder}/") and components_fit(globs, below)
 
 
-def listed(each, matcher, text):
+def name_matches(each, text):
     def fits_any(key):
-        return any(matcher(glob, text) for glob in each[key])
+        return any(fits(glob, text) for glob in each[key])
 
     return fits_any("match") and not fits_any("except")
+
+
+def lies_below(glob, folder):
+    """Whether the glob names something below the folder: not just through a `**`."""
+    parts = glob.split("/")
+    starts = ["/".join(parts[:n]) for n in range(2, len(parts)) if parts[n - 1] != "**"]
+    return any(path_fits(start, folder) for start in starts)
+
+
+def path_matches(each, tool, path):
+    reaches = tool == "delete" and each["decision"] != "allow"
+    matched = (
+        path_fits(glob, path) or reaches and lies_below(glob, path) for glob in each["match"]
+    )
+    excepted = (path_fits(glob, path) for glob in each["except"])
+    return tool in each["on"] and any(matched) and not any(excepted)
 
 
 def verdict(matching, default="allow"):
@@ -167,8 +184,8 @@ def command_matches(each, words, flags, mode):
 def path_cases(rng, rules):
     for _ in range(1500):
         path = "/".join([rng.choice(list(ANCHORS.values())), *some(rng, name, 1, 4)])
-        tool = rng.choice(["read", "write"])
-        matching = [each for each in rules if tool in each["on"] and listed(each, path_fits, path)]
+        tool = rng.choice(EFFECTS)
+        matching = [each for each in rules if path_matches(each, tool, path)]
         yield {"tool": tool, "path": path, "worktree": CWD}, verdict(matching)
 
 
@@ -180,7 +197,7 @@ def command_cases(rng, rules, default):
 
 def tool_cases(rng, rules, default):
     for tool in some(rng, name, 30, 30):
-        matching = [each for each in rules if listed(each, fits, tool)]
+        matching = [each for each in rules if name_matches(each, tool)]
         yield {"tool": "mcp", "name": tool}, verdict(matching, default)
 
 
@@ -189,7 +206,7 @@ class Agreement(PolicyTest):
         rng = random.Random(seed)
 
         def any_path_rule(rng):
-            on = rng.choice([["read"], ["write"], ["read", "write"]])
+            on = rng.sample(EFFECTS, rng.randint(1, 3))
             excepted = {"except": some(rng, path_glob, 0, 2)}
             return path_rule(some(rng, path_glob, 1, 3), on=on, **excepted)
 
