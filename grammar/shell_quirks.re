@@ -2,19 +2,32 @@
  * these refuse the command or make the word unknown, rather than imitate the second. */
 /*!include:re2c "shell_classes.re" */
 
+/* The first byte from `at` on that stands outside quotes, or `end`. */
+static const char *skip_quoted(const char *at, const char *end) {
+    for (char quote = 0; at < end; at++) {
+        if (!quote && *at != '\'' && *at != '"')
+            return at;
+        if (quote == '"' && *at == '\\')
+            at++;
+        else if (!quote || *at == quote)
+            quote = quote ? 0 : *at;
+    }
+    return end;
+}
+
+void pg_check_substituted_element(sh_parser *parser, pg_text text) {
+    const char *end = text.bytes + text.length;
+    for (const char *at = text.bytes; (at = skip_quoted(at, end)) < end; at++)
+        if (*at == '\\' && at[1] != '\n')
+            pg_syntax_error(parser, at, "In an array inside $( ), use quotes and not a backslash.");
+}
+
 void pg_check_brackets(sh_parser *parser, pg_text text, char opener, char closer) {
-    const char *cursor = text.bytes;
     const char *end = text.bytes + text.length;
     int depth = 0;
-    for (char quote = 0; cursor < end && depth >= 0; cursor++) {
-        if (*cursor == '\\' && quote != '\'')
-            cursor++;
-        else if (quote)
-            quote = *cursor == quote ? 0 : quote;
-        else if (*cursor == '\'' || *cursor == '"')
-            quote = *cursor;
-        else
-            depth += (*cursor == opener) - (*cursor == closer);
+    for (const char *at = text.bytes; depth >= 0 && (at = skip_quoted(at, end)) < end; at++) {
+        depth += (*at == opener) - (*at == closer);
+        at += *at == '\\';
     }
     if (depth)
         pg_syntax_error(parser, text.bytes, "An expansion in brackets holds an unpaired bracket.");
@@ -24,7 +37,8 @@ void pg_check_double_paren(sh_parser *parser, pg_text text, bool is_arithmetic) 
     for (size_t i = 1; i < text.length; i++) {
         char before = text.bytes[i - 1];
         if (is_arithmetic ? text.bytes[i] == '#' && strchr(" \t\n", before)
-                          : text.bytes[i] == '<' && before == '<')
+                          : text.bytes[i] == '<' && before == '<' && text.bytes[i + 1] != '<' &&
+                                text.bytes[i - 2] != '<')
             pg_syntax_error(parser, text.bytes + i,
                             "A comment or a heredoc inside (( is ambiguous: write ( ( for subshells.");
     }
@@ -50,6 +64,21 @@ void pg_check_quoted_operand(sh_part *part, pg_text text) {
     }
 }
 
+void pg_check_inner_quotes(sh_part *part, pg_text text) {
+    bool exposed = false;
+    bool opened = false;
+    for (const char *at = text.bytes + 1; at < text.bytes + text.length; at++) {
+        if (*at == '\\')
+            at++;
+        else if (*at == '"')
+            exposed = !exposed;
+        else if (exposed && *at == '{' && at[-1] != '$')
+            opened = true;
+        else if (exposed && opened && (*at == ',' || (*at == '.' && at[1] == '.')))
+            make_unparsed(part);
+    }
+}
+
 static bool is_bare_text(const sh_part *part) {
     return part && part->kind == PART_TEXT && !part->quoted;
 }
@@ -58,11 +87,14 @@ static bool is_name_byte(char byte) {
     return byte == '_' || (byte >= '0' && byte <= '9') || ((byte | 32) >= 'a' && (byte | 32) <= 'z');
 }
 
-/* Whether the word has one of `marks` unquoted, and just before a byte of a name or a {. */
+/* Whether the word has one of `marks` unquoted, and just before a byte of a name or a {. The ..
+ * of a sequence counts as its {. */
 static bool has_name_after(const sh_draft *draft, const char *marks) {
     for (const sh_part *part = draft->first; part; part = part->next)
         for (uint32_t i = 1; is_bare_text(part) && i < part->length; i++)
-            if ((is_name_byte(part->text[i]) || part->text[i] == '{') && strchr(marks, part->text[i - 1]))
+            if ((is_name_byte(part->text[i]) || part->text[i] == '{') &&
+                (strchr(marks, part->text[i - 1]) ||
+                 (*marks == '{' && i > 1 && !memcmp(part->text + i - 2, "..", 2))))
                 return true;
     return false;
 }

@@ -42,8 +42,19 @@ void pg_lex_double_quoted(sh_parser *parser, sh_draft *draft) {
                 add_escaped(parser, draft, text_between(start, cursor), "\"\\`$");
                 continue;
             }
-            "$" { parser->cursor = cursor; pg_lex_dollar(parser, draft, true); continue; }
-            "`" { parser->cursor = cursor; pg_lex_backquoted(parser, draft, true, true); continue; }
+            "$" {
+                parser->cursor = cursor;
+                pg_lex_dollar(parser, draft, true);
+                if (*cursor == '{')
+                    pg_check_inner_quotes(draft->last, text_between(start, parser->cursor));
+                continue;
+            }
+            "`" {
+                parser->cursor = cursor;
+                pg_lex_backquoted(parser, draft, true, true);
+                pg_check_inner_quotes(draft->last, text_between(start, parser->cursor));
+                continue;
+            }
             *   { pg_syntax_error(parser, opener, "A \" is not closed."); }
         */
     }

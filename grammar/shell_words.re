@@ -26,6 +26,8 @@ static sh_word *lex_elements(sh_parser *parser) {
                 sh_word *word = pg_lex_word(parser, PARENS_NONE);
                 if (!word)
                     pg_syntax_error(parser, opener, "An array is not closed by ).");
+                if (parser->scope.closer)
+                    pg_check_substituted_element(parser, text_between(start, parser->cursor));
                 ring = join_words(ring, word);
                 continue;
             }

@@ -74,11 +74,18 @@ sh_word *pg_lex_arithmetic(sh_parser *parser);
  * those inside a ${ } or after a case pattern. */
 void pg_check_brackets(sh_parser *parser, pg_text text, char opener, char closer);
 
+/* Bash 5.2 takes the backslash in $(a=(b\ c)) for no escape. */
+void pg_check_substituted_element(sh_parser *parser, pg_text text);
+
 /* A comment can turn $(( )) into commands, and a heredoc in ((a) ) has its body run. */
 void pg_check_double_paren(sh_parser *parser, pg_text text, bool is_arithmetic);
 
 /* Bash removes the inner quotes of "${a:-"$"(b)}" before it expands it, and so runs b. */
 void pg_check_quoted_operand(sh_part *part, pg_text text);
+
+/* Brace expansion takes the inner quotes of "`a "{b,c}"`" and "${a:-"{b,c}"}" to close the outer.
+ */
+void pg_check_inner_quotes(sh_part *part, pg_text text);
 
 /* Braces are expanded before names are read, so $a{b,c} is $ab $ac. The draft is complete. */
 void pg_check_braces(sh_parser *parser, sh_draft *draft);

@@ -152,6 +152,10 @@ static void what_bash_reads_twice(void **state) {
     expect("a $b{c,d} {$b,c}d", "(a,<$b other >{c,d},{<$b other >,c}d)");
     expect("a ${b}{c,d} $b{,.c} {$b,c}/d", "(a,<$b>{c,d},<$b>{,.c},{<$b>,c}/d)");
     expect("a=([<(b)])", "(=a=<array [<in (b)>]>)");
+    expect("a \"`b \"{c,d}\"`\" \"${b:-\"{c..d}\"}\" $b{-1..1}",
+           "(a,<\"unparsed>,<\"unparsed>,<$b other >{-1..1})");
+    expect("((a <<<b) )", "(subshell {(subshell {(a 0<<<b)})})");
+    refuse("\"$(a=(b\\ c))\"", "backslash", 7);
     refuse("((${a:-)); b; #}))", "unpaired", 2);
     refuse("a $[${b:-]; c; #}]", "unpaired", 4);
     refuse("a $(($(case b in b) ;; esac); c))", "unpaired", 5);
