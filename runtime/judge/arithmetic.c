@@ -36,8 +36,7 @@ static void judge_variable(judge *j, value name, unsigned referrals) {
 
 static void judge_expression(judge *j, value expression, unsigned referrals) {
     spend(j, 1 + expression.length / 8);
-    if (referrals > MAX_REFERRALS || has_byte(expression, '`') ||
-        pg_search(expression, LITERAL("$("), 0) != NOT_FOUND) {
+    if (referrals > MAX_REFERRALS || pg_may_substitute(expression)) {
         pg_hit_opaque(j, expression);
         return;
     }

@@ -12,7 +12,7 @@ static void expand_elements(judge *j, const sh_word *word, word_list *elements) 
     bool keyed = false;
     for (; word; word = word->next) {
         if (!(word->flags & WORD_ASSIGNMENT)) {
-            pg_expand_fields(j, word, elements);
+            pg_expand_element(j, word, elements);
             continue;
         }
         value pair = pg_expand_scalar(j, word, EXPAND_ASSIGNMENT);
@@ -101,6 +101,9 @@ static bool is_array(const binding *entry) {
 static void judge_by_name(judge *j, value name, value text) {
     if (text.length == 0 || is_unknown_byte(text.text[0]))
         return;
+    /* `set -x` expands it before each command. */
+    if (IS(name, "PS4") && pg_may_substitute(text))
+        pg_hit_opaque(j, text);
     pg_role role = pg_variable_role(j->policy, name);
     if (role != ROLE_TEXT && role != ROLE_SECRET)
         pg_judge_argument(j, role, text);
@@ -134,5 +137,5 @@ void pg_assign(judge *j, value text, unsigned attributes) {
         pg_store(j, pg_bind_scalar(j, a.name, a.text), attributes);
         return;
     }
-    pg_store(j, pg_bind_values(j, a.name, list.items, list.count), attributes);
+    pg_store(j, pg_bind_values(j, a.name, list.items, list.count), attributes | NAME_MAY_STAY);
 }

@@ -15,6 +15,8 @@ static unsigned declared_attributes(pg_builtin builtin, builtin_arguments a) {
     unsigned attributes = has_letter(a, 'i') ? NAME_INTEGER : 0;
     if (has_letter(a, 'x') || (builtin == BUILTIN_EXPORT && !has_letter(a, 'n')))
         attributes |= NAME_EXPORTED;
+    if (builtin == BUILTIN_EXPORT && has_letter(a, 'n'))
+        return NAME_MAY_STAY;
     if (has_letter(a, 'r') || builtin == BUILTIN_READONLY)
         attributes |= NAME_READONLY;
     if (has_letter(a, 'n') || has_letter(a, 'l') || has_letter(a, 'u') || has_letter(a, 'c'))
@@ -69,7 +71,7 @@ outcome pg_builtin_unset(judge *j, const value *words, uint32_t count) {
         if (byte_at(a.words[i], name.length) == '[')
             pg_set_named(j, a.words[i], ANY_WORDS);
         else if (name.length)
-            pg_store(j, pg_bind_values(j, name, NULL, 0), 0);
+            pg_store(j, pg_bind_values(j, name, NULL, 0), NAME_MAY_STAY);
     }
     return succeeds(j);
 }
@@ -146,6 +148,7 @@ outcome pg_builtin_mapfile(judge *j, const value *words, uint32_t count) {
 }
 
 static void set_option(judge *j, unsigned option, bool on) {
+    on = on != (option == SHELL_NO_BRACES);
     unsigned options = on ? j->state->options | option : j->state->options & ~option;
     if (options != j->state->options)
         pg_change_state(j)->options = (uint8_t)options;
@@ -156,6 +159,8 @@ static unsigned option_named(value name) {
         return SHELL_ERREXIT;
     if (IS(name, "allexport") || IS(name, "a"))
         return SHELL_EXPORTS_ALL;
+    if (IS(name, "braceexpand") || IS(name, "B"))
+        return SHELL_NO_BRACES;
     if (IS(name, "dotglob"))
         return SHELL_DOTGLOB;
     return IS(name, "lastpipe") ? SHELL_LASTPIPE : 0;

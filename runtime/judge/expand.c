@@ -10,10 +10,12 @@ void pg_end_field(expansion *e) {
         field.flags &= ~(VALUE_PATTERN | VALUE_DEEP);
         if (live && pg_has_wildcard(field))
             field.flags |= VALUE_PATTERN | (e->field.value.flags & VALUE_DEEP);
+        if (e->vanishes && field.length == 0)
+            field.flags |= VALUE_SPREAD;
         pg_push(e->j, e->fields, field);
     }
     e->field = (builder){.value = EMPTY_VALUE};
-    e->present = e->globbing = false;
+    e->present = e->vanishes = e->globbing = false;
 }
 
 static void add_escaped(expansion *e, value text) {
@@ -107,7 +109,7 @@ static bool tilde_may_start(const expansion *e, value text, uint32_t at, bool fi
         return first;
     if (text.text[at - 1] != '=' && text.text[at - 1] != ':')
         return false;
-    uint32_t name = first ? pg_name_length(text) : 0;
+    uint32_t name = first && !e->never_assigns ? pg_name_length(text) : 0;
     bool assigns = name && byte_at(text, name + (byte_at(text, name) == '+')) == '=';
     if (text.text[at - 1] == '=')
         return (assigns || e->mode == EXPAND_ASSIGNMENT) && find_byte(text, 0, '=') == at - 1 &&
@@ -201,13 +203,27 @@ void pg_add_operand(expansion *e, const sh_word *operand) {
     ascend(e->j);
 }
 
+static void expand_fields(expansion *e, const sh_word *word) {
+    judge *j = e->j;
+    const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
+    if (copies && (j->state->options & SHELL_NO_BRACES) && pg_choose(j, 2) == 1)
+        copies = NULL;
+    e->never_assigns |= copies != NULL;
+    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
+        add_word(e, one, false);
+        pg_end_field(e);
+    }
+}
+
 void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
     expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
-    const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
-    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
-        add_word(&e, one, false);
-        pg_end_field(&e);
-    }
+    expand_fields(&e, word);
+}
+
+void pg_expand_element(judge *j, const sh_word *word, word_list *fields) {
+    expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
+    e.never_assigns = true;
+    expand_fields(&e, word);
 }
 
 value pg_expand_scalar(judge *j, const sh_word *word, expansion_mode mode) {

@@ -50,12 +50,15 @@ typedef struct {
     expansion_mode mode;
     word_list *fields;
     builder field;
-    bool present;  /* the field counts even if it is empty */
-    bool globbing; /* it has unquoted text, whose wildcards are live */
-    bool setup;    /* its last piece is VALUE_SETUP */
+    bool present;       /* the field counts even if it is empty */
+    bool vanishes;      /* or perhaps not, as an empty "$@" can take "$x$@" with it */
+    bool globbing;      /* it has unquoted text, whose wildcards are live */
+    bool never_assigns; /* a=~ is plain text in an array, and after braces */
+    bool setup;         /* its last piece is VALUE_SETUP */
 } expansion;
 
 void pg_expand_fields(judge *j, const sh_word *word, word_list *fields);
+void pg_expand_element(judge *j, const sh_word *word, word_list *fields); /* of an array */
 value pg_expand_scalar(judge *j, const sh_word *word, expansion_mode mode);
 void pg_add_operand(expansion *e, const sh_word *operand);
 void pg_add_result(expansion *e, value result, bool quoted);

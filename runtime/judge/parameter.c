@@ -62,6 +62,7 @@ static void add_list(expansion *e, variable list, char spread, bool quoted) {
         pg_add_result(e, joined, quoted);
         return;
     }
+    e->vanishes |= quoted && list.count == 0;
     for (uint32_t i = 0; i < list.count; i++) {
         if (i)
             pg_end_field(e);
@@ -154,7 +155,7 @@ static bool is_ascii(value text) {
 static value edit(judge *j, value text, const sh_part *part, value pattern, value replacement) {
     if ((pattern.flags & VALUE_UNKNOWN) || pattern.length > MAX_TRIM_PATTERN ||
         text.length > MAX_TRIMMED || has_byte(replacement, '&') ||
-        (has_byte(pattern, '?') && !is_ascii(text)))
+        ((has_byte(pattern, '?') || has_byte(pattern, '[')) && !is_ascii(text)))
         return unknown_like(text);
     if (part->op == OP_LONGEST_PREFIX && IS(pattern, "*/") && last_byte(text) == PG_UNKNOWN_TEXT)
         return with_flags(UNKNOWN_NAME, text.flags & TAINTS);

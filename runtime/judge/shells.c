@@ -132,7 +132,8 @@ value pg_substitute_command(judge *j, const sh_node *body) {
     if ((text.flags & VALUE_UNCERTAIN) && !plain_unknown && pg_choose(j, 2) == 1)
         return unknown_like(text);
     text.flags &= ~(VALUE_UNCERTAIN | VALUE_FILE | VALUE_TERMINAL);
-    return text;
+    /* What was printed for a pattern is any number of names. */
+    return with_flags(text, text.flags & VALUE_PATTERN ? VALUE_SPREAD : 0);
 }
 
 void pg_walk_reader(judge *j, const sh_node *body, value input) {

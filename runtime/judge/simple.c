@@ -2,11 +2,19 @@
 #include "program.h"
 #include "walk.h"
 
+/* `declare a={b,c}` is two plain words, but the braces in `declare a=(b)` belong to the array. */
+static bool has_live_braces(judge *j, const sh_word *word) {
+    for (const sh_part *part = word->parts; part; part = part->next)
+        if (part->kind == PART_ARRAY)
+            return false;
+    return (word->flags & WORD_BRACE) && pg_brace_words(j, word);
+}
+
 static void expand_words(judge *j, const sh_word *word, word_list *fields, uint32_t *ends) {
     for (; word; word = word->next) {
         if (!word->parts && !(word->flags & ~WORD_QUOTED) && fields->count < fields->capacity)
             fields->items[fields->count++] = (value){word->text, word->length, 0};
-        else if (word->flags & WORD_ASSIGNMENT)
+        else if ((word->flags & WORD_ASSIGNMENT) && !has_live_braces(j, word))
             pg_push(j, fields, pg_expand_assignment(j, word));
         else
             pg_expand_fields(j, word, fields);

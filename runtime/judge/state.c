@@ -145,12 +145,24 @@ static uint32_t count_new(judge *j, const binding *a, const binding *b) {
     return count;
 }
 
+/* Of a parent's binding and its child's, the child may never have seen the first. */
+static const binding *or_inherited(judge *j, const binding *entry) {
+    binding *inherited = pg_bind_inherited(j, entry->name);
+    inherited->shell = entry->shell;
+    inherited->attributes = entry->attributes;
+    return pg_unite(j, entry, inherited, false);
+}
+
 const binding *pg_unite(judge *j, const binding *a, const binding *b, bool widen) {
     if (a == b)
         return a;
     a = a ? a : pg_bind_inherited(j, b->name);
     b = b ? b : pg_bind_inherited(j, a->name);
     uint8_t attributes = a->attributes | b->attributes;
+    if ((a->attributes ^ b->attributes) & NAME_EXPORTED)
+        attributes |= NAME_MAY_STAY;
+    if (a->shell != b->shell && (attributes & (NAME_EXPORTED | NAME_MAY_STAY)) != NAME_EXPORTED)
+        b = or_inherited(j, b);
     uint16_t shell = a->shell > b->shell ? a->shell : b->shell;
     uint32_t added = count_new(j, a, b);
     if (added && (widen || a->count + added > MAX_POSSIBILITIES) && !holds_function(b)) {

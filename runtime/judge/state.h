@@ -36,7 +36,8 @@ enum {
     NAME_EXPORTED = 1,
     NAME_READONLY = 2,
     NAME_UNTRACKED = 4, /* it can change in ways that we do not follow, as through a nameref */
-    NAME_INTEGER = 8
+    NAME_INTEGER = 8,
+    NAME_MAY_STAY = 16 /* though marked as exported, a child may not get it */
 };
 
 /* A hash trie of bindings. NULL is the empty one. */
@@ -54,7 +55,13 @@ typedef struct {
     possibility each[];
 } binding;
 
-enum { SHELL_ERREXIT = 1, SHELL_EXPORTS_ALL = 2, SHELL_DOTGLOB = 4, SHELL_LASTPIPE = 8 };
+enum {
+    SHELL_ERREXIT = 1,
+    SHELL_EXPORTS_ALL = 2,
+    SHELL_DOTGLOB = 4,
+    SHELL_LASTPIPE = 8,
+    SHELL_NO_BRACES = 16
+};
 
 typedef struct {
     const binding *folder;

@@ -88,6 +88,9 @@ static void open_target(judge *j, const sh_redirect *redirect, value word, redir
         duplicate(j, redirect, word);
         return;
     }
+    /* Bash expands the file name in >&name a second time. */
+    if (kind == REDIRECT_DUP_OUT && (has_byte(word, '$') || has_byte(word, '`')))
+        pg_hit_opaque(j, word);
     if (kind == REDIRECT_READ || kind == REDIRECT_READ_WRITE)
         open_input(j, redirect, word);
     if (kind != REDIRECT_READ)

@@ -119,6 +119,11 @@ uint32_t pg_name_length(value text);
 uint32_t pg_number(value text);
 value pg_decimal(judge *j, long number, uint32_t width);
 
+/* Whether expanding the text once more could run a command. */
+static inline bool pg_may_substitute(value text) {
+    return has_byte(text, '`') || pg_search(text, LITERAL("$("), 0) != NOT_FOUND;
+}
+
 /* Whether the text has a *, a ? or a closed [ ]. */
 bool pg_has_wildcard(value text);
 

@@ -84,6 +84,9 @@ variable pg_read_variable(judge *j, value name) {
     const binding *entry = visible(j->state, name);
     if (entry && (entry->attributes & NAME_UNTRACKED))
         return scalar(j, with_flags(UNKNOWN_VALUE, VALUE_SPREAD), true);
+    if (entry && entry->shell != j->state->shell && (entry->attributes & NAME_MAY_STAY) &&
+        pg_choose(j, 2) == 1)
+        return inherited(j, name);
     if (entry && entry->count > 1)
         put_variable(j, entry = narrow(j, entry));
     if (!entry || entry->each[0].kind != HOLDS_VALUES)
@@ -116,8 +119,9 @@ value pg_variable(judge *j, const char *name, size_t length) {
 
 void pg_store(judge *j, binding *entry, unsigned attributes) {
     const binding *old = visible(j->state, entry->name);
-    if ((j->state->options & SHELL_EXPORTS_ALL) || IS(entry->name, "HOME") ||
-        IS(entry->name, "TMPDIR"))
+    if (j->state->options & SHELL_EXPORTS_ALL)
+        attributes |= NAME_EXPORTED | NAME_MAY_STAY;
+    if (IS(entry->name, "HOME") || IS(entry->name, "TMPDIR"))
         attributes |= NAME_EXPORTED;
     /* The shell sets these again by itself. */
     if (IS(entry->name, "_") || IS(entry->name, "RANDOM") || IS(entry->name, "BASH_REMATCH"))
