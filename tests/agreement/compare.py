@@ -1,0 +1,153 @@
+"""Runs generated scripts in a real shell and compares what ran with what `explain` lists.
+
+    PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare bash 200000 [FIRST_SEED]
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from fnmatch import fnmatchcase
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from agreement.scripts import STUBS, WITNESS, Script
+from support import BIN, GUARD, run, write
+
+BATCH = 500
+STUB = BIN.parent / "tests/agreement-stub"
+
+# What zsh reads in another way. docs/shell.md has an example of each.
+OMITTED = {"bash": (), "zsh": ("coproc",)}
+
+SHELL_FLAGS = {"bash": ["--norc", "--noprofile"], "zsh": ["-f"]}
+
+# One shell forks for each script of a batch, which halves the cost of starting one for each.
+DRIVER = """
+ulimit -t 20
+while IFS= read -r -d '' script; do
+    number=$((number + 1))
+    ( eval "$script" ) 9>>"$1/$number" </dev/null >/dev/null 2>&1
+done
+"""
+
+
+class Sandbox:
+    """A folder with a home, a project to run in, and a PATH of stubs."""
+
+    def __init__(self, root):
+        self.root = root
+        self.home = root / "home"
+        self.project = self.home / "work/project"
+        for name in (".git/HEAD", "a.x", "b.x", "sub/a.x", "sub/in/b.x"):
+            write(self.project / name, "")
+        programs = dict.fromkeys([*STUBS, WITNESS], STUB) | {name: shutil.which(name) for name in ("env", "bash")}
+        (root / "bin").mkdir()
+        for name, program in programs.items():
+            (root / "bin" / name).symlink_to(program)
+        self.env = {"HOME": str(self.home), "PATH": str(root / "bin"), "LC_ALL": "C.UTF-8"}
+
+    def execute(self, shell, scripts):
+        """For each script, the (folder, argv) of every stub that it ran."""
+        with tempfile.TemporaryDirectory(dir=self.root, ignore_cleanup_errors=True) as logs:
+            argv = [shutil.which(shell), *SHELL_FLAGS[shell], "-c", DRIVER, shell, logs]
+            stdin = "".join(script + "\0" for script in scripts)
+            run(*argv, stdin=stdin, env=self.env, cwd=self.project, timeout=300)
+            return [list(read_log(Path(logs, str(n + 1)))) for n in range(len(scripts))]
+
+    def explain(self, script):
+        done = run(GUARD, "explain", "--json", "--cwd", self.project, "--", script, env=self.env)
+        if done.returncode not in (0, 2, 3):
+            raise AssertionError(f"explain exited with {done.returncode}: {done.stderr}\n{script}")
+        return json.loads(done.stdout)
+
+
+def read_log(path):
+    fields = iter(os.fsdecode(path.read_bytes()).split("\0")[:-1])
+    for count in fields:
+        yield next(fields), [next(fields) for _ in range(int(count))]
+
+
+def covers(listed, ran):
+    """Whether the words agree. An unknown stands for any words, and a pattern for its matches."""
+
+    @cache
+    def rest(i, j):
+        if i == len(listed):
+            return j == len(ran)
+        word = listed[i]
+        if word is None:
+            return any(rest(i + 1, k) for k in range(j, len(ran) + 1))
+        if j < len(ran) and word == ran[j] and rest(i + 1, j + 1):
+            return True
+        if is_pattern(word) and rest(i + 1, j):  # nullglob
+            return True
+        while j < len(ran) and is_match(word, ran[j]):
+            j += 1
+            if rest(i + 1, j):
+                return True
+        return False
+
+    return listed[:1] == ran[:1] and rest(0, 0)
+
+
+def is_pattern(word):
+    return any(char in word for char in "*?[")
+
+
+def is_match(pattern, name):
+    return is_pattern(pattern) and fnmatchcase(name, pattern)
+
+
+def judge(explanation, calls, totals):
+    """Counts one script, and returns the calls that the guard neither listed nor refused."""
+    totals["scripts"] += 1
+    if explanation["decision"] != "allow":
+        totals["refused"] += 1
+        totals[f"refused by {explanation['rule']}"] += 1
+        return []
+    listed = [command["argv"] for command in explanation["commands"]]
+    totals["calls"] += len(calls)
+    totals["calls known to the last word"] += sum(argv in listed for _, argv in calls)
+    return [
+        (folder, argv)
+        for folder, argv in calls
+        if not any(covers(words, argv) for words in listed)
+        or (argv[0] == WITNESS and not any(is_path(e, folder) for e in explanation["effects"]))
+    ]
+
+
+def is_path(effect, path):
+    return not effect["known"] or effect["path"] == path or is_match(effect["path"], path)
+
+
+def compare(shell, scripts, totals):
+    """Yields a report for each script that breaks the property. `scripts` gives (name, text)."""
+    scripts = iter(scripts)
+    with tempfile.TemporaryDirectory(prefix="policy-guard-test-") as root:
+        sandbox = Sandbox(Path(root).resolve())
+        while batch := dict(islice(scripts, BATCH)):
+            for name, calls in zip(batch, sandbox.execute(shell, batch.values())):
+                for folder, argv in judge(sandbox.explain(batch[name]), calls, totals)[:1]:
+                    totals["missed"] += 1
+                    yield f"{name}: not listed: {argv} in {folder}\n{batch[name]}\n"
+
+
+def generated(shell, seeds):
+    return ((f"seed {seed}", Script(seed, OMITTED[shell]).text()) for seed in seeds)
+
+
+def main(shell, count, first="0"):
+    totals = Counter()
+    seeds = range(int(first), int(first) + int(count))
+    for report in compare(shell, generated(shell, seeds), totals):
+        print(report, flush=True)
+    print(json.dumps(totals, indent=2))
+    return bool(totals["missed"])
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
