@@ -42,7 +42,7 @@ static outcome change_to(judge *j, value target, bool physical) {
 
 outcome pg_builtin_cd(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "", '\0', NULL);
-    if (a.letters & ~(PG_BYTE_BIT('L') | PG_BYTE_BIT('P') | PG_BYTE_BIT('e') | PG_BYTE_BIT('q')))
+    if (a.letters & ~(LETTER_BIT('L') | LETTER_BIT('P') | LETTER_BIT('e') | LETTER_BIT('q')))
         return (outcome){NULL, j->state};
     value target = a.count ? a.words[0] : pg_variable(j, "HOME", 4);
     if (IS(target, "-")) {

@@ -1,6 +1,6 @@
 """Runs generated scripts in a real shell and compares what ran with what `explain` lists.
 
-    PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare bash 200000 [FIRST_SEED]
+    PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare MODE COUNT [FIRST_SEED]
 """
 
 import json
@@ -13,6 +13,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from agreement.scripts import STUBS, WITNESS, Script
 from support import BIN, GUARD, run, write
@@ -20,10 +21,18 @@ from support import BIN, GUARD, run, write
 BATCH = 500
 STUB = BIN.parent / "tests/agreement-stub"
 
-# What zsh reads in another way. docs/shell.md has an example of each.
-OMITTED = {"bash": (), "zsh": ("coproc",)}
 
-SHELL_FLAGS = {"bash": ["--norc", "--noprofile"], "zsh": ["-f"]}
+class Mode(NamedTuple):
+    shell: list
+    portable: bool = False  # only what bash and zsh read alike
+    names_only: bool = False  # compare each call's program and tag, and not its other words
+
+
+MODES = {
+    "bash": Mode(["bash", "--norc", "--noprofile"]),
+    "zsh": Mode(["zsh", "-f"], portable=True),
+    "zsh-names": Mode(["zsh", "-f"], names_only=True),
+}
 
 # One shell forks for each script of a batch, which halves the cost of starting one for each.
 DRIVER = """
@@ -53,7 +62,7 @@ class Sandbox:
     def execute(self, shell, scripts):
         """For each script, the (folder, argv) of every stub that it ran."""
         with tempfile.TemporaryDirectory(dir=self.root, ignore_cleanup_errors=True) as logs:
-            argv = [shutil.which(shell), *SHELL_FLAGS[shell], "-c", DRIVER, shell, logs]
+            argv = [shutil.which(shell[0]), *shell[1:], "-c", DRIVER, shell[0], logs]
             stdin = "".join(script + "\0" for script in scripts)
             run(*argv, stdin=stdin, env=self.env, cwd=self.project, timeout=300)
             return [list(read_log(Path(logs, str(n + 1)))) for n in range(len(scripts))]
@@ -102,7 +111,16 @@ def is_match(pattern, name):
     return is_pattern(pattern) and fnmatchcase(name, pattern)
 
 
-def judge(explanation, calls, totals):
+def is_listed(explanation, folder, argv, mode):
+    listed = [command["argv"] for command in explanation["commands"]]
+    if mode.names_only:
+        return any(words[:2] == argv[:2] for words in listed)
+    if argv[0] == WITNESS and not any(is_path(e, folder) for e in explanation["effects"]):
+        return False
+    return any(covers(words, argv) for words in listed)
+
+
+def judge(explanation, calls, mode, totals):
     """Counts one script, and returns the calls that the guard neither listed nor refused."""
     totals["scripts"] += 1
     if explanation["decision"] != "allow":
@@ -112,38 +130,33 @@ def judge(explanation, calls, totals):
     listed = [command["argv"] for command in explanation["commands"]]
     totals["calls"] += len(calls)
     totals["calls known to the last word"] += sum(argv in listed for _, argv in calls)
-    return [
-        (folder, argv)
-        for folder, argv in calls
-        if not any(covers(words, argv) for words in listed)
-        or (argv[0] == WITNESS and not any(is_path(e, folder) for e in explanation["effects"]))
-    ]
+    return [call for call in calls if not is_listed(explanation, *call, mode)]
 
 
 def is_path(effect, path):
     return not effect["known"] or effect["path"] == path or is_match(effect["path"], path)
 
 
-def compare(shell, scripts, totals):
+def compare(mode, scripts, totals):
     """Yields a report for each script that breaks the property. `scripts` gives (name, text)."""
     scripts = iter(scripts)
     with tempfile.TemporaryDirectory(prefix="policy-guard-test-") as root:
         sandbox = Sandbox(Path(root).resolve())
         while batch := dict(islice(scripts, BATCH)):
-            for name, calls in zip(batch, sandbox.execute(shell, batch.values())):
-                for folder, argv in judge(sandbox.explain(batch[name]), calls, totals)[:1]:
+            for name, calls in zip(batch, sandbox.execute(mode.shell, batch.values())):
+                for folder, argv in judge(sandbox.explain(batch[name]), calls, mode, totals)[:1]:
                     totals["missed"] += 1
                     yield f"{name}: not listed: {argv} in {folder}\n{batch[name]}\n"
 
 
-def generated(shell, seeds):
-    return ((f"seed {seed}", Script(seed, OMITTED[shell]).text()) for seed in seeds)
+def generated(mode, seeds):
+    return ((f"seed {seed}", Script(seed, mode.portable).text()) for seed in seeds)
 
 
-def main(shell, count, first="0"):
-    totals = Counter()
+def main(name, count, first="0"):
+    mode, totals = MODES[name], Counter()
     seeds = range(int(first), int(first) + int(count))
-    for report in compare(shell, generated(shell, seeds), totals):
+    for report in compare(mode, generated(mode, seeds), totals):
         print(report, flush=True)
     print(json.dumps(totals, indent=2))
     return bool(totals["missed"])

@@ -51,8 +51,8 @@ COMPOUND = {
 
 
 class Script(Words):
-    def __init__(self, seed, omitted=()):
-        super().__init__(seed, omitted)
+    def __init__(self, seed, portable=False):
+        super().__init__(seed, portable)
         self.serial = 0
         self.callable = 3  # functions f0 up to this one, which is not included
         self.in_function = False
@@ -68,7 +68,7 @@ class Script(Words):
             lines.append(self.function())
         lines += [self.several(self.command, 1, 3, "\n"), self.witness()]
         text = "\n".join(lines)
-        if self.has("continuation") and self.chance(0.1):
+        if not self.portable and self.chance(0.1):
             at = self.random.randrange(len(lines[0]), len(text))
             text = text if text[at - 1] == "\\" else text[:at] + "\\\n" + text[at:]
         return text
@@ -138,7 +138,8 @@ class Script(Words):
         return self.pick(*forms, "declare -n alias=%s", "alias=a%.0s", "export '%s=a b'") % name
 
     def unset(self):
-        return "unset " + self.pick(*VARIABLES, "-v u", "'xs[0]'", "xs", "IFS", "-f f0", '"$ref"')
+        names = [*VARIABLES, "-v u", "IFS", "-f f0", '"$ref"', *self.in_bash("'xs[0]'", "xs")]
+        return "unset " + self.pick(*names)
 
     def set_arguments(self):
         return self.pick(f"set -- {self.words()}", "shift", "shift 2", 'set a "$@"')
@@ -200,7 +201,8 @@ class Script(Words):
         return f"{{ {self.pick('', '', '! ')}{self.command()}{self.several(link, 1, 2, '')}; }}"
 
     def pipeline(self):
-        return f"{self.command()} {self.pick('|', '|&')} blip {self.unique('t')} {self.words()}"
+        last = f"blip {self.unique('t')} {self.plain() if self.portable else self.words()}"
+        return f"{self.command()} {self.pick('|', '|&')} {last}"
 
     def pipeline_ending_in_shell(self):
         return f"{self.command()} | {self.command()}"
@@ -225,7 +227,7 @@ class Script(Words):
     def case(self):
         def item():
             label = self.pick("", "(") + self.several(self.pattern, 1, 2, "|")
-            ends = [";;", ";;", ";&"] + [";;&"] * self.has("retest")
+            ends = [";;", ";;", ";&", *self.in_bash(";;&")]
             return f"{label}) {self.commands()} {self.pick(*ends)}"
 
         return f"case {self.word()} in {self.several(item, 1, 3)} esac"
@@ -254,7 +256,8 @@ class Script(Words):
         return f"select {self.variable()} in {self.words(1)}; do {self.loop_body()}; done <<<1"
 
     def coproc(self):
-        return f"{{ coproc {self.pick('', 'job ')}{{ {self.commands()}; }} </dev/null; wait; }}"
+        body = f"{{ exec </dev/null; {self.commands()}; }}"
+        return f"{{ coproc {self.pick('', 'job ')}{body}; wait; }}"
 
     def function(self):
         if not self.callable:
@@ -262,7 +265,7 @@ class Script(Words):
         outer = self.callable, self.in_function, self.loops
         number = self.pick(0, self.random.randrange(self.callable))
         self.callable, self.in_function, self.loops = number, True, 0
-        body = self.pick("{ %s; }", "{\n%s\n}", "( %s )") % self.commands()
+        body = self.pick("{ %s; }", "{\n%s\n}", *self.in_bash("( %s )")) % self.commands()
         self.callable, self.in_function, self.loops = outer
         return self.pick("f%d() ", "function f%d ", "function f%d () ") % number + body
 

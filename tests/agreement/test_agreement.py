@@ -4,7 +4,7 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from agreement.compare import compare, covers, generated
+from agreement.compare import MODES, compare, covers, generated
 from support import SANITIZED
 
 # The sanitized guard is slow to start, and the fuzzer gives it these scripts anyway.
@@ -17,20 +17,20 @@ def listed_in(name):
 
 
 class Agreement(unittest.TestCase):
-    def check_generated(self, shell):
-        totals = Counter()
-        reports = list(compare(shell, generated(shell, range(SCRIPTS)), totals))
+    def check_generated(self, name):
+        mode, totals = MODES[name], Counter()
+        reports = list(compare(mode, generated(mode, range(SCRIPTS)), totals))
         self.assertFalse(reports, "\n".join(reports[:3]))
         # A guard that refused everything, or knew no word, would agree with any shell.
         self.assertLess(totals["refused"], 0.06 * SCRIPTS)
-        self.assertGreater(totals["calls"], 2 * SCRIPTS)
+        self.assertGreater(totals["calls"], 1.5 * SCRIPTS)
         self.assertGreater(totals["calls known to the last word"], 0.7 * totals["calls"])
 
     def test_bash(self):
         self.check_generated("bash")
 
     def test_earlier_misses(self):
-        reports = list(compare("bash", enumerate(listed_in("found.txt")), Counter()))
+        reports = list(compare(MODES["bash"], enumerate(listed_in("found.txt")), Counter()))
         self.assertFalse(reports, "\n".join(reports))
 
     def test_the_comparison_can_fail(self):

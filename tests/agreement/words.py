@@ -11,7 +11,12 @@ ARRAYS = ["xs", "ys"]
 PLAIN = ["a", "b", "ab", "aba", "a.x", "b.a.x", "sub/in", "a:b", "a,b", "-a", "a=b", "1", "2", "é"]
 AWKWARD = ["", "a b", " a  b ", "a\nb", "*", "?.x", "[ab]", "{a,b}", "~", "$u", "a\\b", "'", '"']
 AWKWARD += [":a::b:", "a;b", "#", "&", "(", ")", "}", "`"]
-PATTERNS = ["a", "b", "*", "?", "a*", "*a", "*.", ".*", "*/", "/*", "[ab]", "[!a]", "ab", "' '"]
+PATTERNS = ["a", "b", "*", "?", "a*", "*a", "*.", ".*", "*/", "/*", "[ab]", "[!a]", "ab"]
+
+# Features that zsh reads in another way. docs/shell.md describes them.
+BASH_ONLY = {"unquoted_expansion", "parameter_as_pattern", "element", "element_assignment"}
+BASH_ONLY |= {"pipeline_ending_in_shell", "indirect", "read_many", "attribute", "nothing"}
+BASH_ONLY |= {"quoted_operand", "odd_word", "tilde", "other_operator", "coproc"}
 
 
 def single_quoted(text):
@@ -23,11 +28,11 @@ def escaped(text, special):
 
 
 class Words:
-    """`omitted` names the features to leave out. A subclass supplies `commands`."""
+    """With `portable`, only what bash and zsh read alike. A subclass supplies `commands`."""
 
-    def __init__(self, seed, omitted=()):
+    def __init__(self, seed, portable=False):
         self.random = random.Random(seed)
-        self.omitted = omitted
+        self.portable = portable
         self.fuel = 0
 
     def pick(self, *choices):
@@ -36,12 +41,12 @@ class Words:
     def chance(self, share):
         return self.random.random() < share
 
-    def has(self, feature):
-        return feature not in self.omitted
+    def in_bash(self, *choices):
+        return () if self.portable else choices
 
     def one_of(self, weights):
         """Calls one of the methods that `weights` names."""
-        names = [name for name in weights if self.has(name)]
+        names = [name for name in weights if not (self.portable and name in BASH_ONLY)]
         (name,) = self.random.choices(names, [weights[name] for name in names])
         return getattr(self, name)()
 
@@ -69,6 +74,8 @@ class Words:
     def word(self):
         weights = {"plain": 6, "quoted_text": 4, "double_quoted": 10, "unquoted_expansion": 8}
         weights |= {"braces": 1, "glob": 0.5, "tilde": 0.5, "process": 0.2, "odd_word": 0.5}
+        if self.portable:
+            return self.one_of(weights)
         return self.several(lambda: self.one_of(weights), 1, self.pick(1, 1, 2, 3), "")
 
     def words(self, least=0, most=3):
@@ -94,7 +101,8 @@ class Words:
         return "{" + self.several(self.brace_member, 2, 3, ",") + "}"
 
     def brace_member(self):
-        return self.one_of({"plain": 4, "nothing": 1, "double_quoted": 1, "unquoted_expansion": 1})
+        members = self.in_bash(self.nothing, self.double_quoted, self.expansion)
+        return self.pick(*[self.plain] * 4, *members)()
 
     def nothing(self):
         return ""
@@ -134,7 +142,7 @@ class Words:
 
     def pattern(self):
         if self.chance(0.8):
-            return self.pick(*PATTERNS)
+            return self.pick(*PATTERNS, *self.in_bash("' '"))
         return self.one_of({"parameter_as_pattern": 1, "quoted_parameter": 1})
 
     def parameter_as_pattern(self):
