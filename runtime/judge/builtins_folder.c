@@ -25,7 +25,7 @@ static bool surely_exists(judge *j, value folder, value present) {
         same_text(folder, (value){j->call->home.bytes, (uint32_t)j->call->home.length, 0}))
         return folder.text[0] == '/';
     const saved_file *made = j->files ? find_saved(j, pg_resolve(j, folder, true).path) : NULL;
-    return made && made->is_folder;
+    return made && made->is_folder && !j->lost_folders;
 }
 
 static outcome change_to(judge *j, value target, bool physical) {

@@ -82,6 +82,11 @@ static void land(judge *j, invocation *call, const argument *source, const desti
         pg_judge_path(j, whole ? pg_path_below(j, to->path, everything) : inside, PG_EFFECT_DELETE,
                       PATH_TREE);
     }
+    uint32_t program = pg_search(source->value, LITERAL("bin/"), 0) != NOT_FOUND
+                           ? pg_find_program(j, source->value)
+                           : 0;
+    if (program && path.length)
+        pg_note_file(j, path)->program = program;
     if (source->role == ROLE_LINK_FROM)
         note_link(j, path, source->value);
     else

@@ -15,6 +15,25 @@ saved_file *pg_note_file(judge *j, value path) {
     return file;
 }
 
+void pg_note_folder(judge *j, value path) {
+    for (unsigned i = 0; i < PG_MAX_NESTING && path.length > 1 && !is_within(j->start, path); i++) {
+        saved_file *file = pg_note_file(j, path);
+        if (file->is_folder)
+            return;
+        file->is_folder = true;
+        path = pg_dirname(path);
+    }
+}
+
+void pg_note_deletion(judge *j, value path) {
+    bool vague = path.flags & (VALUE_PATTERN | VALUE_UNKNOWN);
+    const saved_file *file = find_saved(j, path);
+    if (vague && !file)
+        j->lost_folders |= !find_saved(j, pg_dirname(path));
+    else
+        j->lost_folders |= file && file->is_folder;
+}
+
 void pg_save_text(judge *j, value path, value text) {
     const saved_file *known = find_saved(j, path);
     if (known && known->reader) {

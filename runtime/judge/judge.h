@@ -67,10 +67,15 @@ typedef struct {
 } anchors;
 
 typedef struct {
+    value path; /* absolute and normal, or beginning with unknown text */
+    bool missing, linked;
+} resolution;
+
+typedef struct {
     anchors spelled, real; /* as the call gave them; without symbolic links */
     bool settled, tmpdir_settled;
-    value base, real_base; /* the folder that was resolved last */
-    bool base_missing, base_linked;
+    value base; /* the folder that was resolved last */
+    resolution resolved;
 } places;
 
 struct judge {
@@ -101,6 +106,7 @@ struct judge {
     uint32_t remote;      /* it runs on another machine or in a container */
     uint32_t serial;      /* numbers temporary files and process substitutions */
     bool has_links;       /* some of `files` are links */
+    bool lost_folders;    /* some folder among them has been deleted again */
     bool may_have_failed; /* the last command substitution */
     uint32_t rule;        /* the verdict so far */
     const char *reason;   /* in place of a built-in rule's own */

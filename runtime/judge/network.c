@@ -21,11 +21,15 @@ typedef struct {
     value host, path;
 } url_parts;
 
+static bool ends_authority(char c) {
+    return c == '/' || c == '?' || c == '#' || c == '\\';
+}
+
 static url_parts split_url(value url) {
     uint32_t start = find_byte(url, 0, ':');
     start = STARTS(after(url, start), "://") && start < find_byte(url, 0, '/') ? start + 3 : 0;
     uint32_t end = start;
-    for (; end < url.length && !strchr("/?#\\", url.text[end]); end++)
+    for (; end < url.length && !ends_authority(url.text[end]); end++)
         if (url.text[end] == '@')
             start = end + 1;
     value host = slice(url, start, end);

@@ -77,7 +77,7 @@ static __attribute__((noinline)) void follow_text(matcher *m, position from, uin
 
 static uint32_t plain_prefix(value glob) {
     uint32_t length = 0;
-    while (length < glob.length && !strchr("*?[", glob.text[length]))
+    for (char c; (c = byte_at(glob, length)) && c != '*' && c != '?' && c != '[';)
         length++;
     return length;
 }

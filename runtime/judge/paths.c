@@ -29,8 +29,9 @@ static bool is_all_of_worktree(value path, value worktree) {
     if (!is_within(path, worktree))
         return false;
     value rest = after(path, worktree.length);
-    return has_byte(rest, '*') && (consists_of(rest, "*?/") || IS(rest, "/[!.]*") ||
-                                   IS(rest, "/[^.]*") || IS(rest, "/*.*"));
+    return (last_byte(rest) == '*' || last_byte(rest) == '?') && has_byte(rest, '*') &&
+           (consists_of(rest, "*?/") || IS(rest, "/[!.]*") || IS(rest, "/[^.]*") ||
+            IS(rest, "/*.*"));
 }
 
 static void report_effect(judge *j, value path, unsigned effects) {
@@ -63,6 +64,8 @@ value pg_judge_path(judge *j, value word, unsigned effects, unsigned how) {
         if (path.flags & VALUE_DEEP)
             how |= PATH_TREE;
     }
+    if (j->files && (effects & PG_EFFECT_DELETE))
+        pg_note_deletion(j, path);
     pg_match_path(j, path, &j->places.real, effects, how, word);
     /* A link named .env is as secret as the file that it leads to. */
     if (found.linked)

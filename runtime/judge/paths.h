@@ -13,11 +13,6 @@ enum {
 };
 
 /* resolve.c */
-typedef struct {
-    value path; /* absolute and normal, or beginning with unknown text */
-    bool missing, linked;
-} resolution;
-
 /* True only if the relative path has no empty, . or .. component, and no NUL. */
 bool pg_is_normal(value path);
 value pg_normalize(judge *j, value path); /* by spelling alone, as cd does it */
@@ -53,11 +48,14 @@ void pg_judge_search(judge *j, value folder, const value *filters, uint32_t coun
 typedef struct saved_file {
     builder text; /* all that was written to it, of which any part may be there */
     value link;
+    uint32_t program;      /* the command row of what it is a copy of */
     const sh_node *reader; /* it is >(reader) */
     bool is_folder;
 } saved_file;
 
 saved_file *pg_note_file(judge *j, value path);
+void pg_note_folder(judge *j, value path);
+void pg_note_deletion(judge *j, value path);
 void pg_save_text(judge *j, value path, value text);
 
 static inline saved_file *find_saved(const judge *j, value path) {

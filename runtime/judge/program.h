@@ -57,7 +57,6 @@ bool pg_match_rules(judge *j, const invocation *call);
 /* roles.c: false if the program is sure to succeed. */
 bool pg_apply_roles(judge *j, invocation *call);
 void pg_apply_role(judge *j, invocation *call, pg_role role, value word);
-void pg_note_folder(judge *j, value path);
 
 /* copies.c */
 void pg_judge_copies(judge *j, invocation *call);

@@ -21,8 +21,8 @@ static void go_up(partial *out) {
 }
 
 /* The links in /dev and /proc lead to what the guard has open, not to what the command will. */
-static bool is_kernel_folder(value path) {
-    return is_within(path, LITERAL("/dev")) || is_within(path, LITERAL("/proc"));
+static inline bool is_kernel_folder(value path) {
+    return STARTS(path, "/dev/") || STARTS(path, "/proc/");
 }
 
 /* The target, if the path so far is a link. */
@@ -144,45 +144,81 @@ value pg_normalize(judge *j, value path) {
     return walk_from(j, base, path, LINKS_IGNORED).path;
 }
 
-static bool sees_links(const judge *j) {
-    return j->has_links || (j->call->probe && !j->remote);
+/* The usual case, a normal path without links, needs no rewriting: this just probes each of its
+ * components after the first `known` bytes. False if it finds a link. */
+static bool probe_in_place(judge *j, resolution *found, uint32_t known, bool follow) {
+    value path = found->path;
+    if (found->missing || is_kernel_folder(path))
+        return true;
+    char *target = take(j, (size_t)PG_MAX_PATH + path.length + 1);
+    char *prefix = copy_bytes(target, path.text, path.length);
+    long answer = PG_PROBE_NO_LINK;
+    j->memory.next = target;
+    target += path.length + 1;
+    for (uint32_t start = known + 1, end; start < path.length && answer == PG_PROBE_NO_LINK;
+         start = end + 1) {
+        end = scan_for(path.text, path.length, start, '/');
+        if (end == path.length && !follow)
+            break;
+        prefix[end] = '\0';
+        answer = path.flags && is_vague((value){path.text + start, end - start, path.flags})
+                     ? PG_PROBE_MISSING
+                     : j->call->probe(j->call->context, prefix, target, PG_MAX_PATH);
+        prefix[end] = '/';
+    }
+    found->missing = answer < 0;
+    return answer <= 0;
+}
+
+static resolution root(const judge *j) {
+    return (resolution){EMPTY_VALUE, !j->call->probe || j->remote, false};
 }
 
 /* `folder` is normal. Most paths of a call begin at one folder, which is resolved once. */
 resolution pg_resolve_folder(judge *j, value folder) {
     places *p = &j->places;
-    if (!sees_links(j))
-        return (resolution){folder, true, false};
-    if (p->base.text != folder.text || p->base.length != folder.length || j->has_links) {
-        resolution found = walk_from(j, (resolution){EMPTY_VALUE, false, false}, folder, LINKS_ALL);
-        if (j->has_links)
-            return found;
+    resolution found = root(j);
+    if (j->has_links || folder.text[0] != '/')
+        return walk_from(j, found, folder, LINKS_ALL);
+    found.path = folder;
+    if (found.missing)
+        return found;
+    if (p->base.text == folder.text && p->base.length == folder.length)
+        return p->resolved;
+    if (!probe_in_place(j, &found, 0, true)) {
+        found = walk_from(j, root(j), folder, LINKS_ALL);
         keep(j);
-        p->base = folder;
-        p->real_base = found.path;
-        p->base_missing = found.missing;
-        p->base_linked = found.linked;
     }
-    return (resolution){p->real_base, p->base_missing, p->base_linked};
+    p->base = folder;
+    return p->resolved = found;
 }
 
 resolution pg_resolve(judge *j, value path, bool follow) {
-    resolution base = {EMPTY_VALUE, !sees_links(j), false};
-    bool relative = is_relative(path);
-    if (relative) {
+    resolution base = root(j);
+    value rest = path;
+    if (is_relative(path)) {
         base = pg_resolve_folder(j, pg_folder(j));
-    } else if (path.length > j->start.length && j->start.length > 1 && is_within(path, j->start)) {
-        base = pg_resolve_folder(j, j->start);
-        path = after(path, j->start.length + 1);
-        relative = is_relative(path);
-        path = relative ? path : pg_path_below(j, LITERAL("."), path);
-    } else if (path.length && path.text[0] == '/' && !j->has_links &&
-               (base.missing || is_kernel_folder(path)) && pg_is_normal(after(path, 1))) {
-        return (resolution){path, base.missing, false};
+        if (STARTS(path, "./"))
+            rest = (value){path.text + 2, path.length - 2, path.flags};
+    } else {
+        bool below =
+            path.length > j->start.length && is_within(path, j->start) && j->start.length > 1;
+        uint32_t skipped = below ? j->start.length + 1 : 1;
+        base = below ? pg_resolve_folder(j, j->start) : base;
+        rest = (value){path.text + skipped, path.length - skipped, path.flags};
     }
-    if (relative && base.missing && !j->has_links && pg_is_normal(path))
-        return (resolution){pg_path_below(j, base.path, path), true, base.linked};
-    return walk_from(j, base, path, follow ? LINKS_ALL : LINKS_BUT_LAST);
+    bool slash_last = last_byte(rest) == '/';
+    rest.length -= slash_last;
+    if (IS(rest, ".") && base.path.length)
+        return base;
+    if (!j->has_links && byte_at(path, 0) != PG_UNKNOWN_TEXT && pg_is_normal(rest)) {
+        resolution found = {pg_path_below(j, base.path, rest), base.missing, base.linked};
+        if (probe_in_place(j, &found, base.path.length > 1 ? base.path.length : 0,
+                           follow || slash_last))
+            return found;
+    }
+    return walk_from(j, is_relative(path) ? base : root(j), path,
+                     follow ? LINKS_ALL : LINKS_BUT_LAST);
 }
 
 bool pg_exists(judge *j, value absolute) {

@@ -34,16 +34,6 @@ static void write_file(judge *j, invocation *call, value word, unsigned effects)
     pg_push(j, &call->written, path);
 }
 
-void pg_note_folder(judge *j, value path) {
-    for (unsigned i = 0; i < PG_MAX_NESTING && path.length > 1 && !is_within(j->start, path); i++) {
-        saved_file *file = pg_note_file(j, path);
-        if (file->is_folder)
-            return;
-        file->is_folder = true;
-        path = pg_dirname(path);
-    }
-}
-
 static void make_folder(judge *j, invocation *call, value word) {
     value path = pg_judge_path(j, word, PG_EFFECT_WRITE, PATH_FOLLOW);
     call->made_folder = true;

@@ -38,11 +38,18 @@ static void judge_program_file(judge *j, const value *words, uint32_t count) {
         pg_run_saved_program(j, words, count);
 }
 
+/* After `cp /bin/rm x`, ./x is rm. */
+static uint32_t find_row(judge *j, value word) {
+    bool may_be_saved = j->files && word.length <= PG_MAX_PATH && has_byte(word, '/');
+    const saved_file *file = may_be_saved ? find_saved(j, pg_resolve(j, word, false).path) : NULL;
+    return file && file->program ? file->program : pg_find_program(j, word);
+}
+
 static outcome run_known(judge *j, const value *words, uint32_t count) {
     invocation call;
     memset(&call, 0, sizeof call);
     call.name = words[0];
-    call.row = pg_find_program(j, words[0]);
+    call.row = find_row(j, words[0]);
     call.command = &j->policy->commands[call.row];
     const pg_command *program = call.command;
     outcome o;
