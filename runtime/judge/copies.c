@@ -76,6 +76,8 @@ static void land(judge *j, invocation *call, const argument *source, const desti
     /* The destination may be a folder that we cannot see. */
     if (!to->is_folder && pg_resolve(j, to->path, false).missing)
         pg_save_text(j, pg_judge_path(j, inside, PG_EFFECT_WRITE, PATH_BY_NAME), text);
+    if (means_contents(call, source->value))
+        pg_judge_filling(j, to->path);
     if (to->mirrors) {
         value everything = with_flags(LITERAL("*"), VALUE_PATTERN | VALUE_DEEP);
         bool whole = means_contents(call, source->value);

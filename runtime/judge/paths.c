@@ -74,6 +74,14 @@ value pg_judge_path(judge *j, value word, unsigned effects, unsigned how) {
     return path;
 }
 
+/* Unknown files that land in .claude may be the ones that its rules name. The same is true of the
+ * worktree itself, but refusing that would stop all unpacking. */
+void pg_judge_filling(judge *j, value folder) {
+    value worktree = pg_worktree(j), path = pg_resolve(j, folder, true).path;
+    if (path.length > worktree.length && is_within(path, worktree))
+        pg_judge_path(j, folder, PG_EFFECT_WRITE, PATH_FOLLOW | PATH_TREE | PATH_BY_NAME);
+}
+
 void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count) {
     bool narrowed = false, everything = false;
     for (uint32_t i = 0; i < count; i++) {

@@ -121,6 +121,7 @@ void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
     case ROLE_WRITE_INTO:
         if (word.length)
             pg_judge_path(j, pg_path_below(j, word, UNKNOWN_NAME), PG_EFFECT_WRITE, PATH_FOLLOW);
+        pg_judge_filling(j, word);
         break;
     case ROLE_MAKE_FOLDER:
         make_folder(j, call, word);
