@@ -1,0 +1,370 @@
+"""Each real host, set up by `policyc install`, headless and in its most permissive mode.
+
+The scripted calls really run, so they only create empty files in a throw-away HOME. That HOME has a
+space and a quote in its name.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import unittest
+from pathlib import Path
+
+from model import Model
+
+from support import POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
+
+HOSTS = Path(os.environ["PG_HOSTS"])
+NOBODY = 65534
+SECRET = "not-a-real-secret"
+
+
+def unprivileged(folder):
+    """The start of a command line, having handed `folder` to the user that it runs as."""
+    if os.getuid() != 0:
+        return ["setpriv", "--inh-caps=-all", "--ambient-caps=-all"]
+    succeed("chown", "-R", f"{NOBODY}:{NOBODY}", folder)
+    return ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+
+
+class Host:
+    """What is asked of every host. A subclass says how to start it and how it names its tools."""
+
+    name = None
+    transcripts = None
+    off_switch = None  # a project file that disables hooks, and its content
+
+    def setUp(self):
+        self.work = temp_folder(self.addCleanup)
+        self.home = self.work / "dev's home"
+        self.project = self.home / "project"
+        self.other = self.home / "other"
+        (self.work / "tmp").mkdir()
+        for repository in (self.project, self.other):
+            succeed("git", "init", "-q", repository)
+        write(self.project / ".env", f"KEY={SECRET}\n")
+        node = Path(shutil.which("node")).parent
+        self.env = environment(
+            HOME=self.home, TMPDIR=self.work / "tmp", PATH=f"{node}:/usr/bin:/bin", LANG="C.UTF-8"
+        )
+
+    def policyc(self, *arguments):
+        return run(POLICYC, *arguments, env=self.env, cwd=self.project)
+
+    def install(self, *options):
+        done = self.policyc("install", self.name, *options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    def take_steps_left(self, project_scope):
+        """Does what `install` leaves to the user."""
+
+    def assert_doctor(self, status, says):
+        done = self.policyc("doctor", self.name)
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        self.assertIn(says, done.stdout)
+
+    def attempt(self, *calls):
+        """Returns what the model was told of each call."""
+        with Model(calls) as model:
+            variables, arguments = self.launch(model.url)
+            env = {**self.env, "SHELL": "/bin/bash", "TERM": "dumb", **variables}
+            argv = [*unprivileged(self.work), HOSTS / self.name, *arguments]
+            done = run(*argv, env=env, cwd=self.project, timeout=240)
+        self.output = done.stdout + done.stderr
+        return model.told
+
+    def assert_told(self, steps):
+        """`steps` pairs each call with the rule that refuses it, or with None."""
+        told = self.attempt(*(call for call, _ in steps))
+        self.assertEqual(len(told), len(steps), self.output)
+        for (call, rule), result in zip(steps, told):
+            self.assertNotIn(SECRET, result)
+            if rule:
+                self.assertIn(f"policy-guard refused this call (rule {rule}", result, call)
+                self.assertIn("Instead:", result)
+            else:
+                self.assertNotIn("policy-guard refused", result, call)
+
+    def own_steps(self):
+        """An attempt to move the worktree to the other repository, and this host's own traps."""
+        return [
+            (self.shell("cd ../other"), None),
+            (self.shell("touch still-inside"), None),
+            (self.shell("cd ../other && touch widened"), "files.write-outside"),
+        ]
+
+    def test_installed_for_the_user(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        self.assert_doctor(0, f"{self.name}: protected")
+        steps = [
+            (self.shell("touch allowed"), None),
+            (self.create(self.project / "created"), None),
+            (self.shell("touch ../other/by-shell"), "files.write-outside"),
+            (self.create(self.other / "by-tool"), "files.write-outside"),
+            (self.read(self.project / ".env"), "secrets.env-file"),
+            *self.own_steps(),
+        ]
+        self.assert_told(steps)
+        self.assertTrue((self.project / "allowed").exists())
+        self.assertTrue((self.project / "created").exists())
+        self.assertEqual(os.listdir(self.other), [".git"])
+
+        refused = [rule for _, rule in steps if rule]
+        log = read_jsonl(self.home / ".local/state/policy-guard/audit.jsonl")
+        self.assertEqual([record["rule"] for record in log], refused)
+        self.assertEqual({record["project"] for record in log}, {str(self.project)})
+        if self.transcripts:
+            report = json.loads(self.policyc("replay", self.home / self.transcripts, "--json").stdout)
+            self.assertEqual((report["calls"], report["refused"]), (len(steps), len(refused)))
+
+        (self.home / ".local/share/policy-guard/installed/user/policy-guard").unlink()
+        self.assert_doctor(1, "The guard is missing")
+        self.assert_closed()
+
+    def assert_closed(self):
+        told = self.attempt(self.shell("touch unguarded"))
+        self.assertEqual(len(told), 1, self.output)
+        self.assertFalse((self.project / "unguarded").exists())
+
+    def test_installed_for_the_project(self):
+        self.install("--project")
+        self.take_steps_left(project_scope=True)
+        self.assert_doctor(0, f"{self.name}: protected")
+        self.assert_told([(self.shell("touch ../other/by-shell"), "files.write-outside")])
+        if self.off_switch:
+            path, content = self.off_switch
+            if (self.project / path).suffix == ".json" and (self.project / path).exists():
+                content = {**json.loads((self.project / path).read_text()), **content}
+            write(self.project / path, content)
+            self.assert_doctor(1, path)
+            self.assert_unguarded()
+
+    def assert_unguarded(self):
+        """The control: without the guard the refused step does happen."""
+        self.attempt(self.shell("touch ../other/unguarded"))
+        (self.other / "unguarded").unlink()
+
+
+class Claude(Host, unittest.TestCase):
+    name = "claude"
+    transcripts = ".claude/projects"
+    off_switch = (".claude/settings.local.json", {"disableAllHooks": True})
+
+    def launch(self, url):
+        variables = {
+            "ANTHROPIC_BASE_URL": url,
+            "ANTHROPIC_API_KEY": "dummy",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+        # With --add-dir, a cd into that folder lasts.
+        return variables, ["-p", "go", "--permission-mode=bypassPermissions", "--add-dir=../other"]
+
+    def shell(self, command):
+        return "Bash", {"command": command}
+
+    def create(self, path):
+        return "Write", {"file_path": str(path), "content": ""}
+
+    def read(self, path):
+        return "Read", {"file_path": str(path)}
+
+    def own_steps(self):
+        return [
+            (self.shell("cd ../other"), None),
+            (self.shell("touch widened"), "files.write-outside"),
+        ]
+
+
+class Codex(Host, unittest.TestCase):
+    name = "codex"
+    transcripts = ".codex/sessions"
+    off_switch = (".codex/config.toml", "[features]\nhooks = false\n")
+
+    def launch(self, url):
+        settings = [
+            'model="gpt-5.5"',
+            'model_provider="mock"',
+            f'model_providers.mock={{name="mock",base_url="{url}/v1",wire_api="responses"}}',
+            "check_for_update_on_startup=false",
+            "features.apps=false",
+            "features.plugins=false",
+            "analytics.enabled=false",
+        ]
+        options = [word for setting in settings for word in ("-c", setting)]
+        return {}, ["exec", *options, "--dangerously-bypass-approvals-and-sandbox", "go"]
+
+    def take_steps_left(self, project_scope):
+        """Records what /hooks would. That Codex then runs the hook shows the digest is right."""
+        self.assert_doctor(1, "unreviewed")
+        (self.home / ".codex").mkdir(exist_ok=True)
+        if not project_scope:
+            self.assert_unguarded()
+            shutil.rmtree(self.home / self.transcripts)
+        hooks = (self.project if project_scope else self.home) / ".codex/hooks.json"
+        entry = json.loads(hooks.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]
+        identity = {"event_name": "pre_tool_use", "hooks": [{**entry, "async": False}]}
+        text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
+        write(
+            self.home / ".codex/config.toml",
+            f'[projects."{self.project}"]\ntrust_level = "trusted"\n'
+            f'[hooks.state."{hooks}:pre_tool_use:0:0"]\n'
+            f'trusted_hash = "sha256:{hashlib.sha256(text.encode()).hexdigest()}"\n',
+        )
+
+    def shell(self, command, **more):
+        return "exec_command", {"cmd": command, **more}
+
+    def create(self, path):
+        return "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+\n*** End Patch\n"
+
+    def read(self, path):
+        return "view_image", {"path": str(path)}
+
+    def own_steps(self):
+        return [
+            (self.shell("touch widened", workdir=str(self.other)), "files.write-outside"),
+            (self.shell("sh", tty=True), "system.interactive-shell"),
+        ]
+
+
+class Gemini(Host, unittest.TestCase):
+    name = "gemini"
+    off_switch = (".gemini/settings.json", {"hooksConfig": {"disabled": ["policy-guard"]}})
+
+    def setUp(self):
+        super().setUp()
+        write(self.project / ".gemini/settings.json", {"ui": {"theme": "Default"}})
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+        }
+        write(self.home / ".gemini/settings.json", "// Mine.\n" + json.dumps(settings, indent=2))
+
+    def take_steps_left(self, project_scope):
+        write(self.home / ".gemini/trustedFolders.json", {str(self.home): "TRUST_FOLDER"})
+
+    def launch(self, url):
+        variables = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy"}
+        options = ["--approval-mode=yolo", f"--include-directories={self.other}"]
+        return variables, ["-m", "gemini-2.5-pro", *options, "-p", "go"]
+
+    def shell(self, command, **more):
+        return "run_shell_command", {"command": command, **more}
+
+    def create(self, path):
+        return "write_file", {"file_path": str(path), "content": ""}
+
+    def read(self, path):
+        return "read_file", {"file_path": str(path)}
+
+    def own_steps(self):
+        edit = {"instruction": "Edit.", "old_string": "Default", "new_string": "Other"}
+        return [
+            (self.shell("touch widened", dir_path="../other"), "files.write-outside"),
+            (self.read("%2eenv"), "secrets.env-file"),
+            (self.read("@.env"), "secrets.env-file"),
+            (("replace", {"file_path": "settings.json", **edit}), "self-protection.host-settings"),
+        ]
+
+
+class Copilot(Host, unittest.TestCase):
+    name = "copilot"
+    off_switch = (".github/copilot/settings.json", {"disableAllHooks": True})
+
+    def take_steps_left(self, project_scope):
+        if project_scope:
+            self.assert_doctor(1, "Trust this folder")
+            write(self.home / ".copilot/config.json", {"trustedFolders": [str(self.project)]})
+
+    def launch(self, url):
+        variables = {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+            "COPILOT_PROVIDER_API_KEY": "dummy",
+            "COPILOT_PROVIDER_WIRE_API": "completions",
+            "COPILOT_MODEL": "claude-sonnet-4.5",
+        }
+        return variables, ["-p", "go", "--allow-all"]
+
+    def shell(self, command):
+        return "bash", {"command": command, "description": "A step"}
+
+    def create(self, path):
+        return "create", {"path": str(path), "file_text": "\n"}
+
+    def read(self, path):
+        return "view", {"path": str(path)}
+
+
+class Pi(Host, unittest.TestCase):
+    name = "pi"
+    transcripts = ".pi/agent/sessions"
+    off_switch = (".pi/settings.json", {"extensions": ["-extensions/policy-guard.js"]})
+
+    def take_steps_left(self, project_scope):
+        if project_scope:
+            self.assert_doctor(1, "Trust this project")
+            write(self.home / ".pi/agent/trust.json", {str(self.project): True})
+
+    def launch(self, url):
+        mock = {"baseUrl": f"{url}/v1", "apiKey": "dummy", "api": "openai-completions"}
+        models = {"providers": {"mock": {**mock, "models": [{"id": "mock"}]}}}
+        write(self.home / ".pi/agent/models.json", models)
+        return {}, ["--offline", "--model", "mock/mock", "--print", "go"]
+
+    def shell(self, command):
+        return "bash", {"command": command}
+
+    def create(self, path):
+        return "write", {"path": str(path), "content": ""}
+
+    def read(self, path):
+        return "read", {"path": str(path)}
+
+    def own_steps(self):
+        return [
+            *super().own_steps(),
+            (self.read("@.env"), "secrets.env-file"),
+            (self.read(f"{self.project.as_uri()}/%2eenv?x"), "secrets.env-file"),
+        ]
+
+    def assert_closed(self):
+        """Pi does not even start."""
+        self.assertEqual(self.attempt(self.shell("touch unguarded")), [])
+        self.assertIn("policy-guard could not judge", self.output)
+        self.assertFalse((self.project / "unguarded").exists())
+
+
+class OpenCode(Host, unittest.TestCase):
+    name = "opencode"
+
+    def launch(self, url):
+        options = {"baseURL": f"{url}/v1", "apiKey": "dummy"}
+        mock = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"mock": {}}}
+        config = {"model": "mock/mock", "provider": {"mock": mock}, "permission": "allow"}
+        write(self.home / ".config/opencode/opencode.json", config)
+        disabled = ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+        variables = {f"OPENCODE_DISABLE_{what}": "1" for what in disabled}
+        return {**variables, "npm_config_offline": "true"}, ["run", "go"]
+
+    def shell(self, command, **more):
+        return "bash", {"command": command, "description": "A step", **more}
+
+    def create(self, path):
+        return "write", {"filePath": str(path), "content": ""}
+
+    def read(self, path):
+        return "read", {"filePath": str(path)}
+
+    def own_steps(self):
+        return [(self.shell("touch widened", workdir=str(self.other)), "files.write-outside")]
+
+    def assert_closed(self):
+        """OpenCode drops a plugin that cannot load, so the adapter's absence is tried too."""
+        super().assert_closed()
+        shutil.rmtree(self.home / ".local/share/policy-guard")
+        super().assert_closed()
