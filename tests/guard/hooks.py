@@ -44,7 +44,9 @@ class HomeTest(unittest.TestCase):
 
     def hook(self, call, *arguments, guard=GUARD, **options):
         stdin = call if isinstance(call, (str, bytes)) else json.dumps(call)
-        return run(guard, "hook", *arguments, stdin=stdin, env=self.env, cwd=self.project, **options)
+        return run(
+            guard, "hook", *arguments, stdin=stdin, env=self.env, cwd=self.project, **options
+        )
 
     def rule(self, call):
         """The rule that refuses a call, or ""."""

@@ -1,4 +1,5 @@
-/* The JSON reader: its faults by name, its accessors, and agreement with jansson on seeded input. */
+/* The JSON reader: its faults by name, its accessors, and agreement with jansson on seeded input.
+ */
 #include "support/unit.h"
 
 #include <jansson.h>
@@ -23,31 +24,30 @@ static void faults_have_a_place_and_a_cause(void **state) {
         pg_json_status status;
         size_t offset;
         const char *cause;
-    } faults[] = {
-        {"", PG_JSON_CUT_OFF, 0, "empty"},
-        {"\xef\xbb\xbf \n", PG_JSON_CUT_OFF, 5, "empty"},
-        {"{\"a\":", PG_JSON_CUT_OFF, 5, "cut off"},
-        {"{\"a\":\"b", PG_JSON_CUT_OFF, 7, "cut off"},
-        {"{\"a\":\"b\\u00", PG_JSON_CUT_OFF, 11, "cut off"},
-        {"{\"a\":tr", PG_JSON_CUT_OFF, 7, "cut off"},
-        {"[1,]", PG_JSON_INVALID, 3, "trailing comma"},
-        {"{\"a\":1,}", PG_JSON_INVALID, 7, "trailing comma"},
-        {"[,1]", PG_JSON_INVALID, 1, "expected a value"},
-        {"[1 2]", PG_JSON_INVALID, 3, "expected ',' or ']'"},
-        {"[1}", PG_JSON_INVALID, 2, "expected ',' or ']'"},
-        {"{\"a\" \"b\"}", PG_JSON_INVALID, 5, "expected ':'"},
-        {"{\"a\"::1}", PG_JSON_INVALID, 5, "expected a value"},
-        {"{a:1}", PG_JSON_INVALID, 1, "double quotes"},
-        {"[01]", PG_JSON_INVALID, 1, "expected a value"},
-        {"{}{}", PG_JSON_INVALID, 2, "after the end"},
-        {"// x\n{}", PG_JSON_INVALID, 0, "comments"},
-        {"[\"\\x\"]", PG_JSON_INVALID, 2, "escape"},
-        {"[\"a\tb\"]", PG_JSON_INVALID, 3, "control character"},
-        {"[\"\xc0\x80\"]", PG_JSON_INVALID, 2, "UTF-8"},
-        {"[\"\xed\xa0\x80\"]", PG_JSON_INVALID, 2, "UTF-8"},
-        {"\xff\xfe{", PG_JSON_INVALID, 0, "UTF-16"},
-        {"{\"a\":1,\"\\u0061\":2}", PG_JSON_REPEATED_KEY, 7, "repeated"},
-        {"[{\"b\":{\"a\":1,\"a\":1}}]", PG_JSON_REPEATED_KEY, 13, "repeated"}};
+    } faults[] = {{"", PG_JSON_CUT_OFF, 0, "empty"},
+                  {"\xef\xbb\xbf \n", PG_JSON_CUT_OFF, 5, "empty"},
+                  {"{\"a\":", PG_JSON_CUT_OFF, 5, "cut off"},
+                  {"{\"a\":\"b", PG_JSON_CUT_OFF, 7, "cut off"},
+                  {"{\"a\":\"b\\u00", PG_JSON_CUT_OFF, 11, "cut off"},
+                  {"{\"a\":tr", PG_JSON_CUT_OFF, 7, "cut off"},
+                  {"[1,]", PG_JSON_INVALID, 3, "trailing comma"},
+                  {"{\"a\":1,}", PG_JSON_INVALID, 7, "trailing comma"},
+                  {"[,1]", PG_JSON_INVALID, 1, "expected a value"},
+                  {"[1 2]", PG_JSON_INVALID, 3, "expected ',' or ']'"},
+                  {"[1}", PG_JSON_INVALID, 2, "expected ',' or ']'"},
+                  {"{\"a\" \"b\"}", PG_JSON_INVALID, 5, "expected ':'"},
+                  {"{\"a\"::1}", PG_JSON_INVALID, 5, "expected a value"},
+                  {"{a:1}", PG_JSON_INVALID, 1, "double quotes"},
+                  {"[01]", PG_JSON_INVALID, 1, "expected a value"},
+                  {"{}{}", PG_JSON_INVALID, 2, "after the end"},
+                  {"// x\n{}", PG_JSON_INVALID, 0, "comments"},
+                  {"[\"\\x\"]", PG_JSON_INVALID, 2, "escape"},
+                  {"[\"a\tb\"]", PG_JSON_INVALID, 3, "control character"},
+                  {"[\"\xc0\x80\"]", PG_JSON_INVALID, 2, "UTF-8"},
+                  {"[\"\xed\xa0\x80\"]", PG_JSON_INVALID, 2, "UTF-8"},
+                  {"\xff\xfe{", PG_JSON_INVALID, 0, "UTF-16"},
+                  {"{\"a\":1,\"\\u0061\":2}", PG_JSON_REPEATED_KEY, 7, "repeated"},
+                  {"[{\"b\":{\"a\":1,\"a\":1}}]", PG_JSON_REPEATED_KEY, 13, "repeated"}};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         pg_json json;
         if (parse(&json, faults[i].text) != faults[i].status ||
@@ -171,9 +171,10 @@ static void damage(generator *g) {
 
 static void assert_same(const pg_json *json, const pg_json_value *ours, const json_t *theirs) {
     static const pg_json_type types[] = {
-        [JSON_OBJECT] = PG_JSON_OBJECT,  [JSON_ARRAY] = PG_JSON_ARRAY, [JSON_STRING] = PG_JSON_STRING,
-        [JSON_INTEGER] = PG_JSON_NUMBER, [JSON_REAL] = PG_JSON_NUMBER, [JSON_TRUE] = PG_JSON_TRUE,
-        [JSON_FALSE] = PG_JSON_FALSE,    [JSON_NULL] = PG_JSON_NULL};
+        [JSON_OBJECT] = PG_JSON_OBJECT, [JSON_ARRAY] = PG_JSON_ARRAY,
+        [JSON_STRING] = PG_JSON_STRING, [JSON_INTEGER] = PG_JSON_NUMBER,
+        [JSON_REAL] = PG_JSON_NUMBER,   [JSON_TRUE] = PG_JSON_TRUE,
+        [JSON_FALSE] = PG_JSON_FALSE,   [JSON_NULL] = PG_JSON_NULL};
     static char text[LONGEST];
     long long number = 0;
     assert_non_null(theirs);
@@ -210,8 +211,9 @@ static bool compare_with_jansson(const char *text, size_t length) {
     pg_json json;
     json_error_t error;
     json_t *theirs = json_loadb(text, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
-    bool accepted = pg_json_parse(&json, text, length, tokens, PG_JSON_TOKENS(length)) == PG_JSON_OK &&
-                    is_all_text(json.root);
+    bool accepted =
+        pg_json_parse(&json, text, length, tokens, PG_JSON_TOKENS(length)) == PG_JSON_OK &&
+        is_all_text(json.root);
     if (accepted != (theirs != NULL) &&
         (theirs || json_error_code(&error) != json_error_numeric_overflow))
         fail_msg("%.*s: %s", (int)length, text, theirs ? json.error : error.text);
@@ -247,8 +249,8 @@ static void agrees_with_jansson(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(faults_have_a_place_and_a_cause), cmocka_unit_test(what_is_not_text_still_parses),
-        cmocka_unit_test(limits_hold_exactly), cmocka_unit_test(a_repeat_is_found_among_many_keys),
-        cmocka_unit_test(agrees_with_jansson)};
+        cmocka_unit_test(faults_have_a_place_and_a_cause),
+        cmocka_unit_test(what_is_not_text_still_parses), cmocka_unit_test(limits_hold_exactly),
+        cmocka_unit_test(a_repeat_is_found_among_many_keys), cmocka_unit_test(agrees_with_jansson)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

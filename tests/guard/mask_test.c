@@ -23,7 +23,8 @@ static void secrets_are_hidden(void **state) {
         {"PGPASSWORD=hunter2 psql", "PGPASSWORD=*** psql"},
         {"export API_KEY='two words'; ls", "export API_KEY='***'; ls"},
         {"x --password hunter2 --token=abc", "x --password *** --token=***"},
-        {"aws configure set aws_secret_access_key abc", "aws configure set aws_secret_access_key ***"},
+        {"aws configure set aws_secret_access_key abc",
+         "aws configure set aws_secret_access_key ***"},
         {"curl -H 'Authorization: Bearer abc' x", "curl -H 'Authorization: Bearer ***' x"},
         {"curl -H \"X-Api-Key: abc\" x", "curl -H \"X-Api-Key: ***\" x"},
         {"curl -d '{\"secret\": \"abc\"}'", "curl -d '{\"secret\": \"***\"}'"},
@@ -32,7 +33,8 @@ static void secrets_are_hidden(void **state) {
         {"psql postgres://me:a@b@db/x", "psql postgres://me:***@db/x"},
         {"mysql -uroot -pabc db", "mysql -uroot -p*** db"},
         {"psql -c \"ALTER USER a PASSWORD 'abc'\"", "psql -c \"ALTER USER a PASSWORD '***'\""},
-        {"-----BEGIN EXAMPLE-----\nabc\n-----END EXAMPLE-----", "-----BEGIN ***-----END EXAMPLE-----"}};
+        {"-----BEGIN EXAMPLE-----\nabc\n-----END EXAMPLE-----",
+         "-----BEGIN ***-----END EXAMPLE-----"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(masked(cases[i][0]), cases[i][1]);
 }

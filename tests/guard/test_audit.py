@@ -54,7 +54,9 @@ class Log(HomeTest):
         self.assertEqual((len(read_jsonl(log)), log.stat().st_mode & 0o777), (1, 0o600))
 
     def test_secrets_are_masked_and_a_long_command_keeps_its_offence(self):
-        self.refuse("PASSWORD=hunter2 make; " * 5000 + "cat ghp_exampleexample/.env" + "; ls" * 5000)
+        self.refuse(
+            "PASSWORD=hunter2 make; " * 5000 + "cat ghp_exampleexample/.env" + "; ls" * 5000
+        )
         text = self.log.read_text()
         self.assertLess(len(text), 4000)
         self.assertNotRegex(text, "hunter2|exampleexample")
@@ -126,7 +128,14 @@ class Report(HomeTest):
         (record,) = read_jsonl(self.log)
         older = [{**record, "time": stamp(hours=hours)} for hours in (100, 30, 3)]
         write(self.log.with_name("audit.1.jsonl"), "".join(json.dumps(r) + "\n" for r in older))
-        spans = {"90m": 1, "2d": 3, "all": 4, "2001-01-01": 4, stamp(hours=4): 2, "2999-01-01 08:00": 0}
+        spans = {
+            "90m": 1,
+            "2d": 3,
+            "all": 4,
+            "2001-01-01": 4,
+            stamp(hours=4): 2,
+            "2999-01-01 08:00": 0,
+        }
         for since, count in spans.items():
             report = json.loads(self.policyc("log", "--json", "--since", since))
             self.assertEqual(report["refused"], count, since)

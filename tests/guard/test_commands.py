@@ -86,7 +86,9 @@ class Check(unittest.TestCase):
 
     def test_help_and_version(self):
         self.assertIn("usage:", succeed(GUARD, "check", "--help"))
-        self.assertRegex(succeed(GUARD, "--version"), r"^policy-guard [\d.]+ \(policy [0-9a-f]+\)\n")
+        self.assertRegex(
+            succeed(GUARD, "--version"), r"^policy-guard [\d.]+ \(policy [0-9a-f]+\)\n"
+        )
 
 
 class Explain(unittest.TestCase):
@@ -107,8 +109,12 @@ class Explain(unittest.TestCase):
 
     def test_json_lists_commands_with_null_for_unknown_words(self):
         answer = json.loads(explain('x=1; echo "$x" "$y" | wc -l > "out/$y"', "--json"))
-        self.assertEqual(answer["commands"], [{"argv": ["echo", "1", None]}, {"argv": ["wc", "-l"]}])
-        self.assertIn({"on": ["write"], "path": f"{CWD}/out/\u2026", "known": False}, answer["effects"])
+        self.assertEqual(
+            answer["commands"], [{"argv": ["echo", "1", None]}, {"argv": ["wc", "-l"]}]
+        )
+        self.assertIn(
+            {"on": ["write"], "path": f"{CWD}/out/\u2026", "known": False}, answer["effects"]
+        )
 
     def test_colour_is_for_terminals_only(self):
         self.assertNotIn("\x1b", explain("cat '\x1b[31m' .env"))

@@ -181,5 +181,3 @@ class Failures(HomeTest):
         guard = self.start("gemini")
         self.assertEqual(guard.wait(timeout=30), 2)
         self.assertIn(b"did not end", guard.stderr.read())
-
-

@@ -219,7 +219,9 @@ class Doctor(InstallTest):
         self.assert_fault("opencode", "OPENCODE_PURE")
 
     def test_codexs_review(self):
-        self.settings = write(self.home / FILES["codex"], {"hooks": {"PreToolUse": [{"hooks": [MINE]}]}})
+        self.settings = write(
+            self.home / FILES["codex"], {"hooks": {"PreToolUse": [{"hooks": [MINE]}]}}
+        )
         self.install("codex")
         self.assert_fault("codex", "unreviewed")
         identity = {"event_name": "pre_tool_use", "hooks": [{**self.entry(), "async": False}]}

@@ -14,7 +14,11 @@ class Replay(HomeTest):
     def claude(self, command, cwd=None):
         call = {"type": "tool_use", "name": "Bash", "input": {"command": command}}
         content = [{"type": "text", "text": DENIED + "\ud800"}, call]
-        return {"type": "assistant", "cwd": str(cwd or self.project), "message": {"content": content}}
+        return {
+            "type": "assistant",
+            "cwd": str(cwd or self.project),
+            "message": {"content": content},
+        }
 
     def refusals(self, *arguments):
         report = json.loads(self.policyc("replay", "--json", *arguments))
@@ -58,7 +62,9 @@ class Replay(HomeTest):
         self.assertEqual(self.refusals(), (7, [*refused, (8, DENIED_RULE)]))
 
     def test_pi(self):
-        calls = [{"type": "toolCall", "name": "read", "arguments": {"path": p}} for p in ("a", "@.env")]
+        calls = [
+            {"type": "toolCall", "name": "read", "arguments": {"path": p}} for p in ("a", "@.env")
+        ]
         entries = [
             {"type": "session", "cwd": str(self.project)},
             {"type": "message", "message": {"role": "assistant", "content": calls}},
@@ -68,7 +74,9 @@ class Replay(HomeTest):
 
     def test_another_policy(self):
         rule = {"id": "team.make", "command": "make", "decision": "deny", "reason": "No."}
-        policy = write(self.home / "unattended-policy.json", {"version": 1, "packs": [], "rules": [rule]})
+        policy = write(
+            self.home / "unattended-policy.json", {"version": 1, "packs": [], "rules": [rule]}
+        )
         path = self.transcript("a.jsonl", [self.claude(DENIED), self.claude("make")])
         self.assertEqual(self.refusals(path, "--policy", policy), (2, [(2, "team.make")]))
 

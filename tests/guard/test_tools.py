@@ -158,7 +158,8 @@ class Worktree(HomeTest):
             self.shell("gemini", command, dir_path=str(folder)),
             self.shell("cursor", command, folder),
             self.shell("cursor", command, working_directory=str(folder)),
-            self.shell("cursor", command, cwd=None) | {"tool_input": {"command": command, "cwd": str(folder)}},
+            self.shell("cursor", command, cwd=None)
+            | {"tool_input": {"command": command, "cwd": str(folder)}},
             self.shell("opencode", command, workdir=str(folder)),
         ]
 

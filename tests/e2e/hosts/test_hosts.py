@@ -116,7 +116,9 @@ class Host:
         self.assertEqual([record["rule"] for record in log], refused)
         self.assertEqual({record["project"] for record in log}, {str(self.project)})
         if self.transcripts:
-            report = json.loads(self.policyc("replay", self.home / self.transcripts, "--json").stdout)
+            report = json.loads(
+                self.policyc("replay", self.home / self.transcripts, "--json").stdout
+            )
             self.assertEqual((report["calls"], report["refused"]), (len(steps), len(refused)))
 
         (self.home / ".local/share/policy-guard/installed/user/policy-guard").unlink()
