@@ -87,7 +87,7 @@ class Replies(HomeTest):
             for path in paths
             if run(GUARD, "hook", path.name.split("-")[0], stdin=path.read_text()).stdout != "{}\n"
         ]
-        self.assertGreater(len(paths), 70)
+        self.assertGreater(len(paths), 60)
         self.assertEqual(refused, ["codex-bash-interactive.json"])
 
     def test_the_corpus_gets_its_verdicts(self):

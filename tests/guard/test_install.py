@@ -131,7 +131,7 @@ class Install(InstallTest):
         self.write_policy()
         before = self.snapshot()
         shown = self.install("claude", "--dry-run")
-        self.assertIn('@@ -1,3 +1,20 @@\n {\n-  "model": "mine"\n+  "model": "mine",\n', shown)
+        self.assertIn('@@ -1,3 +1,21 @@\n {\n-  "model": "mine"\n+  "model": "mine",\n', shown)
         self.assertEqual(self.snapshot(), before)
 
     def test_a_project_has_its_own_guard(self):
