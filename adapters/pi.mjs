@@ -36,7 +36,7 @@ export async function guardPi(pi, { guard, attended = false, worktree, env }) {
       type: "tool_call",
       toolName: call.toolName,
       cwd: context.cwd,
-      started_in: worktree,
+      launched_in: worktree,
       session: context.sessionManager?.getSessionId(),
     };
     for (const input of possibleInputs(call)) {

@@ -175,7 +175,7 @@ async function tryCommand(name, command) {
   else
     claim(
       `the edge session -> ${name} ${edge ? "refuses what it does not list" : "is refused"}`,
-      status === NONO_REFUSED && stderr.includes("tool-sandbox denied"),
+      status === NONO_REFUSED && stderr.includes(`denied ${name}`),
     );
   const direct = await start(command.executable, ["--version"]);
   claim(`${name} cannot be run by its path`, /** @type {NodeJS.ErrnoException | undefined} */ (direct.error)?.code === "EACCES");

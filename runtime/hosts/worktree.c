@@ -83,14 +83,17 @@ static bool locate_by_roots(hook_call *hook) {
 bool locate(hook_call *hook) {
     request *r = &hook->request;
     project_source source = hook->host->project;
-    pg_text start = {"", 0};
+    pg_text start = {"", 0}, launched = {"", 0};
     if (!read_folder(r, &hook->envelope, member(hook, "cwd"), "cwd", &r->call.cwd) ||
+        !read_folder(r, &hook->envelope, member(hook, "launched_in"), "launched_in", &launched) ||
         !read_folder(r, &hook->envelope, member(hook, "started_in"), "started_in", &start) ||
         (source == PROJECT_IN_ROOTS && !locate_by_roots(hook)))
         return false;
     if (!text_begins(r->call.cwd, "/"))
         return REFUSE_MALFORMED(r, "\"cwd\" is ", r->call.cwd.length ? "relative" : "missing");
-    if (start.length)
+    if (launched.length) /* policy-launch's grant, whatever repository lies around it */
+        r->call.worktree = launched;
+    else if (start.length)
         r->call.worktree = project_around(r, start);
     else if (source == PROJECT_IN_VARIABLE)
         r->call.worktree = text_of(getenv("CLAUDE_PROJECT_DIR"));

@@ -9,6 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* With the status of git's own fatal errors. */
+static _Noreturn void die(const char *message) {
+    say("%s", message);
+    exit(128);
+}
+
 static int dry_run(const git_call *call) {
     return capture(real_git(WORDS(call->subcommand, "--dry-run"), call)).status;
 }
@@ -50,7 +56,7 @@ static const char *index_path(const char *path, const char *worktree) {
         path = parent_of(path);
     const char *full = join(resolved(parent_of(path)), name_of(path));
     if (!contains(worktree, full) || equal(worktree, full))
-        refuse("git mv: %s is outside the worktree", path);
+        die(format("git mv: %s is outside the worktree", path));
     return full + strlen(worktree) + 1;
 }
 
@@ -71,7 +77,7 @@ static int move_file(const char *from, const char *to, const char *worktree) {
     size_t length = 0;
     FILE *moves = open_memstream(&lines, &length);
     if (!moves)
-        refuse("out of memory");
+        die("out of memory");
     add_index_moves(from, to, moves);
     fclose(moves);
     command update = real_git(WORDS("update-index", "-z", "--index-info"), NULL);
@@ -80,7 +86,7 @@ static int move_file(const char *from, const char *to, const char *worktree) {
 
     const char *old = join(worktree, from), *new = join(worktree, to);
     if (rename(old, new) != 0)
-        refuse("git mv: cannot rename %s to %s: %s", from, to, strerror(errno));
+        die(format("git mv: cannot rename %s to %s: %s", from, to, strerror(errno)));
     int status = finish(start(update));
     if (status != 0 && rename(new, old) != 0)
         say("git mv: %s has moved, but the index has not changed", from);

@@ -1,5 +1,5 @@
 /* See process.h. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE
 #include "process.h"
 #include "files.h"
 #include <errno.h>

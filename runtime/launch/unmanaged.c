@@ -1,5 +1,5 @@
 /* See unmanaged.h. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE
 #include "unmanaged.h"
 #include "files.h"
 #include "places.h"
@@ -53,6 +53,12 @@ static bool pi_would_load(const char *path) {
     return is_folder(path);
 }
 
+/* The guard's own loader protects a plain Pi, and provides no model. */
+static bool is_guard_loader(const char *path) {
+    const char *text = equal(name_of(path), "policy-guard.js") ? read_file(path, NULL) : NULL;
+    return text && starts_with(text, "// Written by `policyc install`");
+}
+
 static list sources_in_place(const json_t *sources) {
     list paths = {0};
     size_t i;
@@ -61,9 +67,11 @@ static list sources_in_place(const json_t *sources) {
         if (exists(source_path(source)) && !among(source_path(source), paths.items))
             push(&paths, source_path(source));
     const char *folder = join(home_folder(), ".pi/agent/extensions");
-    EACH (name, folder_names(folder).items)
-        if (pi_would_load(join(folder, name)) && !among(join(folder, name), paths.items))
-            push(&paths, join(folder, name));
+    EACH (name, folder_names(folder).items) {
+        const char *path = join(folder, name);
+        if (pi_would_load(path) && !is_guard_loader(path) && !among(path, paths.items))
+            push(&paths, path);
+    }
     return paths;
 }
 

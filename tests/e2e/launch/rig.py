@@ -1,0 +1,91 @@
+"""What the end-to-end tests share: programs with loopback upstreams, and a promoted user."""
+
+import atexit
+import functools
+import os
+import subprocess
+import unittest
+from pathlib import Path
+
+from model import Model
+
+from launch.account import Account, edit_json, new_policy, open_folder
+from support import POLICYC, succeed, write
+
+CACHE = Path(os.environ["PG_LAUNCH_CACHE"])
+NONO_VERSION = os.environ["PG_NONO"]
+NONO = CACHE / f"nono-{NONO_VERSION}/bin/nono"
+CLOUD_PORT = 8400
+CLOUDS = ("anthropic", "openai", "google", "openrouter")
+LOCAL = ("--provider", "lmstudio")
+
+
+@functools.cache
+def programs():
+    """The default policy, with loopback upstreams and a core that adds a toolchain under HOME."""
+    policy = new_policy(open_folder(atexit.register) / "policy")
+    for name in CLOUDS:
+        edit_json(
+            policy / f"profiles/providers/{name}.json",
+            lambda fragment, name=name: fragment["network"]["custom_credentials"][name].update(
+                upstream=f"http://127.0.0.1:{CLOUD_PORT}"
+            ),
+        )
+    core = write(
+        policy / "profiles/cores/tools.json",
+        (policy / "profiles/cores/agent-core.json").read_text(),
+    )
+    edit_json(core, lambda profile: profile["filesystem"].update(read=["~/.toolchain"]))
+    succeed(POLICYC, "build", policy, "-o", policy / "bin", umask=0o022)
+    return policy / "bin"
+
+
+def write_call(path, content="written\n"):
+    return ("write", {"path": str(path), "content": content})
+
+
+class LaunchTest(unittest.TestCase):
+    promoted = True
+
+    def setUp(self):
+        self.user = Account(
+            open_folder(self.addCleanup), programs(), [CACHE / "node/bin", NONO.parent]
+        )
+        self.model = self.serve(1234)
+        if self.promoted:
+            self.assert_status(self.promote(), 0)
+
+    def serve(self, port):
+        model = Model(port)
+        self.addCleanup(model.close)
+        return model
+
+    def promote(self, *words):
+        return self.user.launch("promote", "--from", CACHE / "pi", *words)
+
+    def run_agent(self, *words, prompt="go", status=0, **options):
+        done = self.user.launch("run", *(words or LOCAL), stdin=prompt, **options)
+        self.assert_status(done, status)
+        return done
+
+    def start_agent(self, *words, **options):
+        """Returns once the model has been asked."""
+        with write(self.user.root / "prompt", "go").open() as prompt:
+            process = self.user.start(
+                self.user.launcher,
+                "run",
+                *LOCAL,
+                *words,
+                stdin=prompt,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+                **options,
+            )
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.terminate)
+        self.assertTrue(self.model.asked.acquire(timeout=60))
+        return process
+
+    def assert_status(self, done, status):
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
