@@ -125,7 +125,8 @@ static bool read_filter_keeps_all(sql *s);
 /* A comparison of three tokens, such as 1 = 1 or name LIKE '%'. */
 static bool comparison_keeps_all(const sql_token *tokens, const value *texts, bool constant) {
     if (tokens[1] == SQL_EQUALS)
-        return tokens[0] == tokens[2] && same_text(texts[0], texts[2]) && !has_byte(texts[0], PG_UNKNOWN_TEXT);
+        return tokens[0] == tokens[2] && same_text(texts[0], texts[2]) &&
+               !has_byte(texts[0], PG_UNKNOWN_TEXT);
     return constant || (tokens[1] == SQL_LIKE && IS(texts[2], "%"));
 }
 
