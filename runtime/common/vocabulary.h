@@ -70,6 +70,7 @@
     X(OUTPUT_TOOL_FOLDER, "tool-folder")                                                           \
     X(OUTPUT_DOWNLOAD, "download")                                                                 \
     X(OUTPUT_DECODED, "decoded")                                                                   \
+    X(OUTPUT_SECRET, "secret")                                                                     \
     X(OUTPUT_ENVIRONMENT, "environment")
 
 /* The language of a program's code, code-file, code-words and script arguments. */

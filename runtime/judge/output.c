@@ -139,6 +139,8 @@ value pg_output_of(judge *j, invocation *call) {
         return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
     case OUTPUT_DECODED:
         return with_flags(UNKNOWN_VALUE, TAINT_DECODED | taints_passed_on(j, call));
+    case OUTPUT_SECRET:
+        return with_flags(UNKNOWN_VALUE, TAINT_SECRET);
     case OUTPUT_ENVIRONMENT:
         return with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT);
     case OUTPUT_SETUP:

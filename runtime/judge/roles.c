@@ -248,7 +248,7 @@ bool pg_apply_roles(judge *j, invocation *call) {
         pg_settle_sending(j, call);
     pg_output kind = (pg_output)call->form->output;
     if (!printed && (j->io.output || call->written.count || kind == OUTPUT_TEMP_PATH ||
-                     (j->io.input.flags & TAINT_SECRET))) {
+                     kind == OUTPUT_SECRET || (j->io.input.flags & TAINT_SECRET))) {
         value output = pg_output_of(j, call);
         for (uint32_t i = 0; i < call->written.count; i++)
             pg_save_text(j, call->written.items[i], output);
