@@ -129,7 +129,8 @@ class Script(Words):
 
     def declaration(self):
         keywords = ["export", "declare", "typeset", "declare -g"] + ["local"] * 6 * self.in_function
-        value = self.pick(f"={self.value()}", f"={self.value()}", "")
+        make = self.double_quoted if self.portable else self.value
+        value = self.pick(f"={make()}", f"={make()}", "")
         return f"{self.pick(*keywords)} {self.variable()}{value}"
 
     def attribute(self):
@@ -291,4 +292,6 @@ class Script(Words):
         return f"{prefix}bash {rest}"
 
     def trap(self):
+        if self.portable and self.in_function:
+            return self.call()
         return f"trap {self.code()} EXIT"
