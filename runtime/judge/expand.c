@@ -109,12 +109,13 @@ static bool tilde_may_start(const expansion *e, value text, uint32_t at, bool fi
         return first;
     if (text.text[at - 1] != '=' && text.text[at - 1] != ':')
         return false;
-    uint32_t name = first && !e->never_assigns ? pg_name_length(text) : 0;
+    uint32_t name =
+        first && !e->never_assigns && e->mode != EXPAND_VALUE ? pg_name_length(text) : 0;
     bool assigns = name && byte_at(text, name + (byte_at(text, name) == '+')) == '=';
     if (text.text[at - 1] == '=')
         return (assigns || e->mode == EXPAND_ASSIGNMENT) && find_byte(text, 0, '=') == at - 1 &&
                (first || !has_byte(e->field.value, '='));
-    return assigns || e->mode == EXPAND_ASSIGNMENT;
+    return assigns || e->mode == EXPAND_ASSIGNMENT || e->mode == EXPAND_VALUE;
 }
 
 static void add_unquoted(expansion *e, value text, bool in_operand) {

@@ -42,6 +42,7 @@ typedef enum {
     EXPAND_FIELDS,
     EXPAND_SCALAR,
     EXPAND_ASSIGNMENT, /* a scalar, with ~ after = and : */
+    EXPAND_VALUE,      /* a scalar, with ~ after : */
     EXPAND_PATTERN     /* a glob, in which quoted bytes are escaped */
 } expansion_mode;
 

@@ -108,6 +108,7 @@ struct judge {
     bool has_links;       /* some of `files` are links */
     bool lost_folders;    /* some folder among them has been deleted again */
     bool may_have_failed; /* the last command substitution */
+    bool sets_readonly;   /* somewhere, which fails in commands that otherwise cannot */
     uint32_t rule;        /* the verdict so far */
     const char *reason;   /* in place of a built-in rule's own */
     uint32_t offset, end; /* the offending words */

@@ -73,6 +73,8 @@ outcome pg_walk_simple(judge *j, const sh_node *node) {
         o = pg_run_in_shell(j, fields.items, fields.count);
     else
         o = run_with_assignments(j, node, name, &fields);
+    if (j->sets_readonly)
+        o.failed = afterwards(j, o);
     if (node->redirects) {
         j->state = opened;
         pg_close_redirects(j, &r);

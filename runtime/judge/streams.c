@@ -102,7 +102,7 @@ static void open_redirect(judge *j, const sh_redirect *redirect, redirection *r)
     if (redirect->kind == REDIRECT_HEREDOC) {
         set_input(j, redirect->fd, pg_expand_scalar(j, target, EXPAND_SCALAR));
     } else if (redirect->kind == REDIRECT_HERESTRING) {
-        value text = pg_expand_scalar(j, target, EXPAND_SCALAR);
+        value text = pg_expand_scalar(j, target, EXPAND_VALUE);
         set_input(j, redirect->fd,
                   with_flags(pg_concat(j, text, LITERAL("\n")), text.flags & VALUE_SETUP));
     } else if (!target->parts && !(target->flags & ~WORD_QUOTED)) {

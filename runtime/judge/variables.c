@@ -129,6 +129,7 @@ void pg_store(judge *j, binding *entry, unsigned attributes) {
     entry->attributes = (uint8_t)(attributes | (old ? old->attributes : 0));
     entry->shell = j->state->shell;
     bool refused = old && (old->attributes & NAME_READONLY);
+    j->sets_readonly |= refused;
     put_variable(j, refused ? pg_unite(j, old, entry, false) : entry);
 }
 

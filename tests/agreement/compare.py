@@ -108,7 +108,8 @@ def is_pattern(word):
 
 
 def is_match(pattern, name):
-    return is_pattern(pattern) and fnmatchcase(name, pattern)
+    spellings = (pattern, pattern.replace("\\", ""))  # fnmatch knows no escapes
+    return is_pattern(pattern) and any(fnmatchcase(name, spelling) for spelling in spellings)
 
 
 def is_listed(explanation, folder, argv, mode):
