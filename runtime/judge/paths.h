@@ -41,7 +41,7 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
                    value word);
 
 /* paths.c. Returns the resolved path, or an empty one if no rule needed it. */
-value pg_judge_path(judge *j, value path, unsigned effects, unsigned how);
+value pg_judge_path(judge *j, value word, unsigned effects, unsigned how);
 void pg_judge_filling(judge *j, value folder);
 void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count);
 
