@@ -8,13 +8,16 @@ function(publish_flags name)
   file(CONFIGURE OUTPUT ${PG_LIB}/${name}.flags CONTENT "${lines}\n")
 endfunction()
 
-function(add_linked_program program compiler archive tables)
-  set(output ${PROJECT_BINARY_DIR}/bin/${program})
+# `path` is within the build tree, and its last part names the target. More flags may follow.
+function(add_linked_program path compiler archive tables)
+  cmake_path(GET path FILENAME program)
+  set(output ${PROJECT_BINARY_DIR}/${path})
+  file(GLOB scripts ${PG_LIB}/*.ld)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${compiler} -I ${PG_SHARE}/include -L ${PG_LIB} ${tables} ${PG_LIB}/${archive}.a
-            @${PG_LIB}/${archive}.flags -o ${output}
-    DEPENDS ${tables} ${PG_LIB}/${archive}.a ${PG_LIB}/${archive}.flags
+            @${PG_LIB}/${archive}.flags ${ARGN} -o ${output}
+    DEPENDS ${tables} ${PG_LIB}/${archive}.a ${PG_LIB}/${archive}.flags ${scripts}
     COMMENT "Linking ${program}"
     VERBATIM)
   add_custom_target(${program} ALL DEPENDS ${output})
@@ -35,7 +38,7 @@ function(add_partial_link name compiler)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "FLAGS;INPUTS")
   add_custom_command(
     OUTPUT ${PG_LIB}/${name}.a
-    COMMAND ${compiler} ${arg_FLAGS} -r -nostdlib ${arg_INPUTS} -o ${name}.o
+    COMMAND ${compiler} ${arg_FLAGS} -nostdlib ${arg_INPUTS} -o ${name}.o
     COMMAND ${CMAKE_AR} rcs ${PG_LIB}/${name}.a ${name}.o
     DEPENDS ${arg_INPUTS}
     COMMENT "Linking ${name}.a"
@@ -47,15 +50,25 @@ endfunction()
 function(add_merged_archive name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OBJECTS;LIBRARIES")
   list(TRANSFORM arg_OBJECTS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
-  add_partial_link(${name} ${CMAKE_C_COMPILER} INPUTS ${objects} ${arg_LIBRARIES})
+  add_partial_link(${name} ${CMAKE_C_COMPILER} FLAGS -r INPUTS ${objects} ${arg_LIBRARIES})
   add_dependencies(${name}-archive ${arg_OBJECTS})
 endfunction()
+
+# Few calls reach these files, so they are compiled for size: every page of the guard that the
+# kernel maps costs start-up time.
+set(rarely_run
+    "readers/.*" "generated/(awk|backslash|javascript|perl|python|redis|ruby|sed|sql)"
+    "generated/shell_(conditions|quirks)" "guard/(audit|check|explain|mask)"
+    "hosts/(patch|paths|suffix_search|worktree)" "common/audit_log"
+    "judge/(arithmetic|braces|builtins.*|code|conditions|functions|parameter|per_input|shells)")
+list(JOIN rarely_run "|" rarely_run)
 
 # The sources, optimised as one program by a GCC. CMake knows one C compiler a project and
 # musl-gcc is a second, so the commands are spelled out.
 function(add_optimised_archive name compiler)
   separate_arguments(user_flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
   set(flags -std=c11 -O2 -DNDEBUG -flto -fno-pie -fno-asynchronous-unwind-tables
+            -ffunction-sections -fno-align-functions -fno-align-jumps -fno-align-loops
             ${PG_COMPILE_FLAGS} ${user_flags})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${name}.objects)
   foreach(source IN LISTS ARGN)
@@ -64,6 +77,9 @@ function(add_optimised_archive name compiler)
     cmake_path(GET folder FILENAME folder)
     set(object ${PROJECT_BINARY_DIR}/${name}.objects/${folder}-${stem}.o)
     get_property(source_flags SOURCE ${source} PROPERTY COMPILE_OPTIONS)
+    if("${folder}/${stem}" MATCHES "^(${rarely_run})$")
+      list(APPEND source_flags -Os)
+    endif()
     add_custom_command(
       OUTPUT ${object}
       COMMAND ${compiler} ${flags} ${source_flags} -I ${PROJECT_SOURCE_DIR}/runtime
@@ -75,7 +91,9 @@ function(add_optimised_archive name compiler)
       VERBATIM)
     list(APPEND objects ${object})
   endforeach()
+  # GCC keeps every function global if it, or its linker plugin, learns that a link is partial.
   add_partial_link(${name} ${compiler} INPUTS ${objects}
-                   FLAGS ${flags} -flto-partition=one -flinker-output=nolto-rel)
+                   FLAGS ${flags} -flto-partition=one -fwhole-program -fno-use-linker-plugin
+                         -no-pie -Wl,-r)
   add_dependencies(${name}-archive generated)
 endfunction()

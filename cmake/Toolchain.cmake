@@ -45,7 +45,6 @@ endif()
 
 if(PG_TUNED AND MUSL_GCC)
   set(PG_MUSL ON)
-  set(PG_MUSL_LINK_FLAGS ${PG_GUARD_LINK_FLAGS})
 endif()
 
 add_compile_options(${PG_COMPILE_FLAGS})

@@ -2,6 +2,10 @@
 #include "audit.h"
 
 #include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #include "../common/audit_log.h"
 
@@ -13,6 +17,15 @@ enum { SECONDS_A_DAY = 86400, FIRST_YEAR = 1970 };
 bool wants_record(const pg_verdict *verdict) {
     pg_audit wanted = pg_policy_audit(&pg_compiled_policy);
     return wanted == PG_AUDIT_ALL || (wanted != PG_AUDIT_OFF && verdict->decision != PG_ALLOW);
+}
+
+/* The C library's clock saves a system call, but its first use costs several page faults. */
+static size_t now(void) {
+#ifdef SYS_time
+    return (size_t)syscall(SYS_time, NULL);
+#else
+    return (size_t)time(NULL);
+#endif
 }
 
 /* Not gmtime_r: the GNU one reads the time zone's file, with stdio and the heap. */
@@ -97,7 +110,7 @@ void record_call(hook_call *hook, const host *registered) {
     put(&out, "{\"version\":");
     put_number(&out, PG_AUDIT_VERSION, 1);
     put(&out, ",\"time\":\"");
-    put_time(&out, (size_t)time(NULL));
+    put_time(&out, now());
     put(&out, "\"");
     put_json_member(&out, "host", text_of(from ? from->name : ""));
     put_json_member(&out, "session", shortened(session_of(hook), MAX_NAME));

@@ -27,8 +27,12 @@ arena workspace(void);
 /* HOME, TMPDIR and the probe. */
 pg_call surroundings(void);
 
-/* From here on, a signal that would end the process ends it with a message and EXIT_DENY. */
+/* From here on, no signal but SIGKILL kills the process: a fault or the deadline ends it with a
+ * message and EXIT_DENY. */
 void refuse_on_fatal_signals(void);
+
+/* So do the signals that ask a program to stop. Call it before any wait or long work. */
+void allow_interruption(void);
 
 /* The reply is out, so such a signal must no longer change the exit status. */
 void settle(int status);

@@ -15,15 +15,22 @@ static ssize_t read_some(char *bytes) {
     return count;
 }
 
+/* A usual payload is small and has already arrived, and is answered before anyone could interrupt.
+ */
 pg_text read_whole_input(arena *memory) {
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     size_t length = 0;
-    for (ssize_t count = 0;
-         length <= MAX_PAYLOAD && (count = read_some(memory->next + length)) > 0;)
-        length += (size_t)count;
+    for (ssize_t count = 1; count > 0 && length <= MAX_PAYLOAD;) {
+        if (length >= READ_SIZE || (!(input.revents & POLLHUP) && poll(&input, 1, 0) <= 0))
+            allow_interruption();
+        count = read_some(memory->next + length);
+        length += count > 0 ? (size_t)count : 0;
+    }
     return (pg_text){arena_take(memory, length), length};
 }
 
 line_reader open_lines(arena *memory) {
+    allow_interruption();
     char *room = arena_take(memory, INPUT_ROOM);
     return (line_reader){.room = room, .next = room, .end = room};
 }

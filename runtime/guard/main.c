@@ -53,6 +53,8 @@ int main(int argc, char **argv) {
         return run_hook(words);
     if (asks_for_help(words))
         return print((const char *const[]){help, NULL});
+    if (strcmp(*words, "hook") != 0)
+        allow_interruption();
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
         if (strcmp(*words, subcommands[i].name) == 0)
             return subcommands[i].run(words + 1);

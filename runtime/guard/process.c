@@ -7,15 +7,15 @@
 #include "guard.h"
 #include "input.h"
 
-enum { SIGNAL_STACK = 128 << 10, UNSETTLED = -1 };
+enum { SIGNAL_STACK = 128 << 10 };
 
 /* Only the pages in use are ever touched. As a common symbol it comes after all other data, so its
  * first pages share their page table, and no huge page can back them. */
 extern unsigned long long process_memory[];
-__attribute__((common)) unsigned long long
+__attribute__((common, used)) unsigned long long
     process_memory[(INPUT_ROOM + REQUEST_MEMORY + SIGNAL_STACK) / sizeof(unsigned long long)];
 
-static volatile sig_atomic_t settled_status = UNSETTLED;
+static volatile sig_atomic_t settled, settled_status;
 
 arena workspace(void) {
     char *start = (char *)process_memory;
@@ -48,10 +48,11 @@ int finish(writer *out, int status) {
 
 void settle(int status) {
     settled_status = status;
+    settled = true;
 }
 
 static void refuse_and_exit(int number) {
-    if (settled_status != UNSETTLED)
+    if (settled)
         _exit(settled_status);
     char bytes[128];
     writer out = WRITER(STDERR_FILENO, bytes);
@@ -68,20 +69,29 @@ static void refuse_and_exit(int number) {
     _exit(EXIT_DENY);
 }
 
-/* Most hosts let a call run when its hook dies of a signal. Each handler costs a system call, so
- * the signals that nobody sends to stop a program are blocked instead, all in one. */
-void refuse_on_fatal_signals(void) {
-    static const unsigned char caught[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE, SIGABRT, SIGTRAP,
-                                           SIGSYS,  SIGALRM, SIGTERM, SIGINT, SIGHUP,  SIGQUIT};
+static sigset_t blocked;
+
+static void catch_signals(const unsigned char *numbers) {
     struct sigaction action = {.sa_handler = refuse_and_exit, .sa_flags = SA_ONSTACK};
-    sigset_t blocked;
     sigfillset(&action.sa_mask);
+    for (; *numbers; numbers++) {
+        sigaction(*numbers, &action, NULL);
+        sigdelset(&blocked, *numbers);
+    }
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
+}
+
+/* Most hosts let a call run when its hook dies of a signal. Each handler costs a system call, so
+ * only faults and the deadline get one here, and the other signals are blocked, all in one. */
+void refuse_on_fatal_signals(void) {
     sigfillset(&blocked);
     sigdelset(&blocked, SIGTSTP);
     sigaltstack(&(stack_t){.ss_sp = workspace().end, .ss_size = SIGNAL_STACK}, NULL);
-    for (size_t i = 0; i < COUNT_OF(caught); i++) {
-        sigaction(caught[i], &action, NULL);
-        sigdelset(&blocked, caught[i]);
-    }
-    sigprocmask(SIG_SETMASK, &blocked, NULL);
+    catch_signals((const unsigned char[]){SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGALRM, 0});
+}
+
+void allow_interruption(void) {
+    if (sigismember(&blocked, SIGTERM))
+        catch_signals(
+            (const unsigned char[]){SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGABRT, SIGSYS, 0});
 }

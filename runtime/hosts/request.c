@@ -2,8 +2,6 @@
  */
 #include "request.h"
 
-#include <stdlib.h>
-
 #include "writer.h"
 
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
@@ -20,7 +18,7 @@ void begin_request(request *r, arena memory, const pg_call *surroundings) {
 char *take(request *r, size_t size) {
     char *block = arena_take(&r->memory, size);
     if (!block)
-        abort();
+        __builtin_trap();
     return block;
 }
 

@@ -38,7 +38,7 @@ static inline bool is_denied(const request *r) {
     return r->verdict.decision == PG_DENY;
 }
 
-/* Never NULL: REQUEST_MEMORY is enough, and were it not, the process would abort. */
+/* Never NULL: REQUEST_MEMORY is enough, and were it not, the process would trap. */
 char *take(request *r, size_t size);
 
 /* Gives back what was taken since memory.next was `mark`, but for the verdict's input. */

@@ -119,7 +119,9 @@ static void judge_until_done(judge *j) {
     j->done = NULL;
 }
 
-pg_verdict pg_judge(const pg_policy *policy, const pg_call *call, void *scratch, size_t size) {
+/* It stays a function of this name in the guard, where the benchmark counts its instructions. */
+__attribute__((used, noinline)) pg_verdict pg_judge(const pg_policy *policy, const pg_call *call,
+                                                    void *scratch, size_t size) {
     size_t padding = (0 - (uintptr_t)scratch) % 8;
     judge j = {.policy = policy,
                .call = call,

@@ -1,0 +1,32 @@
+/* The musl guard's layout. Each mapping costs the kernel several microseconds a process, so there
+ * are three where the linker would make five. The variables begin a page, which the kernel touches
+ * anyway, and the workspace follows them on it. */
+ENTRY(_start)
+
+PHDRS {
+  constant PT_LOAD FILEHDR PHDRS FLAGS(5);
+  variable PT_LOAD FLAGS(6);
+  stack PT_GNU_STACK FLAGS(6);
+}
+
+SECTIONS {
+  . = 0x400000 + SIZEOF_HEADERS;
+  /* The kernel maps a file 64 KiB at a time, so what every call needs stands together, first. */
+  .init : { KEEP(*(.init)) } :constant
+  .fini : { KEEP(*(.fini)) }
+  /* Nothing is relocated at run time. */
+  .rodata : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }
+  .got : { *(.got .got.plt) }
+  .text : {
+    *(.text .text.startup.* .text._start_c)
+    INCLUDE hot-functions.ld
+    *(.text.*)
+  }
+
+  . = ALIGN(CONSTANT(MAXPAGESIZE));
+  .data : { *(.data .data.*) } :variable
+  .bss : { *(.bss .bss.*) *(COMMON) } :variable
+
+  /* The guard has no constructors, and nothing unwinds its stack. */
+  /DISCARD/ : { *crtbegin*.o(.init_array .fini_array) *(.eh_frame .comment .note.* .debug_*) }
+}
