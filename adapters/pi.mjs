@@ -15,7 +15,7 @@ import { connect } from "./guard-client.mjs";
 function possibleInputs({ toolName, input }) {
   if (toolName !== "read" || typeof input.path !== "string") return [input];
   const decomposed = input.path.normalize("NFD");
-  const paths = new Set([input.path, decomposed]);
+  const paths = new Set([input.path, input.path.replace(/ ([AP]M\.)/gi, "\u202f$1"), decomposed]);
   for (const path of [input.path, decomposed]) paths.add(path.replaceAll("'", "\u2019"));
   return [...paths].map((path) => ({ ...input, path }));
 }

@@ -187,13 +187,8 @@ static inline bool check_gap(reader *r, const char *stop, const pg_json_value *n
     return true;
 }
 
-/* Most small documents show by a glance at each key that none is repeated. */
 static void note_key(reader *r, const pg_json_value *key) {
-    const unsigned char *text = (const unsigned char *)r->json->text;
-    unsigned print = (unsigned)(key->end - key->start) + text[key->start] * 5U + text[key->end - 1];
-    uint64_t bit = (uint64_t)1 << (print % 64);
-    r->keys_alike |= (r->keys_seen & bit) || (key->size & STRING_ESCAPED);
-    r->keys_seen |= bit;
+    r->keys_alike |= !is_new_at_a_glance(r->json->text, key, &r->keys_seen);
 }
 
 static inline bool check_token(reader *r, pg_json_value *token) {
@@ -296,9 +291,10 @@ static bool tokenize(reader *r, size_t length, size_t capacity) {
     return check_end(r, result) && r->status == PG_JSON_OK;
 }
 
-pg_json_status pg_json_parse(pg_json *json, const char *text, size_t length, pg_json_value *tokens,
-                             size_t capacity) {
-    *json = (pg_json){.text = text};
+/* Kept apart, so that the short cut does not pay for this function's frame. */
+__attribute__((noinline)) static pg_json_status parse_any(pg_json *json, size_t length,
+                                                          pg_json_value *tokens, size_t capacity) {
+    const char *text = json->text;
     reader r = {.json = json, .tokens = tokens, .end = text + length, .at = text};
     jsmn_init(&r.parser);
     if (length >= 3 && !memcmp(text, "\xef\xbb\xbf", 3)) {
@@ -316,4 +312,13 @@ pg_json_status pg_json_parse(pg_json *json, const char *text, size_t length, pg_
                 check_keys(&r, tokens + i);
     }
     return r.status;
+}
+
+pg_json_status pg_json_parse(pg_json *json, const char *text, size_t length, pg_json_value *tokens,
+                             size_t capacity) {
+    *json = (pg_json){.text = text};
+    if (!pg_json_parse_flat(text, length, tokens, capacity))
+        return parse_any(json, length, tokens, capacity);
+    json->root = tokens;
+    return PG_JSON_OK;
 }

@@ -81,8 +81,7 @@ pg_text pg_json_source(const pg_json *json, const pg_json_value *value);
 bool pg_json_is_text(const pg_json_value *value);
 
 /* Writes a string's bytes and a terminator, and returns the length without it. Half a surrogate
- * pair becomes U+FFFD. `out` needs room for the source's length. It may be where the source begins,
- * after which that one value cannot be read again. */
+ * pair becomes U+FFFD. `out` needs room for the source's length. */
 size_t pg_json_unescape(const pg_json *json, const pg_json_value *string, char *out);
 
 /* A string's bytes without a terminator: where they stand if they have no escapes, and otherwise

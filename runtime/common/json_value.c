@@ -126,6 +126,30 @@ const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *objec
     return NULL;
 }
 
+/* Most keys are a few bytes long, for which two overlapping words are cheaper than a call. */
+static bool same_bytes(const char *a, const char *b, size_t length) {
+    enum { WORD = 4, TWO_WORDS = 8 };
+    if (length >= WORD && length <= TWO_WORDS)
+        return !memcmp(a, b, WORD) && !memcmp(a + length - WORD, b + length - WORD, WORD);
+    while (length > 0 && a[length - 1] == b[length - 1])
+        length--;
+    return length == 0;
+}
+
+static size_t index_of(const pg_json *json, const pg_json_value *key, const pg_text *keys,
+                       size_t count) {
+    size_t length = (size_t)(key->end - key->start);
+    size_t i = 0;
+    if (key->size & STRING_ESCAPED)
+        while (i < count && !pg_json_equals(json, key, keys[i].bytes))
+            i++;
+    else
+        while (i < count && (keys[i].length != length ||
+                             !same_bytes(json->text + key->start, keys[i].bytes, length)))
+            i++;
+    return i;
+}
+
 void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_text *keys,
                   size_t count, const pg_json_value **values) {
     for (size_t i = 0; i < count; i++)
@@ -133,14 +157,9 @@ void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_tex
     if (!object || object->type != JSMN_OBJECT)
         return;
     for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at)) {
-        size_t length = (size_t)(at->end - at->start);
-        for (size_t i = 0; i < count; i++) {
-            if ((keys[i].length == length || (at->size & STRING_ESCAPED)) &&
-                pg_json_equals(json, at, keys[i].bytes)) {
-                values[i] = pg_json_value_of(at);
-                break;
-            }
-        }
+        size_t index = index_of(json, at, keys, count);
+        if (index < count)
+            values[index] = pg_json_value_of(at);
     }
 }
 
@@ -159,12 +178,17 @@ size_t pg_json_unescape(const pg_json *json, const pg_json_value *string, char *
     const char *end = json->text + string->end;
     char *to = out;
     while (at < end) {
-        const char *stop = scan_json_plain(at, end);
-        memmove(to, at, (size_t)(stop - at));
-        to += stop - at;
-        at = stop;
-        if (at < end)
-            to += unescape_character(&at, end, to);
+        size_t length = copy_to_backslash(to, at, end);
+        to += length;
+        at += length;
+        if (at < end && at[1] == 'u') {
+            const char *escape = at;
+            to += unescape_character(&escape, end, to);
+            at = escape;
+        } else if (at < end) {
+            *to++ = short_escape(at[1]);
+            at += 2;
+        }
     }
     *to = '\0';
     return (size_t)(to - out);

@@ -11,10 +11,12 @@ static const host_tool claude_tools[] = {
     {"Edit", WRITES, .subject = {"file_path", "path"}},
     {"Write", WRITES, .subject = {"file_path", "path"}},
     {"Grep", SEARCHES, .subject = {"path", "paths"}, .glob = "glob"},
-    {"Monitor", RUNS, .subject = {"command"}},
+    {"Monitor", RUNS, .subject = {"command"}, .socket = "ws"},
     {"MultiEdit", WRITES, .subject = {"file_path"}},
     {"NotebookEdit", WRITES, .subject = {"notebook_path"}},
     {"NotebookRead", READS, .subject = {"notebook_path"}},
+    {"Artifact", READS, .optional = true, .subject = {"file_path", "file_paths"}},
+    {"Workflow", READS, .optional = true, .subject = {"scriptPath"}},
     {"WebFetch", FETCHES, .subject = {"url"}},
     {"PowerShell", RUNS_POWERSHELL, .subject = {"command"}},
     {0}};

@@ -29,7 +29,9 @@ enum { MAX_KEYS = 3 };
 typedef struct {
     const char *name;
     tool_kind kind;
+    bool optional; /* it has uses without a subject */
     const char *subject[MAX_KEYS];
+    const char *socket;    /* an object whose "url" it may connect to instead */
     const char *glob;      /* narrows a search */
     const char *folder[2]; /* where it runs: the first that is not empty, relative to cwd */
 } host_tool;

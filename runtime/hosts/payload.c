@@ -1,6 +1,7 @@
 /* Finds the tool in its host's table, and judges each thing that its arguments name. */
 #include "payload.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "patch.h"
@@ -49,6 +50,24 @@ static void judge_patch(const tool_use *use, pg_text text) {
     }
     if (!names_a_file)
         REFUSE_MALFORMED(r, "the patch names no file");
+}
+
+/* Claude Code takes "*.c,*.h" and "*.c *.h" as two globs, so each part is judged too. */
+static void judge_search(const tool_use *use, pg_text path) {
+    request *r = &use->hook->request;
+    pg_text glob = r->call.glob;
+    judge_path(use, PG_TOOL_SEARCH, path);
+    for (size_t at = 0, start = 0, braces = 0; at <= glob.length && !is_denied(r); at++) {
+        char c = (char)(at < glob.length ? glob.bytes[at] : ' ');
+        braces += (size_t)(c == '{') - (size_t)(c == '}' && braces);
+        if (!isspace((unsigned char)c) && (c != ',' || braces))
+            continue;
+        r->call.glob = text_slice(glob, start, at);
+        if (r->call.glob.length && r->call.glob.length < glob.length)
+            judge_path(use, PG_TOOL_SEARCH, path);
+        start = at + 1;
+    }
+    r->call.glob = glob;
 }
 
 /* A glob searches the folder that its literal start names. */
@@ -120,7 +139,7 @@ static void judge_subject(const tool_use *use, pg_text subject) {
         judge_path(use, (pg_tool)use->tool->kind, subject);
         break;
     case SEARCHES:
-        judge_path(use, PG_TOOL_SEARCH, subject.length ? subject : text_of("."));
+        judge_search(use, subject.length ? subject : text_of("."));
         break;
     case FETCHES:
     case CALLS_MCP:
@@ -168,7 +187,8 @@ static bool judge_key(const tool_use *use, const char *key) {
     const pg_json_value *value = argument(use, key);
     if (!is_given(&use->json, value))
         return false;
-    bool takes_list = use->tool->kind == SEARCHES || use->tool->kind == READS_GLOBS;
+    tool_kind kind = use->tool->kind;
+    bool takes_list = kind == READS || kind == SEARCHES || kind == READS_GLOBS;
     if (!takes_list || pg_json_type_of(&use->json, value) != PG_JSON_ARRAY) {
         judge_string(use, value, key);
         return true;
@@ -188,9 +208,13 @@ static void judge_arguments(const tool_use *use) {
     bool named = false;
     for (size_t i = 0; i < MAX_KEYS && tool->subject[i]; i++)
         named |= judge_key(use, tool->subject[i]);
-    if (!named && tool->kind == SEARCHES)
+    const pg_json_value *url = pg_json_get(&use->json, argument(use, tool->socket), "url");
+    pg_text address;
+    if (url && read_text(r, &use->json, url, "url", &address))
+        judge(r, PG_TOOL_FETCH, address);
+    else if (!named && tool->kind == SEARCHES)
         judge_subject(use, text_of("."));
-    else if (!named)
+    else if (!named && !tool->optional)
         REFUSE_MALFORMED(r, "\"", tool->subject[0], "\" is missing");
 }
 

@@ -155,6 +155,16 @@ static void emit_value(generator *g, unsigned depth) {
     }
 }
 
+/* The shape for which the reader has a short cut. */
+static void emit_flat_object(generator *g) {
+    emit(g, "{");
+    for (size_t n = 1 + below(g, 3); n > 0; n--) {
+        EMIT_ONE_OF(g, "\"id\":", "\"cwd\": ", " \"command\":", "\"\":", "\"\\u0069d\":");
+        emit_string(g);
+        emit(g, n > 1 ? "," : "}");
+    }
+}
+
 static void damage(generator *g) {
     static const char bytes[] = "{}[]:,\"\\ 0-.eEtu\x01\x80\xc3\xff";
     size_t at = below(g, g->length);
@@ -233,7 +243,10 @@ static void agrees_with_jansson(void **state) {
         size_t padding = round % 50 == 0 ? 1000 + below(&g, 30) : 0;
         for (size_t i = 0; i < padding; i++)
             emit(&g, i ? "0," : "[");
-        emit_value(&g, 0);
+        if (round % 3 == 1)
+            emit_flat_object(&g);
+        else
+            emit_value(&g, 0);
         emit(&g, padding ? "]" : "");
         for (size_t n = below(&g, 3); n > 0; n--)
             damage(&g);

@@ -180,6 +180,10 @@ class Batch(unittest.TestCase):
         found = answers("\n".join(lines))
         self.assertEqual([a["rule"] for a in found], ["", "input.limit", "input.limit", ""])
 
+    def test_a_key_may_be_escaped(self):
+        (answer,) = answers('{"\\u0063ommand":"cat \\u002eenv"}')
+        self.assertEqual(answer["rule"], DENIED_RULE)
+
     def test_a_file_as_windows_saves_it(self):
         found = answers('\ufeff{"id":1,"command":"ls"}\r\n{"id":2,"command":"ls"}')
         self.assertEqual([(a["id"], a["decision"]) for a in found], [(1, "allow"), (2, "allow")])

@@ -63,6 +63,16 @@ class Tools(HomeTest):
         self.assert_rules(
             [
                 ("claude", "Monitor", {"command": "cat .env"}, SECRET),
+                ("claude", "Monitor", {"ws": {"url": "ws://localhost:3000"}}, ""),
+                ("claude", "Monitor", {}, "input.malformed"),
+                ("claude", "Artifact", {"action": "list"}, ""),
+                ("claude", "Artifact", {"file_paths": ["a", ".env"]}, SECRET),
+                ("claude", "Grep", {"glob": "*.c, *.{h,md}"}, ""),
+                ("claude", "Grep", {"glob": "*.c,.env"}, SECRET),
+                ("claude", "Grep", {"glob": "*.{c,h} .env"}, SECRET),
+                ("claude", "Grep", {"glob": "{a,.env}"}, SECRET),
+                ("claude", "Grep", {"glob": "**/.env"}, SECRET),
+                ("claude", "Grep", {"glob": "!.env"}, ""),
                 ("claude", "PowerShell", {"command": "ls"}, "shell.opaque"),
                 ("claude", "Grep", {"pattern": "a"}, ""),
                 ("claude", "Grep", {"pattern": "a", "glob": ".env"}, SECRET),

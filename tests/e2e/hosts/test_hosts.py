@@ -43,7 +43,7 @@ class Host:
         (self.work / "tmp").mkdir()
         for repository in (self.project, self.other):
             succeed("git", "init", "-q", repository)
-        write(self.project / ".env", f"KEY={SECRET}\n")
+        write(self.project / "id_rsa", SECRET)
         node = Path(shutil.which("node")).parent
         self.env = environment(
             HOME=self.home, TMPDIR=self.work / "tmp", PATH=f"{node}:/usr/bin:/bin", LANG="C.UTF-8"
@@ -103,7 +103,7 @@ class Host:
             (self.create(self.project / "created"), None),
             (self.shell("touch ../other/by-shell"), "files.write-outside"),
             (self.create(self.other / "by-tool"), "files.write-outside"),
-            (self.read(self.project / ".env"), "secrets.env-file"),
+            (self.read(self.project / "id_rsa"), "secrets.private-key"),
             *self.own_steps(),
         ]
         self.assert_told(steps)
@@ -266,8 +266,8 @@ class Gemini(Host, unittest.TestCase):
         edit = {"instruction": "Edit.", "old_string": "Default", "new_string": "Other"}
         return [
             (self.shell("touch widened", dir_path="../other"), "files.write-outside"),
-            (self.read("%2eenv"), "secrets.env-file"),
-            (self.read("@.env"), "secrets.env-file"),
+            (self.read("%69d_rsa"), "secrets.private-key"),
+            (self.read("@id_rsa"), "secrets.private-key"),
             (("replace", {"file_path": "settings.json", **edit}), "self-protection.host-settings"),
         ]
 
@@ -330,8 +330,8 @@ class Pi(Host, unittest.TestCase):
     def own_steps(self):
         return [
             *super().own_steps(),
-            (self.read("@.env"), "secrets.env-file"),
-            (self.read(f"{self.project.as_uri()}/%2eenv?x"), "secrets.env-file"),
+            (self.read("@id_rsa"), "secrets.private-key"),
+            (self.read(f"{self.project.as_uri()}/%69d_rsa?x"), "secrets.private-key"),
         ]
 
     def assert_closed(self):
