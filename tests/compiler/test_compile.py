@@ -132,6 +132,11 @@ class Init(PolicyTest):
 
 
 class Rules(PolicyTest):
+    def test_the_reference_is_current(self):
+        current = succeed(POLICYC, "rules", ROOT / "policy-src")
+        written = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+        self.assertTrue(written == current, "run: policyc rules policy-src > docs/rules.md")
+
     def test_text_stays_text(self):
         examples = {"hit": ["a | `b`"], "miss": [{"tool": "write", "path": "/b"}]}
         mine = path_rule(["/a"], reason="<b>*x*|\n`a|b`", examples=examples)
