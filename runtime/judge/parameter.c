@@ -90,7 +90,7 @@ static bool is_missing(judge *j, variable list, bool colon) {
         return list.count == 0;
     value item = list.items[0];
     bool may_be_empty = item.length == 1 && item.text[0] == PG_UNKNOWN_TEXT;
-    if (list.inherited || (may_be_empty && (colon || (item.flags & VALUE_SPREAD))))
+    if (list.inherited || (may_be_empty && colon) || (item.flags & VALUE_SPREAD))
         return pg_choose(j, 2) == 1;
     return colon && item.length == 0;
 }
@@ -243,5 +243,9 @@ void pg_add_parameter(expansion *e, const sh_part *part) {
         list = transform(j, list, part, spread);
     else if (part->op != OP_NONE)
         list = edit_each(j, list, part);
+    /* With IFS empty, bash joins the results of an unquoted ${a[@]#b}, in some versions. */
+    if (part->op != OP_NONE && list.count > 1 && !part->quoted &&
+        pg_field_separators(j).length == 0 && pg_choose(j, 2) == 1)
+        list = one_value(j, pg_join(j, list.items, list.count, LITERAL(" ")), false);
     add_list(e, list, spread, part->quoted);
 }

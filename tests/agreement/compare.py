@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agreement.scripts import STUBS, WITNESS, Script
-from support import BIN, GUARD, run, write
+from support import BIN, GUARD, parse_jsonl, run, write
 
 BATCH = 500
 STUB = BIN.parent / "tests/agreement-stub"
@@ -63,15 +63,21 @@ class Sandbox:
         """For each script, the (folder, argv) of every stub that it ran."""
         with tempfile.TemporaryDirectory(dir=self.root, ignore_cleanup_errors=True) as logs:
             argv = [shutil.which(shell[0]), *shell[1:], "-c", DRIVER, shell[0], logs]
-            stdin = "".join(script + "\0" for script in scripts)
-            run(*argv, stdin=stdin, env=self.env, cwd=self.project, timeout=300)
+            run(*argv, stdin=joined(scripts), env=self.env, cwd=self.project, timeout=300)
             return [list(read_log(Path(logs, str(n + 1)))) for n in range(len(scripts))]
 
-    def explain(self, script):
-        done = run(GUARD, "explain", "--json", "--cwd", self.project, "--", script, env=self.env)
-        if done.returncode not in (0, 2, 3):
-            raise AssertionError(f"explain exited with {done.returncode}: {done.stderr}\n{script}")
-        return json.loads(done.stdout)
+    def explain(self, scripts):
+        """What the guard says of each script."""
+        argv = [shutil.which("xargs"), "-0", "-n1", GUARD, "explain", "--json"]
+        done = run(*argv, "--cwd", self.project, "--", stdin=joined(scripts), env=self.env)
+        explanations = parse_jsonl(done.stdout)
+        if done.stderr or len(explanations) != len(scripts):
+            raise AssertionError(f"explain failed: {done.stderr}")
+        return explanations
+
+
+def joined(scripts):
+    return "".join(script + "\0" for script in scripts)
 
 
 def read_log(path):
@@ -82,6 +88,9 @@ def read_log(path):
 
 def covers(listed, ran):
     """Whether the words agree. An unknown stands for any words, and a pattern for its matches."""
+
+    if listed[:1] != ran[:1]:
+        return False
 
     @cache
     def rest(i, j):
@@ -100,7 +109,7 @@ def covers(listed, ran):
                 return True
         return False
 
-    return listed[:1] == ran[:1] and rest(0, 0)
+    return rest(0, 0)
 
 
 def is_pattern(word):
@@ -108,7 +117,8 @@ def is_pattern(word):
 
 
 def is_match(pattern, name):
-    spellings = (pattern, pattern.replace("\\", ""))  # fnmatch knows no escapes
+    # The text does not say which of its backslashes and brackets were quoted.
+    spellings = (pattern, pattern.replace("\\", ""), pattern.replace("[", "[[]"))
     return is_pattern(pattern) and any(fnmatchcase(name, spelling) for spelling in spellings)
 
 
@@ -118,7 +128,7 @@ def is_listed(explanation, folder, argv, mode):
         return any(words[:2] == argv[:2] for words in listed)
     if argv[0] == WITNESS and not any(is_path(e, folder) for e in explanation["effects"]):
         return False
-    return any(covers(words, argv) for words in listed)
+    return argv in listed or any(covers(words, argv) for words in listed)
 
 
 def judge(explanation, calls, mode, totals):
@@ -144,8 +154,10 @@ def compare(mode, scripts, totals):
     with tempfile.TemporaryDirectory(prefix="policy-guard-test-") as root:
         sandbox = Sandbox(Path(root).resolve())
         while batch := dict(islice(scripts, BATCH)):
-            for name, calls in zip(batch, sandbox.execute(mode.shell, batch.values())):
-                for folder, argv in judge(sandbox.explain(batch[name]), calls, mode, totals)[:1]:
+            texts = list(batch.values())
+            results = zip(batch, sandbox.explain(texts), sandbox.execute(mode.shell, texts))
+            for name, explanation, calls in results:
+                for folder, argv in judge(explanation, calls, mode, totals)[:1]:
                     totals["missed"] += 1
                     yield f"{name}: not listed: {argv} in {folder}\n{batch[name]}\n"
 
