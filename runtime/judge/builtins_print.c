@@ -121,6 +121,8 @@ outcome pg_builtin_printf(judge *j, const value *words, uint32_t count) {
     while (used && next < a.count);
     for (uint32_t i = 0; i < a.count; i++)
         out.value.flags |= a.words[i].flags & VALUE_SPREAD;
+    if (name.length && (out.value.flags & VALUE_PATTERN))
+        out.value.flags |= VALUE_SPREAD;
     if (name.length)
         pg_set_named(j, name, out.value);
     else

@@ -67,9 +67,12 @@ void pg_make_local(judge *j, value name) {
         /* The caller's values, all of them: this reading may have narrowed them to one. */
         const binding *callers = pg_trie_find(call->entry->variables, name);
         const binding *present = pg_trie_find(j->state->variables, name);
-        call->shadowed = pg_trie_put(j, call->shadowed,
-                                     callers || present ? pg_unite(j, callers, present, false)
-                                                        : pg_bind_inherited(j, name));
+        const trie **saved =
+            j->branches > call->branches ? &call->perhaps_shadowed : &call->shadowed;
+        const binding *earlier = pg_trie_find(call->perhaps_shadowed, name);
+        const binding *hidden =
+            callers || present ? pg_unite(j, callers, present, false) : pg_bind_inherited(j, name);
+        *saved = pg_trie_put(j, *saved, earlier ? pg_unite(j, earlier, hidden, false) : hidden);
     }
     binding *unset = pg_bind_values(j, name, NULL, 0);
     unset->shell = j->state->shell;
@@ -100,6 +103,7 @@ static outcome walk_function(judge *j, definition *function, const value *argume
                           .body = function->body,
                           .entry = j->state,
                           .shadowed = pg_save_variable(j, NULL, LITERAL("@")),
+                          .branches = j->branches,
                           .forks = j->forks};
     loop *outer_loop = j->loop;
     bool exact = arguments && active < EXACT_CALLS;
@@ -114,6 +118,10 @@ static outcome walk_function(judge *j, definition *function, const value *argume
     j->function = call.outer;
     j->state = call.entry;
     o = (outcome){merge(j, o.ok, call.returns.all), merge(j, o.failed, call.returns.all)};
+    if (call.perhaps_shadowed) {
+        outcome local = pg_restore_all(j, o, call.perhaps_shadowed);
+        o = (outcome){merge(j, o.ok, local.ok), merge(j, o.failed, local.failed)};
+    }
     return pg_restore_all(j, o, call.shadowed);
 }
 

@@ -52,8 +52,13 @@ outcome pg_walk_while(judge *j, const sh_node *node) {
 }
 
 static const state *walk_item(judge *j, const sh_node *node, const state *s, value item) {
+    value name = {node->words->text, node->words->length, 0};
+    const binding *old = pg_trie_find(s->variables, name);
+    /* The loop ends if its variable refuses the item. */
+    if (old && (old->attributes & (NAME_READONLY | NAME_UNTRACKED)))
+        gather(j, &j->loop->broken, s);
     j->state = s;
-    pg_set_scalar(j, (value){node->words->text, node->words->length, 0}, item);
+    pg_set_scalar(j, name, item);
     return walk_pass(j, node, j->state, s);
 }
 

@@ -225,6 +225,26 @@ static variable transform(judge *j, variable list, const sh_part *part, char spr
     return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
 }
 
+/* Where the items of a list may not simply be one field each. */
+static variable as_fields(expansion *e, variable list, const sh_part *part) {
+    judge *j = e->j;
+    /* With no blank at the head of IFS, bash may join unquoted items before it splits them. */
+    value separators = part->quoted ? LITERAL(" ") : pg_field_separators(j);
+    bool may_join = separators.length ? !is_blank(separators.text[0]) : part->op != OP_NONE;
+    if (may_join && pg_choose(j, 2) == 1) {
+        value glue = separators.length ? slice(separators, 0, 1) : LITERAL(" ");
+        return one_value(j, pg_join(j, list.items, list.count, glue), false);
+    }
+    /* If an item at either end is absent, the text beside the list joins another. */
+    if (!(e->field.value.length && (list.items[0].flags & VALUE_SPREAD)) &&
+        !(part->next && (list.items[list.count - 1].flags & VALUE_SPREAD)))
+        return list;
+    word_list unsure = {0};
+    for (uint32_t i = 0; i < list.count; i++)
+        pg_push(j, &unsure, with_flags(list.items[i], VALUE_SPREAD));
+    return (variable){unsure.items, unsure.count, false};
+}
+
 void pg_add_parameter(expansion *e, const sh_part *part) {
     judge *j = e->j;
     char spread;
@@ -243,9 +263,7 @@ void pg_add_parameter(expansion *e, const sh_part *part) {
         list = transform(j, list, part, spread);
     else if (part->op != OP_NONE)
         list = edit_each(j, list, part);
-    /* With IFS empty, bash joins the results of an unquoted ${a[@]#b}, in some versions. */
-    if (part->op != OP_NONE && list.count > 1 && !part->quoted &&
-        pg_field_separators(j).length == 0 && pg_choose(j, 2) == 1)
-        list = one_value(j, pg_join(j, list.items, list.count, LITERAL(" ")), false);
+    if (list.count > 1 && e->mode == EXPAND_FIELDS)
+        list = as_fields(e, list, part);
     add_list(e, list, spread, part->quoted);
 }

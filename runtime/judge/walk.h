@@ -29,7 +29,9 @@ typedef struct function_call {
     struct function_call *outer;
     const sh_node *body;
     const state *entry;
-    const trie *shadowed; /* what `local` has hidden */
+    const trie *shadowed;         /* what `local` has hidden */
+    const trie *perhaps_shadowed; /* the same, under a condition */
+    uint32_t branches;
     state_union returns;
     uint32_t forks;
 } function_call;
