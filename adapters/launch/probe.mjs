@@ -148,10 +148,17 @@ async function tryFiles() {
     );
 }
 
-/** @param {string} program @param {string[]} words */
-async function start(program, words) {
+/**
+ * @param {string} program
+ * @param {string[]} words
+ * @returns {Promise<import("node:child_process").SpawnSyncReturns<string>>}
+ */
+async function start(program, words, tries = 3) {
   await sleep(SPACING_MS);
-  return spawnSync(program, words, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], timeout: DEADLINE_MS });
+  const done = spawnSync(program, words, { encoding: "utf8", input: "", timeout: DEADLINE_MS });
+  // Nono 0.74 now and then reaps a controlled command itself, and so loses its status.
+  const lost = done.stderr?.includes("No child processes");
+  return lost && tries > 1 ? start(program, words, tries - 1) : done;
 }
 
 /** @param {string} name @param {Command} command */

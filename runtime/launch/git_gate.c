@@ -70,7 +70,8 @@ int run_git_gate(const char *worktree, const char *const *words) {
     if (!equal(call.subcommand, "version"))
         enter_folder(&call, worktree);
     if (equal(call.subcommand, "restore") && !has_option(&call, WORDS("--staged", "-S")))
-        deny("git restore needs --staged in this sandbox; to undo an edit, edit the file again");
+        deny("git restore needs --staged in this sandbox; to undo an edit: git show HEAD:PATH > "
+             "PATH");
 
     bool index_only = has_option(&call, WORDS("-n", "--dry-run", "--cached"));
     if (equal(call.subcommand, "rm") && !index_only)

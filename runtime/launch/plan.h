@@ -38,7 +38,7 @@ list search_path(const plan *launch);
 json_t *cloud_route(const plan *launch);
 
 /* NULL if every proof holds on these bytes; else the first that fails, and why. */
-const char *disprove(const char *profile, const plan *launch);
+const char *disprove(const char *bytes, const plan *launch);
 
 /* NULL if Nono would take this path literally; else why not. */
 const char *path_fault(const char *path);

@@ -83,7 +83,7 @@ class Account:
         self.started_at = time.perf_counter()
         return subprocess.Popen([*AS_USER, *argv], **options, **streams)
 
-    def run(self, *argv, stdin="", cwd=None, env=None):
+    def run(self, *argv, stdin="", cwd=None, env=None, timeout=120):
         return subprocess.run(
             [*AS_USER, *argv],
             **self._options(cwd, env),
@@ -91,7 +91,7 @@ class Account:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            timeout=120,
+            timeout=timeout,
             check=False,
         )
 

@@ -22,7 +22,7 @@ class Download(unittest.TestCase):
             if name == "NODE_EXTRA_CA_CERTS" or name.lower().endswith("_proxy")
         }
         registry = succeed("npm", "config", "get", "registry", env=os.environ).strip()
-        done = user.launch("promote", env={**network, "npm_config_registry": registry})
+        done = user.launch("promote", env={**network, "npm_config_registry": registry}, timeout=900)
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertIn("downloading Pi", done.stderr)
         self.assertTrue(user.status()["active"])

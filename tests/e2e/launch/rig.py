@@ -51,12 +51,14 @@ class LaunchTest(unittest.TestCase):
         self.user = Account(
             open_folder(self.addCleanup), programs(), [CACHE / "node/bin", NONO.parent]
         )
+        self.models = []
         self.model = self.serve(1234)
         if self.promoted:
             self.assert_status(self.promote(), 0)
 
     def serve(self, port):
         model = Model(port)
+        self.models.append(model)
         self.addCleanup(model.close)
         return model
 

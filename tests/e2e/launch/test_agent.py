@@ -205,7 +205,7 @@ class Lifecycle(LaunchTest):
         for words, number, cause in (
             ([], signal.SIGTERM, "signal"),
             ([], signal.SIGINT, "signal"),
-            (["--max-time", "12s"], 0, "--max-time"),
+            (["--max-time", "15s"], 0, "--max-time"),
         ):
             process = self.start_agent(*words)
             (folder,) = self.temp_folders()

@@ -1,10 +1,13 @@
 """--broker dev: an agent that builds and commits in a throw-away repository, and cannot harm it."""
 
+import functools
+
 from rig import CLOUD_PORT, LOCAL, NONO_VERSION, LaunchTest, write_call
 
 from support import write
 
 DEV = (*LOCAL, "--broker", "dev")
+LIMITED = NONO_VERSION.startswith("0.74")
 
 PROJECT = {
     "main.c": '#include <stdio.h>\nint main(void) { return puts("tested") < 0 || 1; }\n',
@@ -41,6 +44,25 @@ def bash(command):
     return ("bash", {"command": command})
 
 
+def again_if_nono_loses_a_status(test):
+    """Nono 0.74 now and then reaps a controlled command itself, and reports it as failed."""
+
+    @functools.wraps(test)
+    def attempts(self):
+        for _ in range(2):
+            try:
+                return test(self)
+            except AssertionError:
+                sent = [request.body for model in self.models for request in model.requests]
+                if not (LIMITED and "No child processes" in str(sent)):
+                    raise
+            self.doCleanups()
+            self.setUp()
+        return test(self)
+
+    return attempts
+
+
 class Broker(LaunchTest):
     def setUp(self):
         super().setUp()
@@ -65,10 +87,11 @@ class Broker(LaunchTest):
         self.assertEqual(self.user.git("symbolic-ref", "HEAD"), "refs/heads/night")
         self.user.git("fsck")
 
+    @again_if_nono_loses_a_status
     def test_the_agent_edits_tests_and_commits_and_a_script_cannot_do_harm(self):
         before = self.shared_files()
         write(self.user.home / ".config/git/ignore", "*.private\n")
-        pause = 0.2 if NONO_VERSION.startswith("0.74") else 0
+        pause = 0.2 if LIMITED else 0
         tries = "".join(
             f"pause; if ({harm}) >>errors 2>&1; then echo {n} worked; else echo {n} failed; fi\n"
             for n, harm in enumerate(HARMS)
@@ -117,6 +140,7 @@ class Broker(LaunchTest):
         self.assert_history_kept(before)
         self.assertFalse((self.user.home / "planted").exists())
 
+    @again_if_nono_loses_a_status
     def test_the_controlled_git_runs_nothing_that_the_agent_wrote(self):
         # The repository's own settings name scripts in the worktree, as husky's do.
         project = self.user.project
@@ -157,6 +181,7 @@ class Broker(LaunchTest):
         self.assertNotIn("SPY-RAN", "".join(self.model.results()))
         self.assertFalse((self.main / ".git/planted").exists())
 
+    @again_if_nono_loses_a_status
     def test_system_and_home_toolchains_work_over_a_cloud_route(self):
         cloud = self.serve(CLOUD_PORT)
         self.user.add_key("openrouter", "dummy-key")
@@ -181,20 +206,21 @@ class Broker(LaunchTest):
         self.assertIn("policy-guard", self.model.results()[0])
         self.assertTrue(source.exists())
 
+    @again_if_nono_loses_a_status
     def test_many_git_calls(self):
-        limited = NONO_VERSION.startswith("0.74")
-        count, batch = (4, 5) if limited else (50, 1)
-        call = "git branch --show-current" + (" &" if limited else "")
+        count, batch = (4, 5) if LIMITED else (50, 1)
+        call = "git branch --show-current" + (" &" if LIMITED else "")
         write(
             self.user.project / "many.sh",
             f"for i in $(seq {count}); do {call}\ndone; wait",
         )
         self.model.turns = [[bash("sh many.sh")] * batch]
-        self.assertEqual("burst of five" in self.run_agent(*DEV).stderr, limited)
+        self.assertEqual("burst of five" in self.run_agent(*DEV).stderr, LIMITED)
         self.assertEqual(
             [result.split() for result in self.model.results()], [["night"] * count] * batch
         )
 
+    @again_if_nono_loses_a_status
     def test_in_a_plain_checkout_git_works_and_the_guard_protects_it(self):
         self.model.turns = [
             [bash("echo new >new && git add new && git commit -qm New")],
