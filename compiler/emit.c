@@ -11,8 +11,8 @@ static const char *const *const constants[] = {
     [FIELD_LANGUAGE] = (const char *const[]){PG_LANGUAGES(CONSTANT)},
     [FIELD_BUILTIN] = (const char *const[]){PG_BUILTINS(CONSTANT)},
     [FIELD_TERM] =
-        WORDS("TERM_END", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND", "TERM_WORD",
-              "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
+        WORDS("TERM_END", "TERM_NEEDS", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND",
+              "TERM_WORD", "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
     [FIELD_DECISION] = WORDS("PG_DENY", "PG_ASK", "PG_ALLOW"),
     [FIELD_SCOPE] = WORDS("0", "KEY_PROGRAM", "KEY_SUBCOMMAND", "KEY_OPTION", "KEY_WORD",
                           "KEY_VARIABLE", "KEY_PATH_NAME", "KEY_PATH_PREFIX", "KEY_PATH_SUFFIX")};
@@ -80,6 +80,9 @@ static void emit_row(emitter *out, table_id id, const void *row) {
             append_format(&out->code, "%s.%s = ", empty ? "" : ", ", part->name);
         if (id == TABLE_KEYS && part->offset == offsetof(pg_key, target))
             emit_key_target(out, row);
+        else if (id == TABLE_TERMS && part->kind == FIELD_NAME &&
+                 ((const pg_term *)row)->kind == TERM_NEEDS)
+            emit_value(out, FIELD_BITS, value);
         else
             emit_value(out, part->kind, value);
         empty = false;

@@ -5,8 +5,29 @@
 
 typedef VECTOR(pg_match) match_list;
 
+/* The options of the first group that tests nothing else; 0 if there is no such group. */
+static uint64_t needed_options(const condition *when) {
+    uint64_t bits = 0;
+    bool only_options = true;
+    for (size_t i = 0; i < when->count; i++) {
+        const term *test = &when->items[i];
+        only_options &= test->option && !test->negated;
+        bits |= test->option ? (uint64_t)1 << test->option->bit : 0;
+        if (test->or_next)
+            continue;
+        if (only_options)
+            return bits;
+        bits = 0;
+        only_options = true;
+    }
+    return 0;
+}
+
 static uint32_t lower_condition(image *out, const condition *when) {
     VECTOR(pg_term) terms = {0};
+    uint64_t needed = needed_options(when);
+    if (needed)
+        PUSH(terms, (pg_term){.kind = TERM_NEEDS, .glob = PG_FOLD_OPTIONS(needed)});
     for (size_t i = 0; i < when->count; i++) {
         const term *test = &when->items[i];
         PUSH(terms,
@@ -90,6 +111,23 @@ static uint32_t lower_settings(image *out, const settings *list) {
     return STORE_LIST(out, TABLE_SETTINGS, rows);
 }
 
+static bool takes_rest(const command *owner) {
+    for (size_t i = 0; i < owner->forms.count; i++) {
+        const form *reading = &owner->forms.items[i];
+        if (reading->roles.count && ROLE_TAKES_REST(reading->roles.items[reading->roles.count - 1]))
+            return true;
+    }
+    return false;
+}
+
+static bool has_dash_words(const command *owner) {
+    for (; owner; owner = owner->parent)
+        for (size_t i = 0; i < owner->spellings.count; i++)
+            if (owner->spellings.items[i].name[1] != '-' && owner->spellings.items[i].name[2])
+                return true;
+    return false;
+}
+
 static void lower_command(image *out, const command *owner, bool guards_subcommands) {
     pg_command row = {.parent = owner->parent ? owner->parent->index : 0,
                       .styles = owner->styles,
@@ -97,7 +135,9 @@ static void lower_command(image *out, const command *owner, bool guards_subcomma
                       .builtin = owner->builtin};
     row.flags = (owner->origin != FROM_RULE ? COMMAND_DESCRIBED : 0) |
                 (owner->parent && owner->subcommands.count ? COMMAND_HAS_SUBCOMMANDS : 0) |
-                (guards_subcommands ? COMMAND_GUARDS_SUBCOMMANDS : 0);
+                (guards_subcommands ? COMMAND_GUARDS_SUBCOMMANDS : 0) |
+                (takes_rest(owner) ? COMMAND_TAKES_REST : 0) |
+                (has_dash_words(owner) ? COMMAND_HAS_DASH_WORDS : 0);
     row.forms = lower_forms(out, owner);
     row.settings = lower_settings(out, &owner->settings);
     for (size_t i = 0; i < owner->subcommands.count; i++) {

@@ -46,6 +46,7 @@ enum {
 
 typedef enum {
     TERM_END,
+    TERM_NEEDS,        /* see below */
     TERM_OPTION,       /* number: the option's bit */
     TERM_OPTION_VALUE, /* number: its bit; glob: its value */
     TERM_OPERAND,      /* glob: any operand after the command's own words */
@@ -55,6 +56,10 @@ typedef enum {
     TERM_AT_MOST,
     TERM_VARIABLE /* glob: NAME=value; a bare NAME is stored as NAME=* */
 } pg_term_kind;
+
+/* Most conditions need one of a few options, and most calls have none of them. Such a condition
+ * begins with TERM_NEEDS, whose `glob` is those options' bits, folded into 32. */
+#define PG_FOLD_OPTIONS(bits) ((uint32_t)((bits) | (bits) >> 32))
 
 /* A condition is a list of terms. It holds if each group holds, and a group if any term does. */
 typedef struct {
@@ -88,12 +93,14 @@ typedef struct {
 } pg_setting;
 
 enum {
-    COMMAND_DESCRIBED = 1,          /* by a program table, not just named in a rule */
-    COMMAND_HAS_SUBCOMMANDS = 2,    /* it owns KEY_SUBCOMMAND keys */
-    COMMAND_HAS_WORDS = 4,          /* KEY_WORD keys */
-    COMMAND_HAS_OPTIONS = 8,        /* KEY_OPTION keys */
-    COMMAND_HAS_GLOBALS = 16,       /* some of them OPTION_GLOBAL */
-    COMMAND_GUARDS_SUBCOMMANDS = 32 /* some subcommand below it has a rule that asks or denies */
+    COMMAND_DESCRIBED = 1,           /* by a program table, not just named in a rule */
+    COMMAND_HAS_SUBCOMMANDS = 2,     /* it owns KEY_SUBCOMMAND keys */
+    COMMAND_HAS_WORDS = 4,           /* KEY_WORD keys */
+    COMMAND_HAS_OPTIONS = 8,         /* KEY_OPTION keys */
+    COMMAND_HAS_GLOBALS = 16,        /* some of them OPTION_GLOBAL */
+    COMMAND_GUARDS_SUBCOMMANDS = 32, /* some subcommand below it has a rule that asks or denies */
+    COMMAND_TAKES_REST = 64,         /* some form ends with a role that takes all that follows */
+    COMMAND_HAS_DASH_WORDS = 128     /* it or a parent has an option like -name */
 };
 
 /* A program or subcommand. Row 0 stands for every program that has no row of its own. A

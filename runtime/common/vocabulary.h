@@ -101,6 +101,7 @@
     X(FINDING_SECRET_PRINTED, "secret-printed")                                                    \
     X(FINDING_PATH_OPERAND, "path-operand")                                                        \
     X(FINDING_REMOTE_HOST, "remote-host")                                                          \
+    X(FINDING_IN_CONTAINER, "in-container")                                                        \
     X(FINDING_DATA_DROP, "data-drop")                                                              \
     X(FINDING_DATA_TRUNCATE, "data-truncate")                                                      \
     X(FINDING_DATA_DELETE_ALL, "data-delete-all")                                                  \

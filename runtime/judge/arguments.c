@@ -107,9 +107,9 @@ static bool read_named_option(reader *r, value word, bool is_long) {
     if (word.flags & VALUE_UNKNOWN)
         name.length = find_byte(name, 0, PG_UNKNOWN_TEXT);
     bool single = has_style(r->call, STYLE_SINGLE_DASH);
-    const pg_key *key = NULL;
-    if (is_long || single || name.length > 2)
-        key = find_option(r, single && is_long ? after(name, 1) : name, false);
+    if (!is_long && !single && name.length <= 2)
+        return false;
+    const pg_key *key = find_option(r, single && is_long ? after(name, 1) : name, false);
     if (!key && is_long && name.length > 2 && has_style(r->call, STYLE_ABBREVIATIONS))
         key = find_option(r, name, true);
     if (!key) {
@@ -156,7 +156,8 @@ static bool read_subcommand(reader *r, value word) {
     }
     /* A toolchain (+nightly) or an unlisted option's value may stand before the subcommand. */
     r->choosing = r->after_unlisted || byte_at(word, 0) == '+';
-    bool vague = has_byte(word, PG_UNKNOWN_TEXT) || (word.flags & VALUE_PATTERN);
+    bool vague = (word.flags & VALUE_PATTERN) ||
+                 ((word.flags & VALUE_UNKNOWN) && has_byte(word, PG_UNKNOWN_TEXT));
     if (vague && !r->choosing && !has_byte(word, '/') &&
         (call->command->flags & COMMAND_GUARDS_SUBCOMMANDS))
         pg_hit_opaque(r->j, word);
@@ -168,10 +169,8 @@ static pg_role last_role(const pg_policy *policy, const pg_form *form) {
                             : ROLE_FLAG;
 }
 
-static bool may_take_rest(const pg_policy *policy, const pg_command *command) {
-    for (const pg_form *form = &policy->forms[command->forms];; form++)
-        if (ROLE_TAKES_REST(last_role(policy, form)) || !form->condition)
-            return ROLE_TAKES_REST(last_role(policy, form));
+static bool may_take_rest(const invocation *call) {
+    return (call->command->flags & COMMAND_TAKES_REST) != 0;
 }
 
 /* Whether the operand that was just added begins the words of the form's last role. */
@@ -195,7 +194,7 @@ static void read_operand(reader *r, value word) {
     r->options_ended |= has_style(call, STYLE_OPTIONS_FIRST) && !r->choosing;
     add_argument(call, word, ARGUMENT_OPERAND, ROLE_GUESS, 0);
     call->operands++;
-    if (!may_take_rest(r->j->policy, call->command))
+    if (!may_take_rest(call))
         return;
     const pg_form *form = pg_choose_form(r->j, call);
     /* In `uv --x value run`, the subcommand is still to come. */
@@ -213,15 +212,17 @@ static void read_word(reader *r, value word) {
     char lead = byte_at(word, 0);
     bool is_option = !r->options_ended && word.length > 1 &&
                      (lead == '-' || (lead == '+' && has_style(r->call, STYLE_PLUS_OPTIONS)));
-    if (IS(word, "--") && !r->saw_dashes &&
-        (is_option || may_take_rest(r->j->policy, r->call->command))) {
+    if (IS(word, "--") && !r->saw_dashes && (is_option || may_take_rest(r->call))) {
         const pg_key *key = find_option(r, word, false);
         r->call->options |= key ? option_bit(key) : 0;
         r->options_ended = r->saw_dashes = true;
         r->after_unlisted = false;
     } else if (is_option) {
         r->after_unlisted = false;
-        if (!read_named_option(r, word, word.text[1] == '-'))
+        bool is_long = word.text[1] == '-';
+        bool may_be_named = is_long || has_style(r->call, STYLE_SINGLE_DASH) ||
+                            (word.length > 2 && (r->call->command->flags & COMMAND_HAS_DASH_WORDS));
+        if (!may_be_named || !read_named_option(r, word, is_long))
             read_letters(r, word, false);
     } else {
         read_operand(r, word);
@@ -252,8 +253,8 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
     reader r = {.j = j, .call = call, .words = words, .count = count};
     r.choosing = (call->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
     call->arguments = take(j, ((size_t)count + 1) * sizeof *call->arguments);
-    const pg_form *first_form = &policy->forms[call->command->forms];
-    if (count && last_role(policy, first_form) == ROLE_FIND_EXPRESSION) {
+    if (count && may_take_rest(call) &&
+        last_role(policy, &policy->forms[call->command->forms]) == ROLE_FIND_EXPRESSION) {
         r.next = 1;
         take_rest(&r, ROLE_FIND_EXPRESSION, words[0]);
     } else if (count && has_style(call, STYLE_BUNDLED) && byte_at(words[0], 0) != '-') {
@@ -263,7 +264,8 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
         read_word(&r, words[r.next++]);
     if (!call->form)
         call->form = pg_choose_form(j, call);
-    assign_roles(policy, call);
+    if (call->operands)
+        assign_roles(policy, call);
     /* Rules see the wrapped words as operands too: "uv run pytest". */
     for (uint32_t i = 0; i < call->rest_count; i++)
         add_argument(call, call->rest[i], ARGUMENT_OPERAND, ROLE_FLAG, 0);

@@ -68,8 +68,7 @@ static const pg_term *match_words(view *v, const pg_term *term, bool leading) {
     return term->kind == TERM_WORD ? NULL : term;
 }
 
-static bool holds(view *v, uint32_t condition, bool leading) {
-    const pg_term *term = &v->j->policy->terms[condition];
+static bool terms_hold(view *v, const pg_term *term, bool leading) {
     if (term->kind == TERM_WORD && !(term = match_words(v, term, leading)))
         return false;
     for (bool group = false; term->kind != TERM_END; term++) {
@@ -81,6 +80,13 @@ static bool holds(view *v, uint32_t condition, bool leading) {
         group = false;
     }
     return true;
+}
+
+static inline bool holds(view *v, uint32_t condition, bool leading) {
+    const pg_term *term = &v->j->policy->terms[condition];
+    if (term->kind != TERM_NEEDS)
+        return terms_hold(v, term, leading);
+    return (term->glob & PG_FOLD_OPTIONS(v->call->options)) && terms_hold(v, term + 1, leading);
 }
 
 const pg_form *pg_choose_form(judge *j, const invocation *call) {

@@ -104,6 +104,7 @@ struct judge {
     uint32_t nested;      /* it comes from a string, not from the call's own text */
     uint32_t unreachable; /* it is judged, though the shell would not get there */
     uint32_t remote;      /* it runs on another machine or in a container */
+    uint32_t contained;   /* 1 in a container */
     uint32_t serial;      /* numbers temporary files and process substitutions */
     bool has_links;       /* some of `files` are links */
     bool lost_folders;    /* some folder among them has been deleted again */
@@ -165,7 +166,8 @@ static inline bool is_watched(const judge *j, pg_finding finding) {
 
 static inline void open_scope(judge *j, scope *hits) {
     hits->outer = j->scope;
-    hits->findings = hits->count = 0;
+    hits->findings = j->contained << FINDING_IN_CONTAINER;
+    hits->count = 0;
     j->scope = hits;
 }
 

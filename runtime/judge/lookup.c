@@ -26,7 +26,7 @@ __attribute__((flatten)) const pg_key *pg_lookup(const pg_policy *policy, uint32
 }
 
 static bool is_plain(char c) {
-    return c != '*' && c != '?' && c != '[' && c != ']' && c != '\\';
+    return c > ']' || (c != '*' && c != '?' && c < '[');
 }
 
 bool pg_fits(const pg_policy *policy, pg_name name, value text) {
@@ -54,10 +54,11 @@ pg_role pg_variable_role(const pg_policy *policy, value name) {
 
 /* rm.exe, prisma@5 and python3.12 are rm, prisma and python. */
 static uint32_t find_undecorated(judge *j, value name) {
+    uint32_t whole = name.length;
     name.length = find_byte(name, 1, '@');
     if (name.length > 4 && IS(after(name, name.length - 4), ".exe"))
         name.length -= 4;
-    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, name);
+    const pg_key *key = name.length < whole ? pg_lookup(j->policy, KEY_PROGRAM, name) : NULL;
     while (!key && (is_digit(last_byte(name)) || last_byte(name) == '.')) {
         while (is_digit(last_byte(name)))
             name.length--;
@@ -75,7 +76,9 @@ uint32_t pg_find_program(judge *j, value word) {
     if (name.length > PG_MAX_NAME)
         return 0;
     name = pg_lower(j, name);
-    key = pg_lookup(j->policy, KEY_PROGRAM, name);
+    key = name.text == word.text && name.length == word.length
+              ? NULL
+              : pg_lookup(j->policy, KEY_PROGRAM, name);
     uint32_t row = key ? key->target : find_undecorated(j, name);
     /* ./test and scripts/export are programs of the project's own; /bin/echo is echo. */
     pg_builtin builtin = (pg_builtin)j->policy->commands[row].builtin;

@@ -53,6 +53,9 @@ value pg_judge_path(judge *j, value word, unsigned effects, unsigned how) {
     value path = found.path;
     if (!(how & (PATH_BY_NAME | PATH_GUESSED)))
         report_effect(j, path, effects);
+    /* A container's own folders are there to be written; what is deleted may be a volume's data. */
+    if (j->contained && !(effects & PG_EFFECT_DELETE) && !(how & PATH_TREE))
+        how |= PATH_BY_NAME;
     if (path.flags & (VALUE_UNKNOWN | VALUE_PATTERN)) {
         if ((effects & CHANGES) && is_unknown_target(j, path, effects)) {
             pg_hit_opaque(j, word);

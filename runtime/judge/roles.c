@@ -215,7 +215,8 @@ static void apply_to_arguments(judge *j, invocation *call) {
         const argument *a = &call->arguments[i];
         if (a->role == ROLE_FILE_FILTER)
             pg_expand_braces(j, a->value, &filters);
-        else if (a->kind == ARGUMENT_OPTION && !(folders_last && a->role == ROLE_CHDIR))
+        else if (a->kind == ARGUMENT_OPTION && a->role > ROLE_TEXT &&
+                 !(folders_last && a->role == ROLE_CHDIR))
             pg_apply_role(j, call, (pg_role)a->role, a->value);
     }
     for (uint32_t i = 0; folders_last && i < call->count; i++)
@@ -225,7 +226,8 @@ static void apply_to_arguments(judge *j, invocation *call) {
     pg_role repeated = form->repeated < form->role_count
                            ? (pg_role)j->policy->roles[form->roles + form->repeated]
                            : ROLE_FLAG;
-    if (apply_to_operands(j, call, repeated, &filters) || call->asks_help || call->asks_version)
+    if ((call->operands && apply_to_operands(j, call, repeated, &filters)) || call->asks_help ||
+        call->asks_version)
         return;
     if (repeated == ROLE_WRITE_INTO)
         pg_apply_role(j, call, repeated, LITERAL("."));

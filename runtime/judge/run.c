@@ -29,12 +29,11 @@ void pg_apply_default(judge *j) {
 }
 
 static void judge_program_file(judge *j, const value *words, uint32_t count) {
-    unsigned ruled = 0;
-    if (!has_byte(words[0], '/'))
-        return;
-    for (uint32_t anchor = PATH_ROOT; anchor < PATH_ANCHORS; anchor++)
-        ruled |= j->policy->path_nodes[anchor].effects;
-    if (j->files || (ruled & PG_EFFECT_EXEC) || j->call->observer)
+    const pg_path_node *nodes = j->policy->path_nodes;
+    unsigned ruled = nodes[PATH_ROOT].effects | nodes[PATH_HOME].effects |
+                     nodes[PATH_WORKTREE].effects | nodes[PATH_SCRATCH].effects |
+                     nodes[PATH_ANYWHERE].effects;
+    if ((j->files || (ruled & PG_EFFECT_EXEC) || j->call->observer) && has_byte(words[0], '/'))
         pg_run_saved_program(j, words, count);
 }
 

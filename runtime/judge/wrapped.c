@@ -104,7 +104,9 @@ bool pg_run_wrapped(judge *j, invocation *call) {
     if (!call->rest && !call->command->language && call->form->input != ROLE_SHELL)
         return false;
     bool elsewhere = has_style(call, STYLE_ON_HOST) || has_style(call, STYLE_IN_CONTAINER);
+    uint32_t contained = j->contained;
     j->remote += elsewhere;
+    j->contained = elsewhere ? has_style(call, STYLE_IN_CONTAINER) : contained;
     if (has_style(call, STYLE_ON_HOST))
         pg_enter_folder(j, pg_variable(j, "HOME", 4));
     if (call->command->language)
@@ -113,5 +115,6 @@ bool pg_run_wrapped(judge *j, invocation *call) {
         run_rest(j, call);
     run_input(j, call);
     j->remote -= elsewhere;
+    j->contained = contained;
     return call->rest_role == ROLE_COMMAND || call->rest_role == ROLE_FIND_EXPRESSION;
 }
