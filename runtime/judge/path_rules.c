@@ -27,6 +27,10 @@ typedef struct {
     position floating[MAX_FLOATING];
 } matcher;
 
+static bool concerns(const matcher *m, uint32_t node) {
+    return (m->policy->path_nodes[node].effects & m->effects) != 0;
+}
+
 static void collect(matcher *m, uint32_t list, unsigned arrived) {
     for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++) {
         if (!(mark->effects & m->effects) || (mark->except && !(arrived & CERTAIN)))
@@ -71,7 +75,7 @@ static __attribute__((noinline)) void follow_text(matcher *m, position from, uin
     if (!node->unhinted && !((hint.prefixes | hint.suffixes) & HINT_WILD))
         return;
     for (const pg_edge *edge = &m->policy->edges[node->wild]; edge->glob; edge++)
-        if (pg_fits(m->policy, edge->glob, name))
+        if (concerns(m, edge->node) && pg_fits(m->policy, edge->glob, name))
             visit(m, edge->node, end, arrived);
 }
 
@@ -114,9 +118,8 @@ static __attribute__((noinline)) void follow_pattern(matcher *m, position from, 
          edge->glob; edge++) {
         value glob = name_text(m->policy, edge->glob);
         char *mark = j->memory.next;
-        if ((m->policy->path_nodes[edge->node].effects & m->effects) &&
-            (glob.text[0] != '.' || dots) && !(floats && glob.text[0] == '*' && dotted) &&
-            could_meet(j, pattern, glob))
+        if (concerns(m, edge->node) && (glob.text[0] != '.' || dots) &&
+            !(floats && glob.text[0] == '*' && dotted) && could_meet(j, pattern, glob))
             visit(m, edge->node, end, 0);
         release(j, mark);
     }
@@ -155,7 +158,7 @@ static inline uint32_t step(matcher *m, const pg_path_node *node, position from)
 
 static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
     const pg_path_node *node = &m->policy->path_nodes[id];
-    if (!(node->effects & m->effects))
+    if (!concerns(m, id))
         return;
     if (node->deep)
         enter_floating(m, (position){node->deep, at, arrived | FLOATS});
@@ -203,7 +206,7 @@ static void approach_anchor(matcher *m, uint32_t anchor, value folder) {
 /* Returns whether the path is plainly at or below the anchor. */
 static inline bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
     bool inside = is_within(m->path, folder);
-    if (inside && (m->policy->path_nodes[anchor].effects & m->effects))
+    if (inside && concerns(m, anchor))
         visit(m, anchor, folder.length > 1 ? folder.length : 0, CERTAIN);
     else if (!inside && ((m->how & PATH_TREE) || (m->path.flags & VALUE_PATTERN)))
         approach_anchor(m, anchor, folder);
@@ -227,7 +230,7 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
     visit(&m, PATH_ANYWHERE, inside ? at->worktree.length : 0, CERTAIN | FLOATS);
     if (rooted) {
         visit_anchor(&m, PATH_HOME, at->home);
-        if (!inside && (j->policy->path_nodes[PATH_SCRATCH].effects & effects))
+        if (!inside && concerns(&m, PATH_SCRATCH))
             visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path, at));
         visit(&m, PATH_ROOT, 0, CERTAIN);
     }
