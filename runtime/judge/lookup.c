@@ -72,7 +72,7 @@ uint32_t pg_find_program(judge *j, value word) {
     const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, word);
     if (key)
         return key->target;
-    value name = pg_basename(word);
+    value name = pg_basename(after(word, byte_at(word, 0) == '=')); /* in zsh, =rm is rm */
     if (name.length > PG_MAX_NAME)
         return 0;
     name = pg_lower(j, name);

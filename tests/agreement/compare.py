@@ -1,6 +1,6 @@
 """Runs generated scripts in a real shell and compares what ran with what `explain` lists.
 
-    PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare MODE COUNT [FIRST_SEED]
+PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare MODE COUNT [FIRST_SEED]
 """
 
 import json
@@ -53,7 +53,9 @@ class Sandbox:
         self.project = self.home / "work/project"
         for name in (".git/HEAD", "a.x", "b.x", "sub/a.x", "sub/in/b.x"):
             write(self.project / name, "")
-        programs = dict.fromkeys([*STUBS, WITNESS], STUB) | {name: shutil.which(name) for name in ("env", "bash")}
+        programs = dict.fromkeys([*STUBS, WITNESS], STUB) | {
+            name: shutil.which(name) for name in ("env", "bash")
+        }
         (root / "bin").mkdir()
         for name, program in programs.items():
             (root / "bin" / name).symlink_to(program)

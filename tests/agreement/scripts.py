@@ -109,7 +109,7 @@ class Script(Words):
             f"{call} {self.pick(*suffixes)}",
             f"{{ {self.pick('!', 'time')} {call}; }}",
             f"(exec {call})",
-            f"{{ run=({call}); \"${{run[@]}}\"; }}",
+            f'{{ run=({call}); "${{run[@]}}"; }}',
             f"{{ run=blip; $run {self.unique('t')}; }}",
         )
 
@@ -135,11 +135,24 @@ class Script(Words):
 
     def attribute(self):
         name = self.variable()
-        forms = ["readonly %s", "declare -u %s", "declare -i %s", "declare -n %s=ys", "declare -a %s"]
+        forms = [
+            "readonly %s",
+            "declare -u %s",
+            "declare -i %s",
+            "declare -n %s=ys",
+            "declare -a %s",
+        ]
         return self.pick(*forms, "declare -n alias=%s", "alias=a%.0s", "export '%s=a b'") % name
 
     def unset(self):
-        names = [*VARIABLES, "-v u", "IFS", "-f f0", '"$ref"', *self.in_bash("'xs[0]'", "xs")]
+        names = [
+            *VARIABLES,
+            "-v u",
+            "IFS",
+            *self.in_bash("-f f0"),
+            '"$ref"',
+            *self.in_bash("'xs[0]'", "xs"),
+        ]
         return "unset " + self.pick(*names)
 
     def set_arguments(self):
@@ -161,7 +174,19 @@ class Script(Words):
         return "IFS=" + self.pick(":", "', '", "''", "$'\\n'", "a", "/")
 
     def change_folder(self):
-        places = ["sub", "sub", "in", "sub/in", "..", "absent", "-", "", "~", "./sub/../sub/", '"$u"']
+        places = [
+            "sub",
+            "sub",
+            "in",
+            "sub/in",
+            "..",
+            "absent",
+            "-",
+            "",
+            "~",
+            "./sub/../sub/",
+            '"$u"',
+        ]
         if self.chance(0.2):
             return self.pick("pushd sub", "pushd ..", "popd") + " >/dev/null"
         return f"{self.pick('cd', 'cd', 'builtin cd')} {self.pick(*places)}"

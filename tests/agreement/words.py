@@ -166,7 +166,8 @@ class Words:
         return self.pick("${!ref}", "${!xs[@]}")
 
     def positional(self):
-        return self.pick("$1", "$1", "${2}", "$@", "$@", "$*", "$#", "${@:2}", "${@%a}")
+        count = "${#}" if self.portable else "$#"
+        return self.pick("$1", "$1", "${2}", "$@", "$@", "$*", count, "${@:2}", "${@%a}")
 
     def all_elements(self):
         return "${" + self.pick("%s[@]", "%s[@]", "%s[*]", "#%s[@]", "%s[@]#a") % self.array() + "}"

@@ -39,7 +39,9 @@ def policies():
                 if isinstance(members, list):
                     pieces = [[member] for member in members]
                 else:
-                    pieces = [dict([m]) for m in members.items()] if isinstance(members, dict) else []
+                    pieces = (
+                        [dict([m]) for m in members.items()] if isinstance(members, dict) else []
+                    )
                 yield from (k + json.dumps({"version": 1, key: p}) for k in kinds for p in pieces)
 
 
