@@ -99,6 +99,8 @@ static const agent agents[] = {
      .step_left =
          "Start codex, type /hooks, and review and trust the policy-guard hook. Until then "
          "Codex skips it without a word.",
+     .step_after_removal = "If hooks of yours followed ours in that file, review them again in "
+                           "/hooks: Codex knows a hook by its position.",
      .project_step_left = "Trust this project in Codex, or it does not read the file.",
      .payload = "{\"hook_event_name\":\"PreToolUse\",\"turn_id\":\"doctor\"," TOOL_CALL,
      .shell_tool = "Bash",

@@ -41,7 +41,7 @@ typedef struct {
     const char *loader;
 
     bool can_ask;
-    const char *step_left, *project_step_left;
+    const char *step_left, *project_step_left, *step_after_removal;
 
     /* A payload, with %s for a tool's name and then for a command; and how a refusal begins. */
     const char *payload, *shell_tool, *refusal;

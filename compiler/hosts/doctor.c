@@ -47,10 +47,13 @@ static strings command_of(const registration *found, const node *entry) {
     if (entry && !member(entry, "args")) {
         PUSH(argv, member(entry, "command")->text);
     } else {
+        /* env would take a path with = in it for a variable. */
         PUSH(argv, "exec \"$0\" \"$@\"");
         PUSH(argv, found->guard);
         PUSH(argv, "hook");
         PUSH(argv, found->host->name);
+        if (found->attended)
+            PUSH(argv, "--attended");
     }
     PUSH(argv, NULL);
     return argv;

@@ -158,6 +158,8 @@ int run_uninstall(char **words) {
         if (!plan(&unwanted, unregistered_text, &planned) ||
             !apply(&unwanted, &planned, options.dry_run, "removed from", "not registered in"))
             status = 1;
+        else if (changes_anything(&planned) && unwanted.host->step_after_removal)
+            printf("  Left to you: %s\n", unwanted.host->step_after_removal);
     }
     return status;
 }
