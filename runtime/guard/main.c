@@ -44,6 +44,13 @@ static bool asks_for_help(char **words) {
     return false;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/* The guard keeps nothing on the heap, and a search of its workspace for pointers takes 0.1 s. */
+int __lsan_is_turned_off(void) {
+    return 1;
+}
+#endif
+
 int main(int argc, char **argv) {
     char **words = argv + (argc > 0);
     refuse_on_fatal_signals();

@@ -6,7 +6,7 @@ import os
 
 from hooks import HOSTS, HomeTest
 
-from support import read_jsonl, write
+from support import SANITIZED, read_jsonl, write
 
 MINE = {"type": "command", "command": "my-own-hook"}
 FILES = {
@@ -37,7 +37,9 @@ class InstallTest(HomeTest):
         return self.policyc("install", *arguments, "--policy", self.policy.parent, status=status)
 
     def snapshot(self):
-        files = (path for path in self.home.rglob("*") if path.is_file())
+        # A sanitizer writes the name of the build's temporary folder into the program.
+        varying = self.guard if SANITIZED else None
+        files = (path for path in self.home.rglob("*") if path.is_file() and path != varying)
         return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in files}
 
     def entry(self):
