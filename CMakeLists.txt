@@ -66,6 +66,9 @@ else()
 endif()
 
 # The launcher.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  set(launch_sources runtime/launch/other_systems.c)
+endif()
 add_library(pg_launch OBJECT ${launch_sources})
 add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
 publish_flags(launch ${PG_LINK_FLAGS})

@@ -22,7 +22,7 @@ LOCAL = ("--provider", "lmstudio")
 
 @functools.cache
 def programs():
-    """The default policy, with loopback upstreams and a core that adds a toolchain under HOME."""
+    """The default policy, with loopback upstreams, a core with a toolchain, and two bad brokers."""
     policy = new_policy(open_folder(atexit.register) / "policy")
     for name in CLOUDS:
         edit_json(
@@ -36,6 +36,12 @@ def programs():
         (policy / "profiles/cores/agent-core.json").read_text(),
     )
     edit_json(core, lambda profile: profile["filesystem"].update(read=["~/.toolchain"]))
+    for name, executable in (("missing", "/usr/bin/no-such-git"), ("writable", policy / "git")):
+        dev = (policy / "profiles/brokers/dev.json").read_text()
+        write(
+            policy / f"profiles/brokers/{name}.json", dev.replace("/usr/bin/git", str(executable))
+        )
+    write(policy / "git", "#!/bin/sh\n", 0o777)
     succeed(POLICYC, "build", policy, "-o", policy / "bin", umask=0o022)
     return policy / "bin"
 

@@ -175,6 +175,32 @@ class Confinement(LaunchTest):
         self.assertEqual(self.model.requests, [])
 
 
+class Refusals(LaunchTest):
+    def test_each_names_its_cause_and_starts_nothing(self):
+        home = self.user.home
+        for name in ("a$HOME", "a*"):
+            (home / name).mkdir()
+        self.user.add_key("openai", "dummy-key", 0o644)
+        old_kernel = ["strace", "-o", "/dev/null", "-e", "inject=landlock_create_ruleset:retval=3"]
+        for wrapper, words, cause in (
+            (["unshare", "--map-root-user"], LOCAL, "ordinary user"),
+            (old_kernel, LOCAL, "Linux 6.7"),
+            ([], [*LOCAL, "--worktree", "/"], "home folder"),
+            ([], [*LOCAL, "--worktree", home], "home folder"),
+            ([], [*LOCAL, "--worktree", home / "a$HOME"], "would expand"),
+            ([], [*LOCAL, "--worktree", home / "a*"], "would expand"),
+            ([], ["--provider", "google"], "no key"),
+            ([], ["--provider", "openai"], "chmod 600"),
+            ([], [*LOCAL, "--broker", "missing"], "uncontrolled"),
+            ([], [*LOCAL, "--broker", "writable"], "is writable"),
+        ):
+            with self.subTest(cause):
+                done = self.user.run(*wrapper, self.user.launcher, "run", *words, stdin="go")
+                self.assert_status(done, 2)
+                self.assertIn(cause, done.stderr)
+        self.assertFalse(self.user.state.exists())
+
+
 class Lifecycle(LaunchTest):
     def test_json_mode_fails_on_a_model_error(self):
         self.assertEqual(
