@@ -3,7 +3,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(decide decide.c)
-target_link_libraries(decide PRIVATE policyguard)
+target_link_libraries(decide PRIVATE policyguard ${PG_STATIC})
 
 # The floor and the stopwatch use the guard's C library, and none of its link layout.
 foreach(program empty stopwatch)

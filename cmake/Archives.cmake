@@ -58,9 +58,9 @@ endfunction()
 # kernel maps costs start-up time.
 set(rarely_run
     "readers/.*" "generated/(awk|backslash|javascript|perl|python|redis|ruby|sed|sql)"
-    "generated/shell_(conditions|quirks)" "guard/(audit|check|explain|mask)"
+    "generated/shell_(conditions|expansions|quirks)" "guard/(audit|check|explain|mask)"
     "hosts/(patch|paths|suffix_search|worktree)" "common/audit_log"
-    "judge/(arithmetic|braces|builtins.*|code|conditions|functions|parameter|per_input|shells)")
+    "judge/(arithmetic|braces|builtins_.*|copies|find|functions|loops|parameter|per_input|state)")
 list(JOIN rarely_run "|" rarely_run)
 
 # The sources, optimised as one program by a GCC. CMake knows one C compiler a project and

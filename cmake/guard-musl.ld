@@ -11,14 +11,17 @@ PHDRS {
 
 SECTIONS {
   . = 0x400000 + SIZEOF_HEADERS;
-  /* The kernel maps a file 64 KiB at a time, so what every call needs stands together, first. */
+  /* The kernel maps a file 64 KiB at a time, so what every call needs stands together: the
+   * constants, then the C library and the functions that run most often. */
   .init : { KEEP(*(.init)) } :constant
   .fini : { KEEP(*(.fini)) }
   /* Nothing is relocated at run time. */
   .rodata : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }
   .got : { *(.got .got.plt) }
   .text : {
-    *(.text .text.startup.* .text._start_c)
+    *crt*.o(.text .text.*)
+    *libc.a:*(EXCLUDE_FILE(*malloc.lo *free.lo) .text.*)
+    *(.text .text.startup.*)
     INCLUDE hot-functions.ld
     *(.text.*)
   }
