@@ -26,7 +26,7 @@ install(DIRECTORY completions/bash/ DESTINATION share/bash-completion/completion
 install(DIRECTORY completions/zsh/ DESTINATION share/zsh/site-functions)
 install(DIRECTORY completions/fish/ DESTINATION share/fish/vendor_completions.d)
 
-install(FILES ../README.md ../LICENSE DESTINATION share/doc/policy-guard OPTIONAL)
+install(FILES ../README.md ../LICENSE DESTINATION share/doc/policy-guard)
 install(DIRECTORY ../docs DESTINATION share/doc/policy-guard)
 # These are linked into the programs, and their licences ask that the notice go along.
 foreach(library libjansson-dev libjsmn-dev libmd-dev libxxhash-dev musl)
