@@ -35,6 +35,7 @@
     X(ROLE_DATA, "data")                                                                           \
     X(ROLE_SEND, "send")                                                                           \
     X(ROLE_SETTING, "setting")                                                                     \
+    X(ROLE_ADDRESS, "address")                                                                     \
     X(ROLE_ASSIGN, "assign")                                                                       \
     X(ROLE_PLACEHOLDER, "placeholder")                                                             \
     X(ROLE_CODE, "code")                                                                           \
@@ -88,7 +89,9 @@
     X(LANGUAGE_MONGO, "mongo")                                                                     \
     X(LANGUAGE_REDIS, "redis")                                                                     \
     X(LANGUAGE_AWK, "awk")                                                                         \
-    X(LANGUAGE_SED, "sed")
+    X(LANGUAGE_SED, "sed")                                                                         \
+    X(LANGUAGE_EX, "ex")                                                                           \
+    X(LANGUAGE_MAKE, "make")
 
 /* What the walker and the readers can notice, for rules to name under "finds". At most 32. */
 #define PG_FINDINGS(X)                                                                             \
@@ -102,6 +105,8 @@
     X(FINDING_PATH_OPERAND, "path-operand")                                                        \
     X(FINDING_REMOTE_HOST, "remote-host")                                                          \
     X(FINDING_IN_CONTAINER, "in-container")                                                        \
+    X(FINDING_IN_SCRATCH, "in-scratch")                                                            \
+    X(FINDING_ENVIRONMENT_INPUT, "environment-input")                                              \
     X(FINDING_DATA_DROP, "data-drop")                                                              \
     X(FINDING_DATA_TRUNCATE, "data-truncate")                                                      \
     X(FINDING_DATA_DELETE_ALL, "data-delete-all")                                                  \

@@ -86,10 +86,23 @@ static bool take_option(reader *r, const pg_key *key, value attached) {
     return true;
 }
 
+static bool take_path_option(reader *r, value name, value attached) {
+    value path = attached.text || r->next == r->count ? attached : r->words[r->next];
+    if (!path.text || path.length == 0 || path.text[0] == '-' || !has_byte(path, '.') ||
+        !pg_is_path_option(r->j->policy, name))
+        return false;
+    r->next += !attached.text;
+    r->after_unlisted = false;
+    add_argument(r->call, path, ARGUMENT_OPTION, ROLE_PATH, 0);
+    return true;
+}
+
 static void read_unlisted(reader *r, value name, value attached) {
     r->call->asks_help |= IS(name, "--help") || IS(name, "-help");
     r->call->asks_version |= IS(name, "--version") || IS(name, "-version");
     r->after_unlisted = !attached.text;
+    if (!(r->call->command->flags & COMMAND_DESCRIBED) && take_path_option(r, name, attached))
+        return;
     if (attached.text)
         add_argument(r->call, attached, ARGUMENT_OPTION, ROLE_GUESS, 0);
     if (STARTS(name, "--no-") && r->call->options) {

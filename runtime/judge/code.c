@@ -42,8 +42,7 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
         return;
     }
     /* Unknown SQL or an unknown sed script is ordinary; an unknown program is not. */
-    if (language == LANGUAGE_NONE || (language <= LANGUAGE_OTHER && pg_refuse_origin(j, code)) ||
-        language == LANGUAGE_OTHER)
+    if (language == LANGUAGE_NONE || (language <= LANGUAGE_OTHER && pg_refuse_origin(j, code)))
         return;
     const state *before = j->state;
     sink *output = j->io.output;

@@ -1,4 +1,6 @@
 /* Tests the conditions of forms and command rules against a call's arguments. */
+#include "builtins.h"
+#include "paths.h"
 #include "program.h"
 
 /* A call as one of its commands sees it: to git, "stash" and "drop" are operands. */
@@ -35,12 +37,38 @@ static bool is_setting(judge *j, const binding *entry, const void *term) {
     return false;
 }
 
+/* Whether its `path` arguments, and its folder unless an operand is one, all lie in scratch. */
+static __attribute__((noinline)) bool works_in_scratch(judge *j, const invocation *call) {
+    const state *before = j->state;
+    bool inside = true, has_operand = false;
+    for (uint32_t i = 0; i < call->count; i++) {
+        const argument *a = &call->arguments[i];
+        if (a->role == ROLE_CHDIR)
+            pg_enter_folder(j, a->value.length > PG_MAX_PATH ? UNKNOWN_VALUE : a->value);
+        if (a->role == ROLE_PATH)
+            inside = inside && pg_is_throwaway(j, a->value);
+        has_operand |= a->role == ROLE_PATH && a->kind == ARGUMENT_OPERAND;
+    }
+    inside = inside && (has_operand || pg_is_throwaway(j, LITERAL(".")));
+    j->state = before;
+    return inside;
+}
+
+/* Few rules ask for these two, so they are worked out only when one does. */
+static bool is_found(const view *v, unsigned finding) {
+    if (finding == FINDING_IN_SCRATCH)
+        return works_in_scratch(v->j, v->call);
+    if (finding == FINDING_ENVIRONMENT_INPUT)
+        return (v->j->io.input.flags & TAINT_ENVIRONMENT) && v->j->io.shown;
+    return v->j->scope->findings >> finding & 1;
+}
+
 static bool term_holds(view *v, const pg_term *term) {
     switch (term->kind) {
     case TERM_OPTION:
         return v->call->options >> term->number & 1;
     case TERM_FINDING:
-        return v->j->scope->findings >> term->number & 1;
+        return is_found(v, term->number);
     case TERM_AT_LEAST:
         return v->operands >= term->number;
     case TERM_AT_MOST:

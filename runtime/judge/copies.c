@@ -72,7 +72,11 @@ static void land(judge *j, invocation *call, const argument *source, const desti
     value inside = pg_path_below(j, to->path, name);
     /* cp writes through a link; mv and ln replace it. */
     unsigned how = source->role == ROLE_COPY_FROM ? PATH_TREE | PATH_FOLLOW : PATH_TREE;
+    if (STARTS(source->value, "/dev/"))
+        how |= PATH_EMPTIED;
     value path = pg_judge_path(j, to->is_folder ? inside : to->path, PG_EFFECT_WRITE, how);
+    if (source->role == ROLE_MOVE_FROM && STARTS(path, "/dev/"))
+        pg_judge_path(j, path, PG_EFFECT_DELETE, 0);
     /* The destination may be a folder that we cannot see. */
     if (!to->is_folder && pg_resolve(j, to->path, false).missing)
         pg_save_text(j, pg_judge_path(j, inside, PG_EFFECT_WRITE, PATH_BY_NAME), text);

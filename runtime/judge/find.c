@@ -40,7 +40,7 @@ static word_list paths_of(finder *f, selection s) {
         value start = with_flags(f->starts.items[i], VALUE_SPREAD);
         spend(j, 1 + s.names.count);
         for (uint32_t k = 0; k < s.names.count; k++)
-            pg_push(j, &paths, pg_path_below(j, start, s.names.items[k]));
+            pg_push(j, &paths, with_flags(pg_path_below(j, start, s.names.items[k]), VALUE_FOUND));
         if (s.breadth != SELECTS_NAMED)
             pg_push(j, &paths, pg_path_below(j, start, any));
         /* The start may itself be a file. */

@@ -21,6 +21,10 @@ bool pg_fits(const pg_policy *policy, pg_name glob, value text);
 pg_role pg_setting_role(const pg_policy *policy, uint32_t settings, value name);
 pg_role pg_variable_role(const pg_policy *policy, value name);
 
+/* Whether, on a program without a table, the long option names a file that is used but not shown.
+ */
+bool pg_is_path_option(const pg_policy *policy, value option);
+
 /* The command row for a program's name or path; 0 if it has none. */
 uint32_t pg_find_program(judge *j, value word);
 

@@ -213,6 +213,42 @@ static inline bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
     return inside;
 }
 
+/* Follows the path's folder from the node, and then tries its name on every node below. */
+static void seek_name(matcher *m, uint32_t node, uint32_t at) {
+    uint32_t end = find_byte(m->path, at + 1, '/');
+    if (!concerns(m, node))
+        return;
+    spend(m->j, 1);
+    char *mark = m->j->memory.next;
+    const pg_key *key = pg_lookup(m->policy, PG_SCOPE(KEY_PATH_NAME, node),
+                                  pg_lower(m->j, slice(m->path, at + 1, end)));
+    release(m->j, mark);
+    if (end < m->path.length) {
+        if (key)
+            seek_name(m, key->target, end);
+        return;
+    }
+    if (key)
+        visit(m, key->target, end, 0);
+    for (const pg_edge *edge = &m->policy->edges[m->policy->path_nodes[node].edges]; edge->glob;
+         edge++)
+        seek_name(m, edge->node, at);
+}
+
+/* A search by name reaches the files of that name that rules place below its start. Rules that
+ * float count only against deleting: most files named config.json are nobody's secret. */
+static __attribute__((noinline)) void seek_found(matcher *m, const anchors *at) {
+    value start = pg_dirname(m->path);
+    uint32_t name_at = m->path.length - pg_basename(m->path).length - 1;
+    seek_name(m, PATH_ROOT, 0);
+    if (is_within(at->home, start))
+        seek_name(m, PATH_HOME, name_at);
+    else if (is_within(start, at->home))
+        seek_name(m, PATH_HOME, at->home.length);
+    if ((m->effects & PG_EFFECT_DELETE) && same_text(start, at->worktree))
+        seek_name(m, PATH_ANYWHERE, name_at);
+}
+
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
                    value word) {
     matcher m; /* its lists are too long to clear */
@@ -233,6 +269,8 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
         if (!inside && concerns(&m, PATH_SCRATCH))
             visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path, at));
         visit(&m, PATH_ROOT, 0, CERTAIN);
+        if ((path.flags & VALUE_FOUND) && path.length > 1)
+            seek_found(&m, at);
     }
     for (uint32_t i = 0; i < m.count; i++)
         if (!m.marks[i].except) {

@@ -64,6 +64,9 @@ value pg_judge_path(judge *j, value word, unsigned effects, unsigned how) {
         if ((effects & PG_EFFECT_DELETE) && (how & (PATH_TREE | PATH_RENAMED)) == PATH_TREE &&
             (path.flags & VALUE_PATTERN) && is_all_of_worktree(path, j->places.real.worktree))
             pg_match_path(j, j->places.real.worktree, &j->places.real, effects, how, word);
+        if ((how & PATH_EMPTIED) && (path.flags & VALUE_PATTERN) &&
+            is_all_of_worktree(path, j->places.real.worktree))
+            pg_match_path(j, j->places.real.worktree, &j->places.real, PG_EFFECT_DELETE, 0, word);
         if (path.flags & VALUE_DEEP)
             how |= PATH_TREE;
     }

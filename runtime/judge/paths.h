@@ -5,11 +5,12 @@
 #include "judge.h"
 
 enum {
-    PATH_FOLLOW = 1,  /* a link in the last component is followed */
-    PATH_TREE = 2,    /* the effect reaches all below the path */
-    PATH_BY_NAME = 4, /* only rules that name the path count, not those on every path */
-    PATH_RENAMED = 8, /* what is deleted here stays in the worktree */
-    PATH_GUESSED = 16 /* it may be no path at all, so observers are not told */
+    PATH_FOLLOW = 1,   /* a link in the last component is followed */
+    PATH_TREE = 2,     /* the effect reaches all below the path */
+    PATH_BY_NAME = 4,  /* only rules that name the path count, not those on every path */
+    PATH_RENAMED = 8,  /* what is deleted here stays in the worktree */
+    PATH_GUESSED = 16, /* it may be no path at all, so observers are not told */
+    PATH_EMPTIED = 32  /* what the file held is lost */
 };
 
 /* resolve.c */
@@ -34,7 +35,8 @@ void pg_settle_places(judge *j);
 value pg_worktree(judge *j);                                      /* empty if there is none */
 value pg_scratch_folder(judge *j, value path, const anchors *at); /* empty if it is in none */
 bool pg_is_in_worktree(judge *j, value path);
-bool pg_is_ours(judge *j, value path); /* in the worktree or scratch */
+bool pg_is_ours(judge *j, value path);      /* in the worktree or scratch */
+bool pg_is_throwaway(judge *j, value path); /* surely in scratch, and the worktree is not */
 
 /* path_rules.c: `path` is absolute and normal, and `word` is what the command called it. */
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,

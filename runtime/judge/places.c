@@ -124,3 +124,14 @@ bool pg_is_ours(judge *j, value path) {
     return pg_is_in_worktree(j, path) ||
            pg_scratch_folder(j, pg_resolve(j, path, true).path, &j->places.real).length;
 }
+
+bool pg_is_throwaway(judge *j, value path) {
+    value worktree = pg_worktree(j);
+    if (path.length == 0 || path.length > PG_MAX_PATH || (path.flags & VALUE_PATTERN))
+        return false;
+    path = pg_resolve(j, path, true).path;
+    value scratch = pg_scratch_folder(j, path, &j->places.real);
+    /* git looks upwards for its repository, and might find one that holds the worktree. */
+    return scratch.length && !has_byte(path, PG_UNKNOWN_TEXT) && !is_within(path, worktree) &&
+           !is_within(worktree, scratch);
+}

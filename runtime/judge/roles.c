@@ -15,13 +15,19 @@ static void read_file(judge *j, invocation *call, value path) {
     add_contents(j, call, IS(path, "-") ? j->io.input : pg_read_file(j, path, PG_EFFECT_READ, 0));
 }
 
+/* As git writes a pattern of files to leave out. */
+static bool is_exclusion(value word) {
+    return byte_at(word, 0) == ':' &&
+           (STARTS(word, ":!") || STARTS(word, ":^") || STARTS(word, ":(exclude)"));
+}
+
 /* An unknown program's argument may be FILE, @FILE or KEY=FILE. */
 static void guess(judge *j, invocation *call, value word) {
     uint32_t start = 0;
     for (uint32_t equals; (equals = find_byte(word, start, '=')) < word.length;)
         start = equals + 1;
     start += byte_at(word, start) == '@';
-    if (word.length > PG_MAX_NAME && has_byte(word, '\n'))
+    if ((word.length > PG_MAX_NAME && has_byte(word, '\n')) || is_exclusion(word))
         return;
     value text = pg_read_file(j, after(word, start), PG_EFFECT_READ, PATH_GUESSED);
     call->contents.value.flags |= text.flags & TAINTS;
@@ -30,7 +36,8 @@ static void guess(judge *j, invocation *call, value word) {
 static void write_file(judge *j, invocation *call, value word, unsigned effects) {
     if (IS(word, "-"))
         return;
-    value path = pg_judge_path(j, word, effects, PATH_FOLLOW);
+    value path = pg_judge_path(j, word, effects,
+                               effects & PG_EFFECT_READ ? PATH_FOLLOW : PATH_FOLLOW | PATH_EMPTIED);
     pg_push(j, &call->written, path);
 }
 
@@ -63,12 +70,27 @@ static uint32_t key_length(value setting) {
 
 static void read_setting(judge *j, invocation *call, value setting) {
     uint32_t length = key_length(setting);
-    if (length < setting.length)
+    if (byte_at(setting, 0) == '@')
+        pg_take_data(j, call, setting);
+    else if (length < setting.length)
         apply_setting(j, call, slice(setting, 0, length), after(setting, length + 1));
 }
 
-/* Its output is not this command's. */
+/* TYPE:VALUE,OPTIONS, or a file. */
+static void read_address(judge *j, invocation *call, value address) {
+    value place = slice(address, 0, find_byte(address, 0, ','));
+    uint32_t colon = find_byte(place, 0, ':');
+    pg_take_data(j, call, address);
+    if (colon < find_byte(place, 0, '/'))
+        apply_setting(j, call, slice(place, 0, colon), after(place, colon + 1));
+    else if (has_byte(place, '/'))
+        pg_send_file(j, call, place);
+}
+
+/* Its output is not this command's. A leading | only marks it as a command, as in LESSOPEN. */
 static void run_aside(judge *j, value code) {
+    while (byte_at(code, 0) == '|')
+        code = after(code, 1);
     streams outer = j->io;
     j->io.output = NULL;
     pg_run_child_shell(j, code, NULL, 0);
@@ -155,6 +177,9 @@ void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
         break;
     case ROLE_SETTING:
         read_setting(j, call, word);
+        break;
+    case ROLE_ADDRESS:
+        read_address(j, call, word);
         break;
     case ROLE_ASSIGN:
         pg_assign(j, word, NAME_EXPORTED);

@@ -53,7 +53,8 @@ static void open_input(judge *j, const sh_redirect *redirect, value path) {
 }
 
 static void open_output(judge *j, const sh_redirect *redirect, value word, redirection *r) {
-    value path = open_socket(j, word) ? word : pg_judge_path(j, word, PG_EFFECT_WRITE, PATH_FOLLOW);
+    unsigned how = redirect->kind == REDIRECT_APPEND ? PATH_FOLLOW : PATH_FOLLOW | PATH_EMPTIED;
+    value path = open_socket(j, word) ? word : pg_judge_path(j, word, PG_EFFECT_WRITE, how);
     if ((redirect->fd != 1 && redirect->kind != REDIRECT_WRITE_BOTH) || IS(path, "/dev/stdout"))
         return;
     j->io.shown = IS(path, "/dev/stderr") || IS(path, "/dev/tty");

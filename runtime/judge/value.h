@@ -15,11 +15,12 @@ enum {
     TAINT_SECRET = 32,      /* a variable named like a secret */
     TAINT_ENVIRONMENT = 64, /* the whole environment */
     TAINTS = TAINT_DOWNLOADED | TAINT_DECODED | TAINT_SECRET | TAINT_ENVIRONMENT,
-    VALUE_DEEP = 128,      /* a pattern whose last * is everything below, as find lists it */
-    VALUE_SETUP = 256,     /* all of it is a tool's shell set-up, which eval may run */
-    VALUE_FILE = 512,      /* as standard input: a local file, no less known than a script */
-    VALUE_TERMINAL = 1024, /* as standard input: whatever the host connects */
-    VALUE_UNCERTAIN = 2048 /* output of which some may not be printed, or not just once */
+    VALUE_DEEP = 128,       /* a pattern whose last * is everything below, as find lists it */
+    VALUE_SETUP = 256,      /* all of it is a tool's shell set-up, which eval may run */
+    VALUE_FILE = 512,       /* as standard input: a local file, no less known than a script */
+    VALUE_TERMINAL = 1024,  /* as standard input: whatever the host connects */
+    VALUE_UNCERTAIN = 2048, /* output of which some may not be printed, or not just once */
+    VALUE_FOUND = 4096 /* a path whose last component may lie at any depth, as find -name has it */
 };
 
 typedef struct {

@@ -32,8 +32,14 @@ static void run_script(judge *j, const invocation *call) {
         pg_judge_words(j, call->rest, call->rest_count);
         return;
     }
-    for (uint32_t i = 1; i < call->rest_count; i++)
-        pg_judge_argument(j, ROLE_GUESS, call->rest[i]);
+    for (uint32_t i = 1; i < call->rest_count; i++) {
+        value word = call->rest[i];
+        bool attached = has_byte(word, '=');
+        if (pg_is_path_option(j->policy, word))
+            i += !attached;
+        else if (attached || !STARTS(word, "--"))
+            pg_judge_argument(j, ROLE_GUESS, word);
+    }
 }
 
 static void run_command(judge *j, const invocation *call) {

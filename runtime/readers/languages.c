@@ -25,6 +25,15 @@ void pg_read_code(judge *j, pg_language language, value code, const value *argum
     case LANGUAGE_SED:
         pg_read_sed(j, code);
         break;
+    case LANGUAGE_EX:
+        pg_read_ex(j, code);
+        break;
+    case LANGUAGE_MAKE:
+        pg_read_make(j, code);
+        break;
+    case LANGUAGE_OTHER:
+        pg_read_other(j, code);
+        break;
     default:
         break;
     }
