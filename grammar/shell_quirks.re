@@ -53,7 +53,7 @@ void pg_check_quoted_operand(sh_part *part, pg_text text) {
             removed = (["\\] | join)+;
 
             "$" removed [({[] { make_unparsed(part); return; }
-            "$" name? removed [a-zA-Z0-9_]? | "\\" (any \ [$`"\\]) {
+            "$" name? removed [a-zA-Z0-9_]? | "\\" (any \ [$`"\\]) | "'" {
                 if (cursor[-1] != '"' && part->op != OP_ASSIGN)
                     part->op = OP_OTHER;
                 continue;
@@ -72,7 +72,7 @@ void pg_check_inner_quotes(sh_part *part, pg_text text) {
             at++;
         else if (*at == '"')
             exposed = !exposed;
-        else if (exposed && *at == '{' && at[-1] != '$')
+        else if (exposed && *at == '{' && (at[-1] != '$' || (at - 1 > text.bytes && at[-2] == '\\')))
             opened = true;
         else if (exposed && opened && (*at == ',' || (*at == '.' && at[1] == '.')))
             make_unparsed(part);

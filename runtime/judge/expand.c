@@ -104,18 +104,20 @@ static value tilde_folder(judge *j, value user) {
 }
 
 /* Bash also expands ~ in any argument that looks like an assignment, as in dd's of=~/x. */
+static bool looks_assigned(const expansion *e, value text) {
+    uint32_t name = e->never_assigns || e->mode == EXPAND_VALUE ? 0 : pg_name_length(text);
+    return name && byte_at(text, name + (byte_at(text, name) == '+')) == '=';
+}
+
 static bool tilde_may_start(const expansion *e, value text, uint32_t at, bool first) {
     if (at == 0)
         return first;
     if (text.text[at - 1] != '=' && text.text[at - 1] != ':')
         return false;
-    uint32_t name =
-        first && !e->never_assigns && e->mode != EXPAND_VALUE ? pg_name_length(text) : 0;
-    bool assigns = name && byte_at(text, name + (byte_at(text, name) == '+')) == '=';
     if (text.text[at - 1] == '=')
-        return (assigns || e->mode == EXPAND_ASSIGNMENT) && find_byte(text, 0, '=') == at - 1 &&
+        return (e->assigns || e->mode == EXPAND_ASSIGNMENT) && find_byte(text, 0, '=') == at - 1 &&
                (first || !has_byte(e->field.value, '='));
-    return assigns || e->mode == EXPAND_ASSIGNMENT || e->mode == EXPAND_VALUE;
+    return e->assigns || e->mode == EXPAND_ASSIGNMENT || e->mode == EXPAND_VALUE;
 }
 
 static void add_unquoted(expansion *e, value text, bool in_operand) {
@@ -127,6 +129,8 @@ static void add_unquoted(expansion *e, value text, bool in_operand) {
 
 static void add_with_tildes(expansion *e, value text, bool first, bool last, bool in_operand) {
     uint32_t done = 0;
+    if (first && !in_operand)
+        e->assigns = looks_assigned(e, text);
     for (uint32_t at = find_byte(text, 0, '~'); at < text.length;
          at = find_byte(text, at + 1, '~')) {
         if (at > PG_MAX_PATH || !tilde_may_start(e, text, at, first))

@@ -54,6 +54,7 @@ typedef struct {
     bool present;       /* the field counts even if it is empty */
     bool vanishes;      /* or perhaps not, as an empty "$@" can take "$x$@" with it */
     bool globbing;      /* it has unquoted text, whose wildcards are live */
+    bool assigns;       /* the word begins like an assignment */
     bool never_assigns; /* a=~ is plain text in an array, and after braces */
     bool setup;         /* its last piece is VALUE_SETUP */
 } expansion;

@@ -61,6 +61,8 @@ void pg_make_local(judge *j, value name) {
     function_call *call = j->function;
     if (!call)
         return;
+    /* If it is local already, it keeps its value. */
+    const state *kept = pg_trie_find(call->perhaps_shadowed, name) ? j->state : NULL;
     if (call != j->shell->outer_function) {
         if (pg_trie_find(call->shadowed, name))
             return;
@@ -77,6 +79,7 @@ void pg_make_local(judge *j, value name) {
     binding *unset = pg_bind_values(j, name, NULL, 0);
     unset->shell = j->state->shell;
     pg_restore_variable(j, name, unset);
+    j->state = merge(j, j->state, kept);
 }
 
 /* How many calls of this body are under way. One that forks itself is a bomb. */

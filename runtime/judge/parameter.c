@@ -59,6 +59,8 @@ static void add_list(expansion *e, variable list, char spread, bool quoted) {
         separator.length = separator.length != 0;
         value joined =
             list.count == 1 ? list.items[0] : pg_join(e->j, list.items, list.count, separator);
+        if (spread && (joined.flags & VALUE_PATTERN))
+            joined.flags |= VALUE_SPREAD;
         pg_add_result(e, joined, quoted);
         return;
     }
@@ -153,8 +155,10 @@ static bool is_ascii(value text) {
 }
 
 static value edit(judge *j, value text, const sh_part *part, value pattern, value replacement) {
-    if ((pattern.flags & VALUE_UNKNOWN) || pattern.length > MAX_TRIM_PATTERN ||
-        text.length > MAX_TRIMMED || has_byte(replacement, '&') ||
+    bool anchored = part->op == OP_REPLACE_FIRST && (STARTS(pattern, "#") || STARTS(pattern, "%"));
+    if (anchored || (pattern.flags & (VALUE_UNKNOWN | VALUE_PATTERN | VALUE_SPREAD)) ||
+        pattern.length > MAX_TRIM_PATTERN || text.length > MAX_TRIMMED ||
+        has_byte(replacement, '&') ||
         ((has_byte(pattern, '?') || has_byte(pattern, '[')) && !is_ascii(text)))
         return unknown_like(text);
     if (part->op == OP_LONGEST_PREFIX && IS(pattern, "*/") && last_byte(text) == PG_UNKNOWN_TEXT)

@@ -10,8 +10,8 @@ import sys
 import tempfile
 from collections import Counter
 from fnmatch import fnmatchcase
-from functools import cache
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,28 +90,18 @@ def read_log(path):
 
 def covers(listed, ran):
     """Whether the words agree. An unknown stands for any words, and a pattern for its matches."""
-
-    if listed[:1] != ran[:1]:
-        return False
-
-    @cache
-    def rest(i, j):
-        if i == len(listed):
-            return j == len(ran)
-        word = listed[i]
+    reached = {0} if listed[:1] == ran[:1] else set()  # how many of `ran` the words so far can be
+    for word in listed:
+        if not reached:
+            return False
         if word is None:
-            return any(rest(i + 1, k) for k in range(j, len(ran) + 1))
-        if j < len(ran) and word == ran[j] and rest(i + 1, j + 1):
-            return True
-        if is_pattern(word) and rest(i + 1, j):  # nullglob
-            return True
-        while j < len(ran) and is_match(word, ran[j]):
-            j += 1
-            if rest(i + 1, j):
-                return True
-        return False
-
-    return rest(0, 0)
+            reached = set(range(min(reached), len(ran) + 1))
+            continue
+        starts, reached = reached, {i + 1 for i in reached if ran[i : i + 1] == [word]}
+        for i in starts if is_pattern(word) else ():
+            matches = list(takewhile(partial(is_match, word), ran[i:]))
+            reached.update(range(i, i + len(matches) + 1))  # under nullglob, none
+    return len(ran) in reached
 
 
 def is_pattern(word):
