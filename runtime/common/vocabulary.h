@@ -58,6 +58,7 @@
     X(OUTPUT_SETUP, "setup")                                                                       \
     X(OUTPUT_CONTENTS, "contents")                                                                 \
     X(OUTPUT_SOME_LINES, "some-lines")                                                             \
+    X(OUTPUT_EXCERPT, "excerpt")                                                                   \
     X(OUTPUT_ALL_FILES, "all-files")                                                               \
     X(OUTPUT_SOME_FILES, "some-files")                                                             \
     X(OUTPUT_NAME, "name")                                                                         \

@@ -97,6 +97,13 @@ static bool take_path_option(reader *r, value name, value attached) {
     return true;
 }
 
+/* A table's "--*" says that, after a service and a verb, every option takes a value. */
+static void take_any_value(reader *r) {
+    const pg_key *key = find_option(r, LITERAL("--*"), false);
+    if (key && r->next < r->count && byte_at(r->words[r->next], 0) != '-')
+        take_option(r, key, (value){NULL, 0, 0});
+}
+
 static void read_unlisted(reader *r, value name, value attached) {
     r->call->asks_help |= IS(name, "--help") || IS(name, "-help");
     r->call->asks_version |= IS(name, "--version") || IS(name, "-version");
@@ -105,6 +112,8 @@ static void read_unlisted(reader *r, value name, value attached) {
         return;
     if (attached.text)
         add_argument(r->call, attached, ARGUMENT_OPTION, ROLE_GUESS, 0);
+    else if (r->call->operands >= 2 && !r->call->asks_help)
+        take_any_value(r);
     if (STARTS(name, "--no-") && r->call->options) {
         value undone = pg_concat(r->j, LITERAL("--"), after(name, 5));
         const pg_key *key = find_option(r, undone, false);

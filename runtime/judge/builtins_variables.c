@@ -161,6 +161,8 @@ static unsigned option_named(value name) {
         return SHELL_EXPORTS_ALL;
     if (IS(name, "braceexpand") || IS(name, "B"))
         return SHELL_NO_BRACES;
+    if (IS(name, "pipefail"))
+        return SHELL_PIPEFAIL;
     if (IS(name, "dotglob"))
         return SHELL_DOTGLOB;
     return IS(name, "lastpipe") ? SHELL_LASTPIPE : 0;

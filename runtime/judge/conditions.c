@@ -59,7 +59,7 @@ static bool is_found(const view *v, unsigned finding) {
     if (finding == FINDING_IN_SCRATCH)
         return works_in_scratch(v->j, v->call);
     if (finding == FINDING_ENVIRONMENT_INPUT)
-        return (v->j->io.input.flags & TAINT_ENVIRONMENT) && v->j->io.shown;
+        return (v->j->io.input.flags & VALUE_VARIABLES) && v->j->io.shown;
     return v->j->scope->findings >> finding & 1;
 }
 

@@ -116,6 +116,7 @@ value pg_output_of(judge *j, invocation *call) {
     case OUTPUT_CONTENTS:
         return contents(j, call);
     case OUTPUT_SOME_LINES:
+    case OUTPUT_EXCERPT:
         return some_lines(j, call);
     case OUTPUT_ALL_FILES:
     case OUTPUT_SOME_FILES:
@@ -142,7 +143,7 @@ value pg_output_of(judge *j, invocation *call) {
     case OUTPUT_SECRET:
         return with_flags(UNKNOWN_VALUE, TAINT_SECRET);
     case OUTPUT_ENVIRONMENT:
-        return with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT);
+        return with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT | VALUE_VARIABLES);
     case OUTPUT_SETUP:
         return with_flags(UNKNOWN_VALUE, VALUE_SETUP | taints_passed_on(j, call));
     default:

@@ -132,6 +132,6 @@ bool pg_is_throwaway(judge *j, value path) {
     path = pg_resolve(j, path, true).path;
     value scratch = pg_scratch_folder(j, path, &j->places.real);
     /* git looks upwards for its repository, and might find one that holds the worktree. */
-    return scratch.length && !has_byte(path, PG_UNKNOWN_TEXT) && !is_within(path, worktree) &&
-           !is_within(worktree, scratch);
+    return scratch.length && path.length > scratch.length && !has_byte(path, PG_UNKNOWN_TEXT) &&
+           !is_within(path, worktree) && !is_within(worktree, scratch);
 }

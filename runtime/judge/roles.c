@@ -281,6 +281,8 @@ bool pg_apply_roles(judge *j, invocation *call) {
             pg_save_text(j, call->written.items[i], output);
         pg_print(j, output);
     }
-    /* Scripts count on mkdir, mktemp and dirname, and so does the walker. */
+    /* Scripts count on mkdir, mktemp, dirname and `| tail`, and so does the walker. */
+    if (kind == OUTPUT_EXCERPT)
+        return call->has_files;
     return !(is_computed(kind) && j->io.output) && !(call->made_folder && !call->command->parent);
 }

@@ -101,7 +101,10 @@ outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
     j->io = outer;
     if (s->options & SHELL_LASTPIPE)
         s = merge(j, s, afterwards(j, last));
-    return (outcome){s, s};
+    /* A nested shell may have been started with pipefail, and a function may exit. */
+    bool succeeds = last.ok && !last.failed && stage->kind == NODE_SIMPLE && !stage->redirects &&
+                    !s->functions && !j->nested && !(s->options & SHELL_PIPEFAIL);
+    return (outcome){s, succeeds ? NULL : s};
 }
 
 static value capture(judge *j, const sh_node *body) {

@@ -60,7 +60,8 @@ enum {
     SHELL_EXPORTS_ALL = 2,
     SHELL_DOTGLOB = 4,
     SHELL_LASTPIPE = 8,
-    SHELL_NO_BRACES = 16
+    SHELL_NO_BRACES = 16,
+    SHELL_PIPEFAIL = 32
 };
 
 typedef struct {

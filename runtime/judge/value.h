@@ -20,7 +20,8 @@ enum {
     VALUE_FILE = 512,       /* as standard input: a local file, no less known than a script */
     VALUE_TERMINAL = 1024,  /* as standard input: whatever the host connects */
     VALUE_UNCERTAIN = 2048, /* output of which some may not be printed, or not just once */
-    VALUE_FOUND = 4096 /* a path whose last component may lie at any depth, as find -name has it */
+    VALUE_VARIABLES = 4096, /* lines of the environment as they are, with their values */
+    VALUE_FOUND = 8192 /* a path whose last component may lie at any depth, as find -name has it */
 };
 
 typedef struct {
