@@ -157,8 +157,6 @@ static bool fail_unexpected(reader *r, const char *at) {
 }
 
 static bool closes(const reader *r, char c) {
-    if (!r->open)
-        return false;
     if (r->open->type == JSMN_OBJECT)
         return c == '}' && (r->wants == WANT_COMMA || r->wants == WANT_MEMBER);
     return c == ']' && (r->wants == WANT_COMMA || r->wants == WANT_ELEMENT);
@@ -173,7 +171,7 @@ static inline bool check_gap(reader *r, const char *stop, const pg_json_value *n
             r->wants = r->open->type == JSMN_OBJECT ? WANT_KEY : WANT_VALUE;
         } else if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
             continue;
-        } else if (closes(r, *at)) {
+        } else if (r->open && closes(r, *at)) {
             r->open->size = (int)(next - r->open - 1);
             r->open = --r->depth ? r->tokens + r->open->parent : NULL;
             if (r->open && r->open->type == JSMN_STRING)

@@ -66,8 +66,9 @@ class Adapters(HomeTest):
     def test_pi_asks_its_user_only_about_an_ask(self):
         answers = self.script(f"""
             let handle;
-            await guardPi({{ on: (_, handler) => (handle = handler) }}, {{ guard, attended: true }});
-            const user = (hasUI, agrees) => ({{ cwd, hasUI, ui: {{ confirm: async () => agrees }} }});
+            const pi = {{ on: (_, handler) => (handle = handler) }};
+            await guardPi(pi, {{ guard, attended: true }});
+            const user = (hasUI, yes) => ({{ cwd, hasUI, ui: {{ confirm: async () => yes }} }});
             print([
               await handle(bash("{ASKED}"), user(true, true)),
               await handle(bash("{ASKED}"), user(true, false)),
