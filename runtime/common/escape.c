@@ -83,7 +83,13 @@ static size_t escape(pg_text *text, char *out, size_t capacity, speller *spell) 
 }
 
 size_t pg_escape_json(pg_text *text, char *out, size_t capacity) {
-    return escape(text, out, capacity, spell_json);
+    /* Most text, a rule's reason above all, is plain from end to end. */
+    size_t plain = text->length ? copy_json_plain(out, text->bytes,
+                                                  text->length < capacity ? text->length : capacity)
+                                : 0;
+    if (plain)
+        *text = (pg_text){text->bytes + plain, text->length - plain};
+    return plain + (text->length ? escape(text, out + plain, capacity - plain, spell_json) : 0);
 }
 
 size_t pg_escape_terminal(pg_text *text, char *out, size_t capacity) {

@@ -37,6 +37,20 @@ read_string(const char *text, const char *at, const char *end, pg_json_value *to
     return at + 1;
 }
 
+/* For a key that a glance could not tell from those before it. */
+static bool is_new_key(const char *text, const pg_json_value *tokens, size_t index) {
+    enum { FEW_KEYS = 16 };
+    const pg_json_value *key = &tokens[index];
+    int length = key->end - key->start;
+    if (index / 2 > FEW_KEYS || key->size)
+        return false;
+    for (const pg_json_value *earlier = tokens + 1; earlier < key; earlier += 2)
+        if (earlier->end - earlier->start == length &&
+            !memcmp(text + earlier->start, text + key->start, (size_t)length))
+            return false;
+    return true;
+}
+
 bool pg_json_parse_flat(const char *text, size_t length, pg_json_value *tokens, size_t capacity) {
     if (length < 2 || length > PG_JSON_MAX_LENGTH || text[0] != '{' || text[length - 1] != '}')
         return false;
@@ -46,7 +60,9 @@ bool pg_json_parse_flat(const char *text, size_t length, pg_json_value *tokens, 
     size_t count = 1;
     do {
         if (count + 2 > capacity || !(at = read_string(text, at + 1, end, &tokens[count])) ||
-            *at != ':' || !is_new_at_a_glance(text, &tokens[count], &keys_seen) ||
+            *at != ':' ||
+            !(is_new_at_a_glance(text, &tokens[count], &keys_seen) ||
+              is_new_key(text, tokens, count)) ||
             !(at = read_string(text, at + 1, end, &tokens[count + 1])))
             return false;
         count += 2;

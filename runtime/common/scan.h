@@ -29,16 +29,21 @@ static inline bool is_json_plain(char c) {
     return (signed char)c >= ' ' && c != '"' && c != '\\';
 }
 
+#ifdef __SSE2__
+/* One bit apart, the quote and the space change places: one comparison then finds all but the
+ * backslash. */
+static inline unsigned not_json_plain(__m128i block) {
+    __m128i plain =
+        _mm_cmpgt_epi8(_mm_xor_si128(block, _mm_set1_epi8('"' ^ ' ')), _mm_set1_epi8(' '));
+    return marked(_mm_andnot_si128(bytes_equal(block, '\\'), plain)) ^ 0xffff;
+}
+#endif
+
 /* The first quote, backslash, control byte or byte outside ASCII; `end` if there is none. */
 static inline const char *scan_json_plain(const char *at, const char *end) {
 #ifdef __SSE2__
     for (; end - at >= BLOCK; at += BLOCK) {
-        /* One bit apart, the quote and the space change places: one comparison then finds all but
-         * the backslash. */
-        __m128i block = load_block(at);
-        __m128i plain =
-            _mm_cmpgt_epi8(_mm_xor_si128(block, _mm_set1_epi8('"' ^ ' ')), _mm_set1_epi8(' '));
-        unsigned found = marked(_mm_andnot_si128(bytes_equal(block, '\\'), plain)) ^ 0xffff;
+        unsigned found = not_json_plain(load_block(at));
         if (found)
             return at + (unsigned)__builtin_ctz(found);
     }
@@ -46,6 +51,24 @@ static inline const char *scan_json_plain(const char *at, const char *end) {
     while (at < end && is_json_plain(*at))
         at++;
     return at;
+}
+
+/* Copies what scan_json_plain would pass over, and returns its length. It may write all `length`.
+ */
+static inline size_t copy_json_plain(char *to, const char *from, size_t length) {
+    size_t done = 0;
+#ifdef __SSE2__
+    for (; length >= BLOCK && done < length; done += BLOCK) {
+        done = done + BLOCK <= length ? done : length - BLOCK;
+        __m128i block = load_block(from + done);
+        _mm_storeu_si128((__m128i *)(void *)(to + done), block);
+        if (not_json_plain(block))
+            return done + (unsigned)__builtin_ctz(not_json_plain(block));
+    }
+#endif
+    for (; done < length && is_json_plain(from[done]); done++)
+        to[done] = from[done];
+    return done;
 }
 
 /* Copies up to the first backslash, or to `end`, and returns the length. It may write as much as

@@ -213,40 +213,44 @@ static inline bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
     return inside;
 }
 
-/* Follows the path's folder from the node, and then tries its name on every node below. */
-static void seek_name(matcher *m, uint32_t node, uint32_t at) {
-    uint32_t end = find_byte(m->path, at + 1, '/');
-    if (!concerns(m, node))
-        return;
+/* Tries the path's last name on the node and on every node below it. */
+static void seek_below(matcher *m, uint32_t id, value name) {
+    const pg_policy *policy = m->policy;
+    uint32_t row = pg_hint_row(id, name.text[0], name.text[name.length > 1], policy->hint_count);
     spend(m->j, 1);
-    char *mark = m->j->memory.next;
-    const pg_key *key = pg_lookup(m->policy, PG_SCOPE(KEY_PATH_NAME, node),
-                                  pg_lower(m->j, slice(m->path, at + 1, end)));
-    release(m->j, mark);
-    if (end < m->path.length) {
-        if (key)
-            seek_name(m, key->target, end);
-        return;
+    if (policy->hints[row].names >> name.length % 32 & 1)
+        follow_key(m, PG_SCOPE(KEY_PATH_NAME, id), name, m->path.length, 0);
+    for (const pg_edge *edge = &policy->edges[policy->path_nodes[id].edges]; edge->glob; edge++)
+        if (policy->path_nodes[edge->node].edges && concerns(m, edge->node))
+            seek_below(m, edge->node, name);
+}
+
+/* Follows the path's folder from the node, and seeks its last name below that. */
+static void seek_name(matcher *m, uint32_t node, uint32_t at, value name) {
+    for (uint32_t end; (end = find_byte(m->path, at + 1, '/')) < m->path.length; at = end) {
+        const pg_key *key = pg_lookup(m->policy, PG_SCOPE(KEY_PATH_NAME, node),
+                                      pg_lower(m->j, slice(m->path, at + 1, end)));
+        if (!key)
+            return;
+        node = key->target;
     }
-    if (key)
-        visit(m, key->target, end, 0);
-    for (const pg_edge *edge = &m->policy->edges[m->policy->path_nodes[node].edges]; edge->glob;
-         edge++)
-        seek_name(m, edge->node, at);
+    seek_below(m, node, name);
 }
 
 /* A search by name reaches the files of that name that rules place below its start. Rules that
  * float count only against deleting: most files named config.json are nobody's secret. */
 static __attribute__((noinline)) void seek_found(matcher *m, const anchors *at) {
+    value name = pg_lower(m->j, pg_basename(m->path));
+    if (pg_has_wildcard(name) || (name.flags & VALUE_UNKNOWN))
+        return;
     value start = pg_dirname(m->path);
-    uint32_t name_at = m->path.length - pg_basename(m->path).length - 1;
-    seek_name(m, PATH_ROOT, 0);
+    seek_name(m, PATH_ROOT, 0, name);
     if (is_within(at->home, start))
-        seek_name(m, PATH_HOME, name_at);
+        seek_below(m, PATH_HOME, name);
     else if (is_within(start, at->home))
-        seek_name(m, PATH_HOME, at->home.length);
+        seek_name(m, PATH_HOME, at->home.length, name);
     if ((m->effects & PG_EFFECT_DELETE) && same_text(start, at->worktree))
-        seek_name(m, PATH_ANYWHERE, name_at);
+        seek_below(m, PATH_ANYWHERE, name);
 }
 
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
