@@ -18,7 +18,8 @@ static inline pg_text text_of(const char *string) {
 }
 
 static inline pg_text text_slice(pg_text text, size_t from, size_t to) {
-    return (pg_text){text.bytes + from, to - from};
+    /* An empty text may be NULL, to which not even 0 can be added. */
+    return (pg_text){from ? text.bytes + from : text.bytes, to - from};
 }
 
 static inline pg_text text_from(pg_text text, size_t from) {

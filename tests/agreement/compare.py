@@ -4,7 +4,6 @@ PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare MODE COUNT [FIRST
 """
 
 import json
-import os
 import shutil
 import sys
 import tempfile
@@ -83,7 +82,7 @@ def joined(scripts):
 
 
 def read_log(path):
-    fields = iter(os.fsdecode(path.read_bytes()).split("\0")[:-1])
+    fields = iter(path.read_bytes().decode(errors="replace").split("\0")[:-1])
     for count in fields:
         yield next(fields), [next(fields) for _ in range(int(count))]
 
