@@ -20,12 +20,12 @@ void *pg_take(judge *j, size_t size);
 /* Ends judging with input.limit. `reason` is a constant sentence that names the limit. */
 _Noreturn void pg_stop_at_limit(judge *j, const char *reason);
 
-/* Judges `argument` as if a program had taken it in this role: ROLE_READ, ROLE_READ_TREE,
+/* Judges `word` as if a program had taken it in this role: ROLE_READ, ROLE_READ_TREE,
  * ROLE_WRITE, ROLE_WRITE_TREE, ROLE_MAKE_FOLDER, ROLE_ATTRIBUTES, ROLE_DELETE, ROLE_DELETE_EMPTY,
  * ROLE_CHDIR (for the rest of the code), ROLE_URL, ROLE_DATA, ROLE_SEND or ROLE_SHELL. Paths are
  * relative to the command's folder, and ~ is not expanded. Writing or deleting a path that begins
  * with unknown text is shell.opaque. */
-void pg_judge_argument(judge *j, pg_role role, value argument);
+void pg_judge_argument(judge *j, pg_role role, value word);
 
 /* Judges a program started without a shell. */
 void pg_judge_words(judge *j, const value *words, size_t count);
