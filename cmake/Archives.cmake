@@ -54,21 +54,29 @@ function(add_merged_archive name)
   add_dependencies(${name}-archive ${arg_OBJECTS})
 endfunction()
 
-# Few calls reach these files, so they are compiled for size: every page of the guard that the
-# kernel maps costs start-up time.
+# Few calls reach these files, or they run once a process, so they are compiled for size: every
+# page of the guard that the kernel maps costs start-up time.
 set(rarely_run
     "readers/.*" "generated/(awk|backslash|javascript|perl|python|redis|ruby|sed|sql)"
-    "generated/shell_(conditions|expansions|quirks)" "guard/(audit|check|explain|mask)"
-    "hosts/(patch|paths|suffix_search|worktree)" "common/audit_log"
-    "judge/(arithmetic|braces|builtins_.*|copies|find|functions|loops|parameter|per_input|state)")
+    "generated/shell_(conditions|expansions|quirks)" "common/audit_log"
+    "guard/(audit|check|explain|hook|main|mask|process)"
+    "hosts/(hosts|patch|paths|payload|reply|suffix_search|worktree)"
+    "judge/(arithmetic|assign|braces|builtins_.*|copies|find|functions|loops|network|output)"
+    "judge/(parameter|per_input|state|wrapped)")
 list(JOIN rarely_run "|" rarely_run)
+
+# The parts of -O2 that cost the most bytes for the fewest instructions saved.
+set(compact_code
+    -fno-asynchronous-unwind-tables -fno-align-functions -fno-align-jumps -fno-align-loops
+    -fno-reorder-blocks-and-partition --param=max-jump-thread-duplication-stmts=4
+    --param=max-grow-copy-bb-insns=2 --param=max-inline-insns-single=30
+    --param=max-inline-insns-auto=10)
 
 # The sources, optimised as one program by a GCC. CMake knows one C compiler a project and
 # musl-gcc is a second, so the commands are spelled out.
 function(add_optimised_archive name compiler)
   separate_arguments(user_flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
-  set(flags -std=c11 -O2 -DNDEBUG -flto -fno-pie -fno-asynchronous-unwind-tables
-            -ffunction-sections -fno-align-functions -fno-align-jumps -fno-align-loops
+  set(flags -std=c11 -O2 -DNDEBUG -flto -fno-pie -ffunction-sections ${compact_code}
             ${PG_COMPILE_FLAGS} ${user_flags})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${name}.objects)
   foreach(source IN LISTS ARGN)
@@ -78,7 +86,7 @@ function(add_optimised_archive name compiler)
     set(object ${PROJECT_BINARY_DIR}/${name}.objects/${folder}-${stem}.o)
     get_property(source_flags SOURCE ${source} PROPERTY COMPILE_OPTIONS)
     if("${folder}/${stem}" MATCHES "^(${rarely_run})$")
-      list(APPEND source_flags -Os)
+      list(APPEND source_flags -Os -fno-jump-tables)
     endif()
     add_custom_command(
       OUTPUT ${object}
