@@ -81,11 +81,11 @@ typedef struct {
     pg_tool tool;
     pg_text input;
     pg_text glob;
-    pg_text cwd;      /* absolute */
-    pg_text worktree; /* empty: the nearest ancestor of cwd that has .git, else cwd */
-    pg_text home;     /* empty: unknown */
-    pg_text tmpdir;   /* may be empty */
-    bool unseen_keystrokes; /* the host can type into a running program without asking us */
+    pg_text cwd;                 /* absolute */
+    pg_text worktree;            /* empty: the nearest ancestor of cwd that has .git, else cwd */
+    pg_text home;                /* empty: unknown */
+    pg_text tmpdir;              /* may be empty */
+    bool unseen_keystrokes;      /* the host can type into a running program without asking us */
     pg_probe *probe;             /* NULL: paths are taken as spelled */
     const pg_observer *observer; /* NULL: judging may stop at the first denial */
     void *context;               /* passed to both */
