@@ -41,7 +41,11 @@ static outcome eval_unless_setup(judge *j, value code) {
 
 static outcome builtin_eval(judge *j, const value *words, uint32_t count) {
     uint32_t first = count > 1 && IS(words[1], "--") ? 2 : 1;
-    return eval_unless_setup(j, pg_join(j, words + first, count - first, LITERAL(" ")));
+    value code = pg_join(j, words + first, count - first, LITERAL(" "));
+    /* Whoever writes eval wants the values parsed again, so an unknown one is unknown code. */
+    if (!(code.flags & VALUE_SETUP) && has_byte(code, PG_UNKNOWN_TEXT) && code.length > 1)
+        pg_hit_opaque(j, code);
+    return eval_unless_setup(j, code);
 }
 
 static outcome builtin_source(judge *j, const value *words, uint32_t count) {

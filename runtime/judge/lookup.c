@@ -25,10 +25,6 @@ __attribute__((flatten)) const pg_key *pg_lookup(const pg_policy *policy, uint32
     return key->scope == scope_id && same_text(name_text(policy, key->name), name) ? key : NULL;
 }
 
-static bool is_plain(char c) {
-    return c > ']' || (c != '*' && c != '?' && c < '[');
-}
-
 bool pg_fits(const pg_policy *policy, pg_name name, value text) {
     value glob = name_text(policy, name);
     /* Most globs begin or end with a plain byte, which turns nearly every text away. */

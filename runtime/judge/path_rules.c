@@ -86,14 +86,26 @@ static uint32_t plain_prefix(value glob) {
     return length;
 }
 
+static inline bool plainly_differ(char a, char b) {
+    return a != b && is_plain(a) && is_plain(b);
+}
+
+/* A cheap proof that no name fits both, which turns nearly every edge away. */
+static inline bool ends_differ(value pattern, value glob) {
+    return plainly_differ(pattern.text[pattern.length - 1], glob.text[glob.length - 1]) ||
+           plainly_differ(pattern.text[0], glob.text[0]);
+}
+
 /* Whether some name fits both. Tried with the rule's shortest name, and with the pattern's own
  * tail after the rule's fixed start: `.e*` meets `.env.*`, and `id_*.bak` meets `id_rsa*`. */
 static bool could_meet(judge *j, value pattern, value glob) {
-    uint32_t fixed = plain_prefix(glob);
+    if (!has_byte(glob, '*'))
+        return pg_glob(pattern, glob, false);
     if (pg_glob(pattern, pg_replace(j, glob, LITERAL("*"), EMPTY_VALUE), false))
         return true;
-    if (fixed == glob.length || last_byte(glob) != '*')
+    if (last_byte(glob) != '*')
         return false;
+    uint32_t fixed = plain_prefix(glob);
     for (uint32_t end = 1; end <= pattern.length; end++)
         if (pattern.text[0] != '*' && pg_glob(slice(pattern, 0, end), slice(glob, 0, fixed), false))
             return true;
@@ -117,6 +129,8 @@ static __attribute__((noinline)) void follow_pattern(matcher *m, position from, 
     for (const pg_edge *edge = &m->policy->edges[m->policy->path_nodes[from.node].edges];
          edge->glob; edge++) {
         value glob = name_text(m->policy, edge->glob);
+        if (ends_differ(pattern, glob))
+            continue;
         char *mark = j->memory.next;
         if (concerns(m, edge->node) && (glob.text[0] != '.' || dots) &&
             !(floats && glob.text[0] == '*' && dotted) && could_meet(j, pattern, glob))

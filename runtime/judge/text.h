@@ -38,6 +38,11 @@ static inline bool is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\n';
 }
 
+/* In a glob, it matches only itself. */
+static inline bool is_plain(char c) {
+    return c > ']' || (c != '*' && c != '?' && c < '[');
+}
+
 static inline bool is_unknown_byte(char c) {
     return (unsigned char)c >= (unsigned char)PG_UNKNOWN_NAME;
 }
