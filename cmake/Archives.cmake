@@ -16,7 +16,11 @@ function(add_linked_program path compiler archive tables)
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${compiler} -I ${PG_SHARE}/include -L ${PG_LIB} ${tables} ${PG_LIB}/${archive}.a
-            @${PG_LIB}/${archive}.flags ${ARGN} -o ${output}
+            @${PG_LIB}/${archive}.flags ${ARGN} -o ${program}.linked
+    # In one write, as policyc does it: Linux then maps the file in large blocks.
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${output}
+    COMMAND dd if=${program}.linked of=${output} bs=16384k status=none
+    COMMAND chmod 755 ${output}
     DEPENDS ${tables} ${PG_LIB}/${archive}.a ${PG_LIB}/${archive}.flags ${scripts}
     COMMENT "Linking ${program}"
     VERBATIM)
