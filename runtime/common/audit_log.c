@@ -54,8 +54,9 @@ static int open_log(char *path, struct stat *status) {
     return -1;
 }
 
-/* False if the log is full and cannot be moved. Finding that another writer does so is fine. */
-static bool rotate(int log, const struct stat *opened, const char *path) {
+/* False if the log is full and cannot be moved. Finding that another writer does so is fine.
+ * Kept apart, so that every append does not pay for its frame with a page of stack. */
+__attribute__((noinline)) static bool rotate(int log, const struct stat *opened, const char *path) {
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     struct stat named;
     char older[PG_MAX_PATH];

@@ -28,18 +28,21 @@ static size_t now(void) {
 #endif
 }
 
+static size_t days_in(size_t year) {
+    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 366 : 365;
+}
+
 /* Not gmtime_r: the GNU one reads the time zone's file, with stdio and the heap. */
 static void put_time(writer *out, size_t seconds) {
     unsigned char months[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     size_t days = seconds / SECONDS_A_DAY;
     size_t year = FIRST_YEAR;
     size_t month = 0;
-    while (days >= months[month]) {
-        days -= months[month];
-        month = (month + 1) % COUNT_OF(months);
-        year += month == 0;
-        months[1] = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
-    }
+    while (days >= days_in(year))
+        days -= days_in(year++);
+    months[1] += days_in(year) > 365;
+    while (month + 1 < COUNT_OF(months) && days >= months[month])
+        days -= months[month++];
     const size_t fields[] = {
         year, month + 1, days + 1, seconds / 3600 % 24, seconds / 60 % 60, seconds % 60};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
@@ -85,14 +88,26 @@ static pg_text offending_words(const request *r, pg_text shown) {
     return text_of("");
 }
 
-void put_call_members(writer *out, hook_call *hook) {
-    request *r = &hook->request;
-    put_json_member(out, "project", shortened(project_of(r), MAX_FIELD));
+typedef struct {
+    pg_text project, input;
+} shown_call;
+
+static shown_call show(request *r) {
+    pg_text project = project_of(r);
+    return (shown_call){project, masked_input(r)};
+}
+
+static void put_shown(writer *out, const hook_call *hook, shown_call shown) {
+    const request *r = &hook->request;
+    put_json_member(out, "project", shortened(shown.project, MAX_FIELD));
     put_json_member(out, "cwd", shortened(r->call.cwd, MAX_FIELD));
     put_json_member(out, "tool", shortened(hook->tool_name, MAX_NAME));
-    pg_text input = masked_input(r);
-    put_json_member(out, "input", input);
-    put_json_member(out, "words", offending_words(r, input));
+    put_json_member(out, "input", shown.input);
+    put_json_member(out, "words", offending_words(r, shown.input));
+}
+
+void put_call_members(writer *out, hook_call *hook) {
+    put_shown(out, hook, show(&hook->request));
 }
 
 static pg_text session_of(hook_call *hook) {
@@ -106,6 +121,9 @@ static pg_text session_of(hook_call *hook) {
 void record_call(hook_call *hook, const host *registered) {
     request *r = &hook->request;
     const host *from = hook->host ? hook->host : registered;
+    pg_text session = session_of(hook);
+    shown_call shown = show(r);
+    /* Taken last: whatever came after this mostly unused room would be on a fresh page. */
     writer out = {NO_DESCRIPTOR, take(r, PG_AUDIT_MAX_RECORD), PG_AUDIT_MAX_RECORD, 0, false};
     put(&out, "{\"version\":");
     put_number(&out, PG_AUDIT_VERSION, 1);
@@ -113,8 +131,8 @@ void record_call(hook_call *hook, const host *registered) {
     put_time(&out, now());
     put(&out, "\"");
     put_json_member(&out, "host", text_of(from ? from->name : ""));
-    put_json_member(&out, "session", shortened(session_of(hook), MAX_NAME));
-    put_call_members(&out, hook);
+    put_json_member(&out, "session", shortened(session, MAX_NAME));
+    put_shown(&out, hook, shown);
     put_json_member(&out, "decision", text_of(pg_decision_name(r->verdict.decision)));
     put_json_member(&out, "rule", shortened(text_of(r->verdict.rule), MAX_FIELD));
     put_json_member(&out, "reason", shortened(text_of(r->verdict.reason), MAX_FIELD));
