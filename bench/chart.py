@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 from .subject import Json
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 760, 180, 170, 70, 34
+WIDTH, LEFT, RIGHT, TOP, ROW = 800, 180, 210, 70, 34
 INK, MUTED, GRID, ACCENT = "#1f2328", "#656d76", "#d8dee4", "#0969da"
 
 

@@ -40,7 +40,8 @@ typedef enum { PG_DENY, PG_ASK, PG_ALLOW } pg_decision;
 typedef enum {
     PG_TOOL_SHELL,  /* input is a bash command */
     PG_TOOL_READ,   /* input is a path; a leading ~ is HOME, and nothing else is expanded */
-    PG_TOOL_WRITE,  /* likewise; edits too */
+    PG_TOOL_WRITE,  /* likewise */
+    PG_TOOL_EDIT,   /* likewise; a read too, since an edit shows the lines around it */
     PG_TOOL_DELETE, /* likewise */
     PG_TOOL_SEARCH, /* input is a file or folder whose contents are searched, narrowed by `glob` */
     PG_TOOL_FETCH,  /* input is a URL */

@@ -43,7 +43,7 @@ typedef struct {
 
 static const line_tool tools[] = {
     {"bash", PG_TOOL_SHELL, KEY_COMMAND}, {"read", PG_TOOL_READ, KEY_PATH},
-    {"write", PG_TOOL_WRITE, KEY_PATH},   {"edit", PG_TOOL_WRITE, KEY_PATH},
+    {"write", PG_TOOL_WRITE, KEY_PATH},   {"edit", PG_TOOL_EDIT, KEY_PATH},
     {"delete", PG_TOOL_DELETE, KEY_PATH}, {"search", PG_TOOL_SEARCH, KEY_PATH},
     {"fetch", PG_TOOL_FETCH, KEY_URL},    {"mcp", PG_TOOL_NAMED, KEY_NAME}};
 

@@ -10,6 +10,7 @@ typedef enum {
     RUNS = PG_TOOL_SHELL,
     READS = PG_TOOL_READ,
     WRITES = PG_TOOL_WRITE,
+    EDITS = PG_TOOL_EDIT,
     DELETES = PG_TOOL_DELETE,
     SEARCHES = PG_TOOL_SEARCH, /* without a subject, the working folder */
     FETCHES = PG_TOOL_FETCH,
@@ -17,8 +18,8 @@ typedef enum {
     PATCHES,
     READS_GLOBS,
     FETCHES_MENTIONED, /* prose with URLs in it */
-    VIEWS_OR_WRITES,   /* by its "command" argument */
-    WRITES_BY_SUFFIX,  /* a relative path that does not exist stands for one that ends so */
+    VIEWS_OR_EDITS,    /* by its "command" argument */
+    EDITS_BY_SUFFIX,   /* a relative path that does not exist stands for one that ends so */
     RUNS_POWERSHELL,
     TOUCHES_NOTHING
 } tool_kind;

@@ -51,13 +51,14 @@ static pg_text next_line(pg_text *rest) {
 }
 
 bool next_change(patch_reader *patch, patch_change *change) {
-    *change = (patch_change){{"", 0}, {"", 0}};
+    *change = (patch_change){{"", 0}, {"", 0}, false};
     while (patch->rest.length) {
         pg_text line = trim_start(next_line(&patch->rest));
         if (!text_begins(line, "*"))
             continue;
         if (read_header(line, "*** Update File:", &change->written)) {
             patch->updated = change->written;
+            change->is_update = true;
             return true;
         }
         if (read_header(line, "*** Move to:", &change->written)) {

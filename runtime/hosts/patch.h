@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     pg_text written, deleted; /* either may be empty */
+    bool is_update;           /* what is written is read first */
 } patch_change;
 
 /* False when no header is left. */

@@ -28,7 +28,7 @@ static void judge_path(const tool_use *use, pg_tool tool, pg_text path) {
         for (size_t i = 0; i < found.count; i++) {
             choose_root(use->hook, found.paths[i]);
             judge(r, tool, found.paths[i]);
-            if (use->tool->kind == WRITES_BY_SUFFIX &&
+            if (use->tool->kind == EDITS_BY_SUFFIX &&
                 !pg_json_equals(&use->json, argument(use, "old_string"), ""))
                 judge_suffix_matches(r, found.paths[i]);
         }
@@ -43,7 +43,7 @@ static void judge_patch(const tool_use *use, pg_text text) {
     bool names_a_file = false;
     while (!is_denied(r) && next_change(&patch, &change)) {
         if (change.written.length)
-            judge_path(use, PG_TOOL_WRITE, change.written);
+            judge_path(use, change.is_update ? PG_TOOL_EDIT : PG_TOOL_WRITE, change.written);
         if (change.deleted.length)
             judge_path(use, PG_TOOL_DELETE, change.deleted);
         names_a_file |= change.written.length || change.deleted.length;
@@ -135,6 +135,7 @@ static void judge_subject(const tool_use *use, pg_text subject) {
         break;
     case READS:
     case WRITES:
+    case EDITS:
     case DELETES:
         judge_path(use, (pg_tool)use->tool->kind, subject);
         break;
@@ -154,13 +155,13 @@ static void judge_subject(const tool_use *use, pg_text subject) {
     case FETCHES_MENTIONED:
         judge_mentioned_urls(r, subject);
         break;
-    case VIEWS_OR_WRITES: {
+    case VIEWS_OR_EDITS: {
         bool views = pg_json_equals(&use->json, argument(use, "command"), "view");
-        judge_path(use, views ? PG_TOOL_READ : PG_TOOL_WRITE, subject);
+        judge_path(use, views ? PG_TOOL_READ : PG_TOOL_EDIT, subject);
         break;
     }
-    case WRITES_BY_SUFFIX:
-        judge_path(use, PG_TOOL_WRITE, subject);
+    case EDITS_BY_SUFFIX:
+        judge_path(use, PG_TOOL_EDIT, subject);
         break;
     case RUNS_POWERSHELL:
         r->input = subject;
@@ -229,7 +230,8 @@ static void judge_tool(hook_call *hook, const host_tool *tool) {
         judge_arguments(&use);
     } else if (type == PG_JSON_STRING) {
         pg_text text = unescaped(r, &use.json, use.arguments);
-        if (!text_begins(text, "{") && (tool->kind == PATCHES || tool->kind == WRITES)) {
+        if (!text_begins(text, "{") &&
+            (tool->kind == PATCHES || tool->kind == WRITES || tool->kind == EDITS)) {
             judge_patch(&use, text);
         } else if (read_object(r, text, &use.json)) {
             use.arguments = use.json.root;

@@ -43,7 +43,7 @@ void judge_suffix_matches(request *r, pg_text suffix) {
     for (size_t i = 0; i < pending.count && !is_denied(r); i++) {
         pg_text file = join(r, pending.folders[i], name);
         if (text_ends(file, suffix) && path_exists(r, file))
-            judge(r, PG_TOOL_WRITE, file);
+            judge(r, PG_TOOL_EDIT, file);
         if (!add_subfolders(r, pending.folders[i], &pending))
             refuse_opaque(r,
                           "No file has this path, so the host would choose one that ends with it.",

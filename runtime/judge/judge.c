@@ -46,6 +46,9 @@ static void judge_tool(judge *j, value input) {
     case PG_TOOL_WRITE:
         pg_judge_path(j, tool_path(j, input), PG_EFFECT_WRITE, PATH_FOLLOW);
         break;
+    case PG_TOOL_EDIT:
+        pg_judge_path(j, tool_path(j, input), PG_EFFECT_READ | PG_EFFECT_WRITE, PATH_FOLLOW);
+        break;
     case PG_TOOL_DELETE:
         pg_judge_argument(j, ROLE_DELETE, tool_path(j, input));
         break;

@@ -104,6 +104,7 @@ class Tools(HomeTest):
             (patch(*inside, "*** Update File: ../other/a"), WRITE_OUTSIDE),
             (patch(*inside, "*** Delete File: ../other/a"), DELETE_OUTSIDE),
             (patch("*** Update File: a", "*** Move to: ../other/a"), WRITE_OUTSIDE),
+            (patch("*** Update File: .env", "*** Move to: notes"), "secrets.env-file"),
             ("<<'EOF'\n" + patch("\u00a0 *** Add File:  ../other/a \r") + "EOF", WRITE_OUTSIDE),
             (patch("*** Add File: .claude/settings.json\u3000"), "self-protection.host-settings"),
             (patch("*** Add File: a\0"), "input.malformed"),
