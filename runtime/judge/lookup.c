@@ -50,9 +50,10 @@ pg_role pg_variable_role(const pg_policy *policy, value name) {
 
 bool pg_is_path_option(const pg_policy *policy, value option) {
     const pg_key *any = STARTS(option, "--") ? pg_lookup(policy, KEY_PROGRAM, LITERAL("*")) : NULL;
-    value name = slice(option, 2, find_byte(option, 0, '='));
-    return any &&
-           pg_setting_role(policy, policy->commands[any->target].settings, name) == ROLE_PATH;
+    if (!any)
+        return false;
+    value name = slice(option, 2, find_byte(option, 2, '='));
+    return pg_setting_role(policy, policy->commands[any->target].settings, name) == ROLE_PATH;
 }
 
 /* rm.exe, prisma@5 and python3.12 are rm, prisma and python. */
