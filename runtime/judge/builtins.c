@@ -20,7 +20,7 @@ builtin_arguments pg_builtin_options(const value *words, uint32_t count, const c
             value argument = after(cluster, k + 1);
             if (argument.length == 0 && i + 1 < count)
                 argument = words[++i];
-            if (cluster.text[k] == wanted)
+            if (found && cluster.text[k] == wanted)
                 *found = argument;
             break;
         }

@@ -35,7 +35,7 @@ typedef struct array_literal {
 } array_literal;
 
 value pg_expand_assignment(judge *j, const sh_word *word);
-void pg_assign(judge *j, value assignment, unsigned attributes); /* NAME[index]+=value */
+void pg_assign(judge *j, value text, unsigned attributes); /* NAME[index]+=value */
 
 /* expand.c */
 typedef enum {

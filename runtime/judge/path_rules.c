@@ -48,7 +48,7 @@ static void collect(matcher *m, uint32_t list, unsigned arrived) {
 }
 
 /* `at` is the slash before the next component, or the path's length. */
-static void visit(matcher *m, uint32_t node, uint32_t at, unsigned arrived);
+static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived);
 
 static void follow_key(matcher *m, uint32_t scope_id, value name, uint32_t end, unsigned arrived) {
     const pg_key *key = pg_lookup(m->policy, scope_id, name);
