@@ -103,7 +103,9 @@ static word_list list_items(judge *j, const sh_node *node) {
 outcome pg_walk_for(judge *j, const sh_node *node) {
     word_list items = list_items(j, node);
     loop self = {.outer = j->loop};
-    const state *s = j->state, *last = s;
+    const state *s = j->state;
+    bool left =
+        false; /* some pass always leaves the loop; the later ones are judged all the same */
     j->loop = &self;
     if (items.count == 0) {
         j->unreachable++;
@@ -112,10 +114,10 @@ outcome pg_walk_for(judge *j, const sh_node *node) {
     }
     for (uint32_t i = 0; i < items.count; i++) {
         value item = items.items[i];
-        last = s ? s : last;
         bool many = item.flags & (VALUE_SPREAD | VALUE_PATTERN | VALUE_UNKNOWN);
-        const state *next = many ? walk_many(j, node, last, item) : walk_item(j, node, last, item);
-        s = s ? next : NULL;
+        const state *next = many ? walk_many(j, node, s, item) : walk_item(j, node, s, item);
+        left |= !next;
+        s = left ? s : next;
     }
-    return end_loop(j, &self, s);
+    return end_loop(j, &self, left ? NULL : s);
 }
