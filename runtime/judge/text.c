@@ -31,7 +31,7 @@ void pg_append(judge *j, builder *text, value piece) {
         return;
     v->flags &= ~VALUE_SETUP;
     size_t length = (size_t)v->length + piece.length;
-    if (length > text->capacity) {
+    if (!text->room || length > text->capacity) {
         if (length > MAX_VALUE)
             pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
         text->capacity = (uint32_t)(2 * length);
