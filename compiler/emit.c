@@ -1,7 +1,9 @@
 /* Writes an image as C that a person can review: every row has its index, its non-zero fields by
  * name, and in a comment the names, rules and sources that its numbers stand for. */
+#include "../runtime/common/block.h"
 #include "c_text.h"
 #include "image.h"
+#include <inttypes.h>
 #include <string.h>
 
 #define CONSTANT(constant, spelling) #constant,
@@ -11,8 +13,8 @@ static const char *const *const constants[] = {
     [FIELD_LANGUAGE] = (const char *const[]){PG_LANGUAGES(CONSTANT)},
     [FIELD_BUILTIN] = (const char *const[]){PG_BUILTINS(CONSTANT)},
     [FIELD_TERM] =
-        WORDS("TERM_END", "TERM_NEEDS", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND",
-              "TERM_WORD", "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
+        WORDS("TERM_END", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND", "TERM_WORD",
+              "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
     [FIELD_DECISION] = WORDS("PG_DENY", "PG_ASK", "PG_ALLOW"),
     [FIELD_SCOPE] = WORDS("0", "KEY_PROGRAM", "KEY_SUBCOMMAND", "KEY_OPTION", "KEY_WORD",
                           "KEY_VARIABLE", "KEY_PATH_NAME", "KEY_PATH_PREFIX", "KEY_PATH_SUFFIX")};
@@ -80,9 +82,6 @@ static void emit_row(emitter *out, table_id id, const void *row) {
             append_format(&out->code, "%s.%s = ", empty ? "" : ", ", part->name);
         if (id == TABLE_KEYS && part->offset == offsetof(pg_key, target))
             emit_key_target(out, row);
-        else if (id == TABLE_TERMS && part->kind == FIELD_NAME &&
-                 ((const pg_term *)row)->kind == TERM_NEEDS)
-            emit_value(out, FIELD_BITS, value);
         else
             emit_value(out, part->kind, value);
         empty = false;
@@ -133,7 +132,8 @@ static void emit_prose(emitter *out) {
     append_text(&out->code, ",\n");
 }
 
-/* One struct, so that the linker keeps the order: what every call reads, then what few do. */
+/* One struct, so that the linker keeps the order: what every call reads, then what few do. Texts
+ * are read by blocks: the arrays after `names` pad it, and `prose` has a block to spare. */
 static void emit_arrays(emitter *out) {
     append_format(&out->code, "static const struct {\n    char names[%zu];\n",
                   out->names.length + 1);
@@ -141,7 +141,7 @@ static void emit_arrays(emitter *out) {
         append_format(&out->code, "    %s %s[%zu];\n", table_layouts[id].type,
                       table_layouts[id].name, out->tables->tables[id].notes.count);
     append_format(&out->code, "    char prose[%zu];\n} tables = {\n",
-                  out->tables->prose.length + 1);
+                  out->tables->prose.length + BLOCK);
     emit_names(out);
     for (table_id id = 0; id < TABLE_COUNT; id++)
         emit_table(out, id);
@@ -152,12 +152,12 @@ static void emit_arrays(emitter *out) {
 static void emit_head(emitter *out) {
     static const char *const findings[] = {PG_FINDINGS(CONSTANT)};
     const pg_policy *head = &out->tables->head;
-    append_format(
-        &out->code,
-        "const pg_policy pg_compiled_policy = {\n"
-        "    .seed = %u,\n    .bucket_count = %u,\n    .key_count = %u,\n    .hint_count = %u,\n"
-        "    .names = tables.names,\n    .prose = tables.prose,\n",
-        head->seed, head->bucket_count, head->key_count, head->hint_count);
+    append_format(&out->code,
+                  "const pg_policy pg_compiled_policy = {\n    .multiplier = 0x%" PRIx64 "u,\n"
+                  "    .bucket_count = %" PRIu64 ",\n    .key_count = %" PRIu64 ",\n"
+                  "    .hint_count = %" PRIu64 ",\n"
+                  "    .names = tables.names,\n    .prose = tables.prose,\n",
+                  head->multiplier, head->bucket_count, head->key_count, head->hint_count);
     for (table_id id = 0; id < TABLE_COUNT; id++)
         append_format(&out->code, "    .%s = tables.%s,\n", table_layouts[id].name,
                       table_layouts[id].name);
@@ -165,8 +165,9 @@ static void emit_head(emitter *out) {
         append_format(&out->code, "    .findings[%s] = %u,\n", findings[i], head->findings[i]);
     append_format(&out->code,
                   "    .variable_globs = %u,\n    .hosts = %u,\n    .tools = %u,\n"
-                  "    .digest = %u,\n    .default_decision = %s,\n    .audit = %u,\n};\n",
-                  head->variable_globs, head->hosts, head->tools, head->digest,
+                  "    .digest = %u,\n    .path_effects = 0x%x,\n"
+                  "    .default_decision = %s,\n    .audit = %u,\n};\n",
+                  head->variable_globs, head->hosts, head->tools, head->digest, head->path_effects,
                   constants[FIELD_DECISION][head->default_decision], head->audit);
 }
 

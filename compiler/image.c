@@ -30,9 +30,9 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_SPELLINGS] = PLAIN(spellings, pg_name, NAME),
     [TABLE_OVERRIDDEN] = PLAIN(overridden, uint32_t, RULE),
 #define ROW pg_path_node
-    [TABLE_PATH_NODES] =
-        LAYOUT(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here), NUMBER(under),
-               NUMBER(below), FIELD(effects, BITS), NUMBER(unhinted)),
+    [TABLE_PATH_NODES] = LAYOUT(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here),
+                                NUMBER(under), NUMBER(below), FIELD(initials, BITS),
+                                FIELD(effects, BITS), FIELD(under_effects, BITS), NUMBER(unhinted)),
 #undef ROW
 #define ROW pg_hint
     [TABLE_HINTS] = LAYOUT(hints, FIELD(names, BITS), FIELD(prefixes, BITS), FIELD(suffixes, BITS)),
@@ -48,18 +48,20 @@ const table_layout table_layouts[TABLE_COUNT] = {
                                 FIELD(mark.effects, BITS), NUMBER(mark.except)),
 #undef ROW
 #define ROW pg_setting
-    [TABLE_SETTINGS] = LAYOUT(settings, FIELD(glob, NAME), FIELD(role, ROLE)),
+    [TABLE_SETTINGS] = LAYOUT(settings, FIELD(glob, NAME), FIELD(role, ROLE), NUMBER(end)),
 #undef ROW
 #define ROW pg_form
-    [TABLE_FORMS] = LAYOUT(forms, NUMBER(condition), NUMBER(roles), NUMBER(role_count),
-                           NUMBER(repeated), FIELD(input, ROLE), FIELD(output, OUTPUT)),
+    [TABLE_FORMS] =
+        LAYOUT(forms, NUMBER(roles), NUMBER(when.terms), FIELD(when.needs, BITS),
+               NUMBER(role_count), NUMBER(repeated), FIELD(input, ROLE), FIELD(output, OUTPUT)),
 #undef ROW
 #define ROW pg_term
     [TABLE_TERMS] = LAYOUT(terms, FIELD(kind, TERM), NUMBER(number), NUMBER(negated),
                            NUMBER(or_next), FIELD(glob, NAME)),
 #undef ROW
 #define ROW pg_match
-    [TABLE_MATCHES] = LAYOUT(matches, FIELD(rule, RULE), NUMBER(condition)),
+    [TABLE_MATCHES] =
+        LAYOUT(matches, FIELD(rule, RULE), NUMBER(when.terms), FIELD(when.needs, BITS)),
 #undef ROW
 #define ROW pg_command
     [TABLE_COMMANDS] =
@@ -71,8 +73,9 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_KEYS] = LAYOUT(keys, FIELD(name, NAME), FIELD(scope, SCOPE), NUMBER(target)),
 #undef ROW
 #define ROW pg_rule
-    [TABLE_RULES] = LAYOUT(rules, NUMBER(id), NUMBER(reason), NUMBER(instead), NUMBER(file),
-                           NUMBER(line), NUMBER(overrides), FIELD(decision, DECISION)),
+    [TABLE_RULES] =
+        LAYOUT(rules, NUMBER(id), NUMBER(reason), NUMBER(instead), NUMBER(file), NUMBER(line),
+               NUMBER(overrides), FIELD(decision, DECISION), NUMBER(is_overridden)),
 #undef ROW
 };
 

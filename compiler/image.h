@@ -93,6 +93,8 @@ void add_key(image *out, pg_key_kind kind, uint32_t owner, const char *name, uin
              const char *note);
 
 /* The parts of lower_policy. */
+pg_condition lower_condition(image *out, const condition *when);
+pg_setting lower_setting(image *out, const setting *row);
 void lower_commands(image *out);
 void lower_paths(image *out);
 bool place_keys(image *out);

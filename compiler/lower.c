@@ -9,7 +9,7 @@ static void lower_rule(image *out, const rule *subject) {
     VECTOR(uint32_t) beaten = {0};
     for (size_t i = 0; i < subject->overrides.count; i++)
         PUSH(beaten, subject->overrides.items[i]->index);
-    pg_rule row = {.decision = (uint8_t)subject->decision};
+    pg_rule row = {.decision = (uint8_t)subject->decision, .is_overridden = subject->overridden};
     row.id = store_prose(out, subject->id);
     row.reason = store_prose(out, subject->reason);
     row.instead = store_prose(out, subject->instead);
@@ -45,7 +45,7 @@ static uint32_t lower_variables(image *out) {
     for (size_t i = 0; i < out->model->variables.count; i++) {
         const setting *variable = &out->model->variables.items[i];
         if (strpbrk(variable->name, "*?[\\"))
-            PUSH(globs, (pg_setting){store_name(out, variable->name), variable->role});
+            PUSH(globs, lower_setting(out, variable));
         else
             add_key(out, KEY_VARIABLE, 0, variable->name, variable->role, NULL);
     }

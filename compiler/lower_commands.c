@@ -5,38 +5,6 @@
 
 typedef VECTOR(pg_match) match_list;
 
-/* The options of the first group that tests nothing else; 0 if there is no such group. */
-static uint64_t needed_options(const condition *when) {
-    uint64_t bits = 0;
-    bool only_options = true;
-    for (size_t i = 0; i < when->count; i++) {
-        const term *test = &when->items[i];
-        only_options &= test->option && !test->negated;
-        bits |= test->option ? (uint64_t)1 << test->option->bit : 0;
-        if (test->or_next)
-            continue;
-        if (only_options)
-            return bits;
-        bits = 0;
-        only_options = true;
-    }
-    return 0;
-}
-
-static uint32_t lower_condition(image *out, const condition *when) {
-    VECTOR(pg_term) terms = {0};
-    uint64_t needed = needed_options(when);
-    if (needed)
-        PUSH(terms, (pg_term){.kind = TERM_NEEDS, .glob = PG_FOLD_OPTIONS(needed)});
-    for (size_t i = 0; i < when->count; i++) {
-        const term *test = &when->items[i];
-        PUSH(terms,
-             (pg_term){(uint8_t)test->kind, test->option ? test->option->bit : test->number,
-                       test->negated, test->or_next, test->glob ? store_name(out, test->glob) : 0});
-    }
-    return STORE_LIST(out, TABLE_TERMS, terms);
-}
-
 static uint32_t store_matches(image *out, const match_list *matches) {
     match_list sorted = {0};
     for (pg_decision decision = PG_DENY; decision <= PG_ALLOW; decision++)
@@ -79,10 +47,13 @@ static uint32_t lower_forms(image *out, const command *owner) {
     VECTOR(pg_form) forms = {0};
     for (size_t i = 0; i < owner->forms.count; i++) {
         const form *reading = &owner->forms.items[i];
-        PUSH(forms,
-             (pg_form){lower_condition(out, &reading->when),
-                       STORE_LIST(out, TABLE_ROLES, reading->roles), (uint8_t)reading->roles.count,
-                       (uint8_t)reading->repeated, reading->input, reading->output});
+        pg_form row = {.when = lower_condition(out, &reading->when),
+                       .role_count = (uint8_t)reading->roles.count,
+                       .repeated = (uint8_t)reading->repeated,
+                       .input = reading->input,
+                       .output = reading->output};
+        row.roles = STORE_LIST(out, TABLE_ROLES, reading->roles);
+        PUSH(forms, row);
     }
     return STORE_LIST(out, TABLE_FORMS, forms);
 }
@@ -95,8 +66,7 @@ static void lower_options(image *out, const command *owner, pg_command *row) {
         add_key(out, KEY_OPTION, owner->index, name,
                 (uint32_t)PG_OPTION(option->role, option->second, option->bit, option->flags),
                 owner->name);
-        row->flags |=
-            COMMAND_HAS_OPTIONS | (option->flags & OPTION_GLOBAL ? COMMAND_HAS_GLOBALS : 0);
+        row->flags |= COMMAND_HAS_OPTIONS;
         bool is_long = name[2] && (name[1] == '-' || owner->styles & 1 << STYLE_SINGLE_DASH);
         if (is_long && owner->styles & 1 << STYLE_ABBREVIATIONS)
             PUSH(long_options, store_name(out, name));
@@ -107,7 +77,7 @@ static void lower_options(image *out, const command *owner, pg_command *row) {
 static uint32_t lower_settings(image *out, const settings *list) {
     VECTOR(pg_setting) rows = {0};
     for (size_t i = 0; i < list->count; i++)
-        PUSH(rows, (pg_setting){store_name(out, list->items[i].name), list->items[i].role});
+        PUSH(rows, lower_setting(out, &list->items[i]));
     return STORE_LIST(out, TABLE_SETTINGS, rows);
 }
 
@@ -128,6 +98,14 @@ static bool has_dash_words(const command *owner) {
     return false;
 }
 
+static bool inherits_options(const command *owner) {
+    while ((owner = owner->parent))
+        for (size_t i = 0; i < owner->spellings.count; i++)
+            if (owner->spellings.items[i].option->flags & OPTION_GLOBAL)
+                return true;
+    return false;
+}
+
 static void lower_command(image *out, const command *owner, bool guards_subcommands) {
     pg_command row = {.parent = owner->parent ? owner->parent->index : 0,
                       .styles = owner->styles,
@@ -137,6 +115,7 @@ static void lower_command(image *out, const command *owner, bool guards_subcomma
                 (owner->parent && owner->subcommands.count ? COMMAND_HAS_SUBCOMMANDS : 0) |
                 (guards_subcommands ? COMMAND_GUARDS_SUBCOMMANDS : 0) |
                 (takes_rest(owner) ? COMMAND_TAKES_REST : 0) |
+                (inherits_options(owner) ? COMMAND_INHERITS_OPTIONS : 0) |
                 (has_dash_words(owner) ? COMMAND_HAS_DASH_WORDS : 0);
     row.forms = lower_forms(out, owner);
     row.settings = lower_settings(out, &owner->settings);
@@ -178,7 +157,7 @@ static void lower_findings(image *out) {
         for (size_t k = 0; k < subject->alternatives.count; k++) {
             const alternative *way = subject->alternatives.items[k];
             for (size_t t = 0; !way->command && t < way->when.count; t++)
-                PUSH(lists[way->when.items[t].number], (pg_match){subject->index, 0});
+                PUSH(lists[way->when.items[t].number], (pg_match){.rule = subject->index});
         }
     }
     for (size_t i = 0; i < FINDING_COUNT; i++)

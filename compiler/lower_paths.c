@@ -121,16 +121,21 @@ static void lower_node(image *out, pg_hint *hints, const trie_node *at) {
         }
         pg_edge edge = {store_name(out, child->glob), child->index};
         PUSH(edges, edge);
+        row.initials |=
+            strchr("*?[\\", *child->glob) ? UINT32_MAX : 1u << PG_FIRST_END(*child->glob);
         if (key_child(out, hints, at, child))
             continue;
         PUSH(wild, edge);
         row.unhinted |= !hint_wild(out, hints, at, child->glob);
     }
+    for (size_t i = 0; i < at->under.count; i++)
+        row.under_effects |= at->under.items[i].effects;
     row.edges = STORE_LIST(out, TABLE_EDGES, edges);
     row.wild = STORE_LIST(out, TABLE_EDGES, wild);
     row.here = STORE_LIST(out, TABLE_MARKS, at->here);
     row.under = STORE_LIST(out, TABLE_MARKS, at->under);
     row.below = STORE_LIST(out, TABLE_MARKS, at->below);
+    out->head.path_effects |= row.effects;
     add_row(out, TABLE_PATH_NODES, &row, at->path);
 }
 
@@ -153,7 +158,7 @@ void lower_paths(image *out) {
                 add_pattern(&paths, subject, &subject->patterns.items[k]);
         }
     }
-    out->head.hint_count = 2 * (uint32_t)paths.nodes.count;
+    out->head.hint_count = 2 * paths.nodes.count;
     pg_hint *hints = allocate(out->head.hint_count, sizeof *hints);
     for (size_t i = 0; i < paths.nodes.count; i++)
         lower_node(out, hints, paths.nodes.items[i]);

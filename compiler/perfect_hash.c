@@ -1,12 +1,12 @@
 /* Searches for the perfect hash of runtime/common/hash.h, by "hash and displace": keys fall into
  * small buckets, and each bucket, the fullest first, gets the first displacement that sends all its
- * keys to free slots. If one finds none, the search starts again with the next seed. */
+ * keys to free slots. If one finds none, the search starts again with another multiplier. */
 #include "../runtime/common/hash.h"
 #include "image.h"
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEYS_PER_BUCKET = 4, KEYS_PER_SPARE_SLOT = 50, SEEDS = 64 };
+enum { KEYS_PER_BUCKET = 4, KEYS_PER_SPARE_SLOT = 50, MULTIPLIERS = 64 };
 
 typedef struct {
     uint32_t index;
@@ -56,8 +56,8 @@ static bool place_buckets(const placement *state) {
         buckets[i].index = i;
     for (size_t i = 0; i < state->out->keys.count; i++) {
         const pending_key *key = &state->out->keys.items[i];
-        state->hashes[i] =
-            pg_hash_key(pg_hash_name(key->name, strlen(key->name)), key->key.scope, head->seed);
+        state->hashes[i] = pg_hash_key(pg_hash_name(key->name, strlen(key->name)), key->key.scope,
+                                       head->multiplier);
         PUSH(buckets[pg_hash_bucket(state->hashes[i], head->bucket_count)].keys, i);
     }
     qsort(buckets, head->bucket_count, sizeof *buckets, fullest_first);
@@ -70,9 +70,10 @@ static bool place_buckets(const placement *state) {
 bool place_keys(image *out) {
     pg_policy *head = &out->head;
     size_t count = out->keys.count;
-    head->bucket_count = (uint32_t)(count / KEYS_PER_BUCKET + 1);
-    head->key_count = (uint32_t)(count + count / KEYS_PER_SPARE_SLOT + 1);
-    for (head->seed = 0; head->seed < SEEDS; head->seed++) {
+    head->bucket_count = count / KEYS_PER_BUCKET + 1;
+    head->key_count = count + count / KEYS_PER_SPARE_SLOT + 1;
+    for (uint64_t attempt = 0; attempt < MULTIPLIERS; attempt++) {
+        head->multiplier = (2 * attempt + 1) * 0x9e3779b97f4a7c15u;
         placement state = {out, allocate(count, sizeof(uint64_t)),
                            (const pending_key **)allocate(head->key_count, sizeof(pending_key *)),
                            allocate(head->bucket_count, sizeof(uint16_t))};

@@ -23,7 +23,7 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* in lemon's template */
 #pragma GCC diagnostic ignored "-Wunused-variable"
 
-#include "shell/tree.h"
+#include "shell/words.h"
 
 static const char *unexpected(int token);
 }
@@ -114,7 +114,7 @@ compound(C) ::= UNTIL list(T) DO list(B) DONE. { C = with_flags(node_with_test(p
 
 /* for x in a b; do c; done    for ((;;)) { c; }    select x; do c; done */
 compound(C) ::= loop(C) DO list(B) DONE.       { with_body(C, B); }
-compound(C) ::= loop(C) LBRACE list(B) RBRACE. { with_body(C, B); }
+compound(C) ::= loop(C) LBRACE list(B) RBRACE. { with_body(pg_check_braced_loop(parser, C), B); }
 loop(C) ::= FOR range(R).                      { C = R; }
 loop(C) ::= SELECT range(R).                   { C = with_flags(R, NODE_SELECT); }
 loop(C) ::= FOR ARITHMETIC(W) separator.       { C = node_of_words(parser, NODE_FOR_ARITHMETIC, W.word); }
@@ -186,36 +186,81 @@ static const char *unexpected(int token) {
     }
 }
 
-sh_node *pg_with_grammar(sh_parser *parser, sh_reader *read) {
-    yyParser engine;
-    pg_shell_grammarInit(&engine, parser);
-    parser->engine = &engine;
-    parser->scope = (sh_scope){.stack_top = engine.yytos};
-    sh_node *result = read(parser);
-    parser->engine = NULL;
-    return result;
+/* The tokens with which a scope begins, which lemon has yet to see. */
+typedef struct {
+    sh_word *words;
+    sh_redirect *redirects;
+    bool separated;
+    int next;
+    sh_value value;
+} opening;
+
+static void feed(sh_parser *parser, int token, sh_value value) {
+    yyParser *engine = parser->engine;
+    engine->yytos = parser->scope.stack_top;
+    pg_shell_grammar(engine, token, value);
+    parser->scope.stack_top = engine->yytos;
 }
 
 /* A stack for each substitution would take 16 KiB a level. They share one instead: an inner scope
  * begins with lemon's start state, just above what the outer one has shifted. */
-sh_node *pg_parse_commands(sh_parser *parser, char closer) {
-    yyParser *engine = parser->engine;
-    sh_scope outer = parser->scope;
-    yyStackEntry *bottom = (yyStackEntry *)outer.stack_top + 1;
-    if (bottom > engine->yystackEnd)
+static sh_node *parse_on_stack(sh_parser *parser, const opening *first) {
+    yyStackEntry *bottom = (yyStackEntry *)parser->scope.stack_top + 1;
+    if (bottom > ((yyParser *)parser->engine)->yystackEnd)
         pg_parse_fail(parser, PARSE_TOO_DEEP);
     bottom->stateno = 0;
     bottom->major = 0;
-    parser->scope = (sh_scope){NULL, bottom, AT_COMMAND, (uint16_t)parser->depth, closer};
-    int token;
-    do {
-        sh_value value = {NULL};
-        token = pg_lex_token(parser, &value);
-        engine->yytos = parser->scope.stack_top;
-        pg_shell_grammar(engine, token, value);
-        parser->scope.stack_top = engine->yytos;
-    } while (token);
+    parser->scope.stack_top = bottom;
+    if (first->words)
+        feed(parser, TOKEN_WORDS, (sh_value){.word = first->words});
+    if (first->redirects)
+        feed(parser, TOKEN_REDIRECT, (sh_value){.redirect = first->redirects});
+    if (first->separated)
+        feed(parser, TOKEN_SEPARATOR, first->value);
+    sh_value value = first->value;
+    for (int token = first->next;; token = pg_lex_token(parser, &value)) {
+        feed(parser, token, value);
+        if (!token)
+            return parser->result.commands;
+    }
+}
+
+__attribute__((noinline)) static sh_node *parse_on_new_stack(sh_parser *parser, const opening *first) {
+    yyParser engine;
+    pg_shell_grammarInit(&engine, parser);
+    parser->engine = &engine;
+    parser->scope.stack_top = engine.yytos;
+    sh_node *commands = parse_on_stack(parser, first);
+    parser->engine = NULL;
+    return commands;
+}
+
+/* Most scopes are one simple command. Lemon's stack is set up only once a scope proves to be more. */
+sh_node *pg_parse_commands(sh_parser *parser, char closer) {
+    sh_scope outer = parser->scope;
+    parser->scope = (sh_scope){NULL, outer.stack_top, AT_COMMAND, (uint16_t)parser->depth, closer};
+    opening first = {0};
+    for (;;) {
+        first.next = pg_lex_token(parser, &first.value);
+        if (first.next == 0 || first.separated)
+            break;
+        if (first.next == TOKEN_WORDS)
+            first.words = join_words(first.words, first.value.word);
+        else if (first.next == TOKEN_REDIRECT)
+            first.redirects = join_redirects(first.redirects, first.value.redirect);
+        else if (first.next == TOKEN_SEPARATOR && (first.words || first.redirects))
+            first.separated = true;
+        else
+            break;
+    }
+    sh_node *commands = NULL;
+    if (first.next) {
+        commands = parser->engine ? parse_on_stack(parser, &first) : parse_on_new_stack(parser, &first);
+    } else if (first.words || first.redirects) {
+        commands = close_nodes(open_simple(parser, first.words, first.redirects));
+        close_simple(commands);
+    }
     parser->scope = outer;
-    return parser->result.commands;
+    return commands;
 }
 }

@@ -127,3 +127,9 @@ void pg_check_braces(sh_parser *parser, sh_draft *draft) {
             part->op = OP_OTHER;
     }
 }
+
+sh_node *pg_check_braced_loop(sh_parser *parser, sh_node *loop) {
+    if (loop->flags & NODE_NO_LIST)
+        pg_syntax_error(parser, parser->token, "A loop without `in` needs do and done, not braces.");
+    return loop;
+}

@@ -90,7 +90,7 @@ static sh_word *lex_target(sh_parser *parser, bool duplicates, pg_text *spelling
     parser->cursor = cursor;
     sh_word *target = NULL;
     if (duplicates && *cursor == '-') /* a token by itself, so >&-a runs a */
-        target = new_word(parser, cursor, ++parser->cursor, (pg_text){"-", 1}, 0);
+        target = new_word(parser, cursor, ++parser->cursor, (pg_text){cursor, 1}, 0);
     else if (*cursor != '#')
         target = pg_lex_word(parser, PARENS_NONE);
     if (!target)

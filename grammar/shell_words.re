@@ -72,7 +72,7 @@ static bool lex_parens(sh_parser *parser, sh_draft *draft, sh_parens parens) {
 }
 
 /* Adds parts to `draft` up to the end of the word. */
-static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) {
+__attribute__((noinline)) static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) {
     for (;;) {
         const char *start = parser->cursor;
         const char *cursor = start;
@@ -134,6 +134,14 @@ sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
             parser->cursor = cursor;
             return new_word(parser, start, cursor, text_between(start, cursor), 0);
         }
+        (plain | [*?[])+ / (boundary \ [(|]) {
+            parser->cursor = cursor;
+            return new_word(parser, start, cursor, text_between(start, cursor), WORD_GLOB);
+        }
+        "~" plain* / (boundary \ [(|]) {
+            parser->cursor = cursor;
+            return new_word(parser, start, cursor, text_between(start, cursor), WORD_TILDE);
+        }
         ("'" (any \ (['] | unknown))* "'" | ["] (any \ (["\\`$] | unknown))* ["]) / (boundary \ [(|]) {
             parser->cursor = cursor;
             return new_word(parser, start, cursor, text_between(start + 1, cursor - 1), WORD_QUOTED);
@@ -174,27 +182,45 @@ static bool reaches_word(sh_parser *parser, const char *cursor) {
     }
 }
 
-sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
-    const char *cursor = parser->cursor;
-    for (;;) {
-        /* Most words are plain, and stand between one space and a blank or the end of the line. */
-        while (*cursor == ' ' && cursor[1] != '#') {
-            const char *start = ++cursor;
-            /*!local:re2c
-                plain+ {
-                    if ((unsigned char)*cursor <= ' ') {
-                        ring = join_words(ring, new_word(parser, start, cursor, text_between(start, cursor), 0));
-                        continue;
-                    }
+/* Most words are plain, and stand between one space and a blank or the end of the line. Appends those
+ * at the cursor to the ring. The input is the source itself. */
+static inline sh_word *lex_plain_arguments(sh_parser *parser, sh_word *last) {
+    const char *cursor = parser->cursor, *source = parser->input.start;
+    sh_word *first = last->next, *word = (sh_word *)(void *)parser->memory.next;
+    const sh_word *full = (sh_word *)(void *)parser->memory.end - 1;
+    while (*cursor == ' ' && word <= full) {
+        const char *start = ++cursor;
+        /*!local:re2c
+            (plain \ [#]) plain* {
+                if ((unsigned char)*cursor > ' ') {
                     cursor = start;
                     break;
                 }
-                * { cursor = start; break; }
-            */
-        }
-        if (!reaches_word(parser, cursor))
+                word->parts = NULL;
+                word->text = start;
+                word->length = (uint32_t)(cursor - start);
+                word->start = (uint32_t)(start - source);
+                word->end = (uint32_t)(cursor - source);
+                word->flags = 0;
+                last->next = word;
+                last = word++;
+                continue;
+            }
+            * { cursor = start; break; }
+        */
+    }
+    last->next = first;
+    parser->memory.next = (char *)word;
+    parser->cursor = cursor;
+    return last;
+}
+
+sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
+    for (;;) {
+        if (!parser->input.origin.end)
+            ring = lex_plain_arguments(parser, ring);
+        if (!*parser->cursor || !reaches_word(parser, parser->cursor))
             return ring;
         ring = join_words(ring, pg_lex_word(parser, PARENS_NONE));
-        cursor = parser->cursor;
     }
 }

@@ -14,22 +14,23 @@ static inline uint64_t pg_hash_name(const char *name, size_t length) {
     return XXH3_64bits(name, length);
 }
 
-static inline uint64_t pg_hash_key(uint64_t name_hash, uint32_t scope, uint32_t seed) {
-    return (name_hash ^ ((uint64_t)seed << 32 | scope)) * 0x9e3779b97f4a7c15u;
+/* The multiplier is odd. */
+static inline uint64_t pg_hash_key(uint64_t name_hash, uint32_t scope, uint64_t multiplier) {
+    return (name_hash ^ scope) * multiplier;
 }
 
-static inline uint32_t pg_hash_bucket(uint64_t key_hash, uint32_t bucket_count) {
-    return (uint32_t)((key_hash >> 32) * bucket_count >> 32);
+static inline size_t pg_hash_bucket(uint64_t key_hash, uint64_t bucket_count) {
+    return (size_t)((key_hash >> 32) * bucket_count >> 32);
 }
 
-static inline uint32_t pg_hash_slot(uint64_t key_hash, uint16_t displacement, uint32_t key_count) {
-    return (uint32_t)((((key_hash ^ displacement) * 0xd6e8feb86659fd93u) >> 32) * key_count >> 32);
+static inline size_t pg_hash_slot(uint64_t key_hash, uint16_t displacement, uint64_t key_count) {
+    return (size_t)((((uint32_t)key_hash ^ displacement) * 0x6659fd93u) * key_count >> 32);
 }
 
 /* Letter case makes no difference. A name of one byte has that byte twice. */
-static inline uint32_t pg_hint_row(uint32_t node, char first, char second, uint32_t hint_count) {
+static inline size_t pg_hint_row(uint32_t node, char first, char second, uint64_t hint_count) {
     uint32_t pair = (uint32_t)((unsigned char)first | (unsigned char)second << 8) | 0x2020;
-    return (uint32_t)((uint64_t)((node << 16 | pair) * 0x9e3779b1u) * hint_count >> 32);
+    return (size_t)(((node << 16 | pair) * 0x9e3779b1u) * hint_count >> 32);
 }
 
 #endif

@@ -186,7 +186,9 @@ static inline bool check_gap(reader *r, const char *stop, const pg_json_value *n
 }
 
 static void note_key(reader *r, const pg_json_value *key) {
-    r->keys_alike |= !is_new_at_a_glance(r->json->text, key, &r->keys_seen);
+    const char *text = r->json->text;
+    r->keys_alike |= !is_new_print(text + key->start, text + key->end, &r->keys_seen) ||
+                     (key->size & STRING_ESCAPED);
 }
 
 static inline bool check_token(reader *r, pg_json_value *token) {
@@ -289,10 +291,9 @@ static bool tokenize(reader *r, size_t length, size_t capacity) {
     return check_end(r, result) && r->status == PG_JSON_OK;
 }
 
-/* Kept apart, so that the short cut does not pay for this function's frame. */
-__attribute__((noinline)) static pg_json_status parse_any(pg_json *json, size_t length,
-                                                          pg_json_value *tokens, size_t capacity) {
-    const char *text = json->text;
+pg_json_status pg_json_parse(pg_json *json, const char *text, size_t length, pg_json_value *tokens,
+                             size_t capacity) {
+    *json = (pg_json){.text = text};
     reader r = {.json = json, .tokens = tokens, .end = text + length, .at = text};
     jsmn_init(&r.parser);
     if (length >= 3 && !memcmp(text, "\xef\xbb\xbf", 3)) {
@@ -310,13 +311,4 @@ __attribute__((noinline)) static pg_json_status parse_any(pg_json *json, size_t 
                 check_keys(&r, tokens + i);
     }
     return r.status;
-}
-
-pg_json_status pg_json_parse(pg_json *json, const char *text, size_t length, pg_json_value *tokens,
-                             size_t capacity) {
-    *json = (pg_json){.text = text};
-    if (!pg_json_parse_flat(text, length, tokens, capacity))
-        return parse_any(json, length, tokens, capacity);
-    json->root = tokens;
-    return PG_JSON_OK;
 }

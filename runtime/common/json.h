@@ -67,9 +67,20 @@ static inline const pg_json_value *pg_json_value_of(const pg_json_value *key) {
 /* The value under `key`, or NULL. */
 const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *object, const char *key);
 
-/* pg_json_get for `count` terminated keys, in one pass. */
-void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_text *keys,
+typedef struct {
+    char name[23]; /* of at most 22 bytes, and not empty */
+    unsigned char length;
+} pg_json_key;
+
+/* pg_json_get for `count` keys, in one pass. */
+void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_json_key *keys,
                   size_t count, const pg_json_value **values);
+
+/* Parsing and picking at once, if the text is a plain object of strings; a pg_json then needs only
+ * its `text`. `tokens` and `values` have count + 1 places, and `values` starts as NULL. False says
+ * nothing of the text, and leaves `values` undefined. */
+bool pg_json_pick_flat(const char *text, size_t length, const pg_json_key *keys, size_t count,
+                       pg_json_value *tokens, const pg_json_value **values);
 
 /* Whether `value` is a string that unescapes to `text`. */
 bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char *text);
@@ -84,9 +95,8 @@ bool pg_json_is_text(const pg_json_value *value);
  * pair becomes U+FFFD. `out` needs room for the source's length. */
 size_t pg_json_unescape(const pg_json *json, const pg_json_value *string, char *out);
 
-/* A string's bytes without a terminator: where they stand if they have no escapes, and otherwise
- * unescaped into `out`. */
-pg_text pg_json_string(const pg_json *json, const pg_json_value *string, char *out);
+/* Whether a string has no escapes, so that its bytes can be used where they stand. */
+bool pg_json_plain_string(const pg_json *json, const pg_json_value *string, pg_text *bytes);
 
 /* False unless `value` is a whole number, without fraction or exponent, of at most 18 digits. */
 bool pg_json_integer(const pg_json *json, const pg_json_value *value, long long *number);

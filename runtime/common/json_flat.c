@@ -4,69 +4,65 @@
 #include "json_string.h"
 #include "scan.h"
 
-/* The length of an escape or a multi-byte character that is valid text, or 0. */
-static size_t text_character_length(const char *at, const char *end) {
-    uint32_t code = 0;
-    if (*at != '\\')
-        return (unsigned char)*at < ' ' ? 0 : utf8_decode(at, (size_t)(end - at), &code);
-    size_t length = pg_json_unicode_escape(at, end, &code);
-    return code == 0 || is_surrogate(code) ? 0 : length;
-}
-
-/* Returns where the string ends, past its quote, or NULL. The byte at `end` is the closing brace,
- * so looking one ahead is safe. */
-__attribute__((always_inline)) static inline const char *
-read_string(const char *text, const char *at, const char *end, pg_json_value *token) {
-    at += *at == ' ';
-    if (*at++ != '"')
-        return NULL;
-    *token = (pg_json_value){.type = JSMN_STRING, .start = (int)(at - text)};
-    while (*(at = scan_json_plain(at, end)) != '"') {
-        if (*at == '\\')
-            token->size = STRING_ESCAPED;
-        if (*at == '\\' && short_escape(at[1])) {
-            at += 2;
-            continue;
-        }
-        size_t length = at < end ? text_character_length(at, end) : 0;
-        if (!length)
+/* Returns the closing quote of a string that is not plain at `at`, or NULL. */
+APART const char *finish_string(const char *at, const char *last_block, int *flags) {
+    const char *end = last_block + BLOCK;
+    for (; at < end - 1 && *at != '"'; at = scan_json_blocks(at, last_block)) {
+        uint32_t code = ' ';
+        size_t length = 2;
+        if (*at != '\\')
+            length = (unsigned char)*at < ' ' ? 0 : utf8_decode(at, (size_t)(end - at), &code);
+        else if (!short_escape(at[1]))
+            length = pg_json_unicode_escape(at, end, &code);
+        if (length == 0 || code == 0 || is_surrogate(code))
             return NULL;
+        *flags |= *at == '\\' ? STRING_ESCAPED : 0;
         at += length;
     }
-    token->end = (int)(at - text);
-    return at + 1;
+    return at < end - 1 ? at : NULL;
 }
 
-/* For a key that a glance could not tell from those before it. */
-static bool is_new_key(const char *text, const pg_json_value *tokens, size_t index) {
-    enum { FEW_KEYS = 16 };
-    const pg_json_value *key = &tokens[index];
-    int length = key->end - key->start;
-    if (index / 2 > FEW_KEYS || key->size)
-        return false;
-    for (const pg_json_value *earlier = tokens + 1; earlier < key; earlier += 2)
-        if (earlier->end - earlier->start == length &&
-            !memcmp(text + earlier->start, text + key->start, (size_t)length))
-            return false;
-    return true;
+/* `count` if it is none of them. */
+INLINE size_t index_of(const char *key, size_t length, const char *last_block,
+                       const pg_json_key *keys, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (keys[i].length == length &&
+            (key <= last_block && length <= BLOCK
+                 ? first_mark(~marked(load_block(key) == load_block(keys[i].name))) >= length
+                 : !memcmp(key, keys[i].name, length)))
+            return i;
+    return count;
 }
 
-bool pg_json_parse_flat(const char *text, size_t length, pg_json_value *tokens, size_t capacity) {
-    if (length < 2 || length > PG_JSON_MAX_LENGTH || text[0] != '{' || text[length - 1] != '}')
+bool pg_json_pick_flat(const char *text, size_t length, const pg_json_key *keys, size_t count,
+                       pg_json_value *tokens, const pg_json_value **values) {
+    if (length < BLOCK || length > PG_JSON_MAX_LENGTH || text[0] != '{' || text[length - 1] != '}')
         return false;
-    const char *end = text + length - 1;
-    const char *at = text;
-    uint64_t keys_seen = 0;
-    size_t count = 1;
+    /* The closing brace is plain and is no punctuation that the loop accepts, so nothing reads past
+     * it. */
+    const char *at = text, *last_block = text + length - BLOCK, *end = text + length;
+    uint64_t others = 0;
     do {
-        if (count + 2 > capacity || !(at = read_string(text, at + 1, end, &tokens[count])) ||
-            *at != ':' ||
-            !(is_new_at_a_glance(text, &tokens[count], &keys_seen) ||
-              is_new_key(text, tokens, count)) ||
-            !(at = read_string(text, at + 1, end, &tokens[count + 1])))
+        at += 1 + (at[1] == ' ');
+        if (*at != '"')
             return false;
-        count += 2;
-    } while (*at == ',');
-    tokens[0] = (pg_json_value){JSMN_OBJECT, 0, (int)length, (int)count - 1, -1};
-    return at == end;
+        const char *key = at + 1;
+        at = scan_json_blocks(key, last_block);
+        if (at == end || at[0] != '"' || at[1] != ':')
+            return false;
+        size_t index = index_of(key, (size_t)(at - key), last_block, keys, count);
+        if (index < count ? values[index] != NULL : !is_new_print(key, at, &others))
+            return false;
+        at += 2 + (at[2] == ' ');
+        if (*at != '"')
+            return false;
+        pg_json_value *token = &tokens[index];
+        *token = (pg_json_value){.type = JSMN_STRING, .start = (int)(at + 1 - text)};
+        at = scan_json_blocks(at + 1, last_block);
+        if (at == end || (*at != '"' && !(at = finish_string(at, last_block, &token->size))))
+            return false;
+        token->end = (int)(at - text);
+        values[index] = token;
+    } while (*++at == ',');
+    return at + 1 == end;
 }

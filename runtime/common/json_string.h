@@ -30,18 +30,14 @@ static inline bool is_surrogate(uint32_t code) {
 /* Reads one character of a string that has been checked. */
 uint32_t pg_json_character(const char **at, const char *end);
 
-/* Most small documents show by a glance at each key that none is repeated. `seen` starts as 0. */
-static inline bool is_new_at_a_glance(const char *text, const pg_json_value *key, uint64_t *seen) {
-    const unsigned char *bytes = (const unsigned char *)text;
-    unsigned print =
-        (unsigned)(key->end - key->start) + bytes[key->start] * 5U + bytes[key->end - 1];
+/* Most small documents show by a glance at each key that none is repeated. The key lies between
+ * quotes, and `seen` starts as 0. */
+static inline bool is_new_print(const char *key, const char *end, uint64_t *seen) {
+    unsigned print = (unsigned)(end - key) + (unsigned char)*key * 5U + (unsigned char)end[-1];
     uint64_t bit = (uint64_t)1 << (print % 64);
-    bool is_new = !(*seen & bit) && !(key->size & STRING_ESCAPED);
+    bool is_new = !(*seen & bit);
     *seen |= bit;
     return is_new;
 }
-
-/* Whether the text is a plain object of strings, in which case `tokens` holds it. */
-bool pg_json_parse_flat(const char *text, size_t length, pg_json_value *tokens, size_t capacity);
 
 #endif

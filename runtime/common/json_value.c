@@ -126,41 +126,15 @@ const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *objec
     return NULL;
 }
 
-/* Most keys are a few bytes long, for which two overlapping words are cheaper than a call. */
-static bool same_bytes(const char *a, const char *b, size_t length) {
-    enum { WORD = 4, TWO_WORDS = 8 };
-    if (length >= WORD && length <= TWO_WORDS)
-        return !memcmp(a, b, WORD) && !memcmp(a + length - WORD, b + length - WORD, WORD);
-    while (length > 0 && a[length - 1] == b[length - 1])
-        length--;
-    return length == 0;
-}
-
-static size_t index_of(const pg_json *json, const pg_json_value *key, const pg_text *keys,
-                       size_t count) {
-    size_t length = (size_t)(key->end - key->start);
-    size_t i = 0;
-    if (key->size & STRING_ESCAPED)
-        while (i < count && !pg_json_equals(json, key, keys[i].bytes))
-            i++;
-    else
-        while (i < count && (keys[i].length != length ||
-                             !same_bytes(json->text + key->start, keys[i].bytes, length)))
-            i++;
-    return i;
-}
-
-void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_text *keys,
+void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_json_key *keys,
                   size_t count, const pg_json_value **values) {
     for (size_t i = 0; i < count; i++)
         values[i] = NULL;
-    if (!object || object->type != JSMN_OBJECT)
-        return;
-    for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at)) {
-        size_t index = index_of(json, at, keys, count);
-        if (index < count)
-            values[index] = pg_json_value_of(at);
-    }
+    for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at))
+        for (size_t i = 0; i < count; i++)
+            if ((at->end - at->start == keys[i].length || (at->size & STRING_ESCAPED)) &&
+                pg_json_equals(json, at, keys[i].name))
+                values[i] = pg_json_value_of(at);
 }
 
 pg_text pg_json_source(const pg_json *json, const pg_json_value *value) {
@@ -194,10 +168,9 @@ size_t pg_json_unescape(const pg_json *json, const pg_json_value *string, char *
     return (size_t)(to - out);
 }
 
-pg_text pg_json_string(const pg_json *json, const pg_json_value *string, char *out) {
-    if (string->size & STRING_ESCAPED)
-        return (pg_text){out, pg_json_unescape(json, string, out)};
-    return (pg_text){json->text + string->start, (size_t)(string->end - string->start)};
+bool pg_json_plain_string(const pg_json *json, const pg_json_value *string, pg_text *bytes) {
+    *bytes = (pg_text){json->text + string->start, (size_t)(string->end - string->start)};
+    return !(string->size & STRING_ESCAPED);
 }
 
 bool pg_json_integer(const pg_json *json, const pg_json_value *value, long long *number) {

@@ -46,20 +46,30 @@ enum {
 
 typedef enum {
     TERM_END,
-    TERM_NEEDS,        /* see below */
     TERM_OPTION,       /* number: the option's bit */
     TERM_OPTION_VALUE, /* number: its bit; glob: its value */
-    TERM_OPERAND,      /* glob: any operand after the command's own words */
-    TERM_WORD,         /* glob: the next remaining word of a rule's "command"; these come first */
-    TERM_FINDING,      /* number: a pg_finding */
-    TERM_AT_LEAST,     /* number: operands */
+    TERM_OPERAND,      /* number: the glob's end; glob: any operand after the command's own words */
+    TERM_WORD,     /* likewise, the next remaining word of a rule's "command"; these come first */
+    TERM_FINDING,  /* number: a pg_finding */
+    TERM_AT_LEAST, /* number: operands */
     TERM_AT_MOST,
     TERM_VARIABLE /* glob: NAME=value; a bare NAME is stored as NAME=* */
 } pg_term_kind;
 
-/* Most conditions need one of a few options, and most calls have none of them. Such a condition
- * begins with TERM_NEEDS, whose `glob` is those options' bits, folded into 32. */
-#define PG_FOLD_OPTIONS(bits) ((uint32_t)((bits) | (bits) >> 32))
+/* A text has two of 64 bits, for its first and its last byte, in any letter case. A glob's end is
+ * the bit for whichever of these is plain, or else PG_ANY_END, which every text has. */
+#define PG_FIRST_END(byte) ((unsigned)(byte) % 32)
+#define PG_LAST_END(byte) (32 + (unsigned)(byte) % 32)
+enum { PG_ANY_END = 0 };
+
+/* Most conditions need one of a few options or operands, and most calls have none of them. So a
+ * call's options and ends are folded into 32 traits, and a condition is read only if the call has
+ * one of its `needs`. Bit 0 is no option's, and every call has it. */
+enum { PG_ANY_TRAIT = 1, PG_VARIABLE_TRAIT = 1 << 15 };
+static inline uint32_t pg_traits(uint64_t options, uint64_t ends) {
+    uint32_t folded = (uint32_t)(ends | ends >> 32);
+    return (uint32_t)(options | options >> 32) | (folded << 16) | (folded & 0xffff0000);
+}
 
 /* A condition is a list of terms. It holds if each group holds, and a group if any term does. */
 typedef struct {
@@ -70,10 +80,14 @@ typedef struct {
     pg_name glob;
 } pg_term;
 
+typedef struct {
+    uint32_t terms, needs;
+} pg_condition;
+
 /* One way to read a command's operands. A command's forms end with one that has no condition. */
 typedef struct {
-    uint32_t condition; /* terms */
-    uint32_t roles;     /* the first of role_count in `roles` */
+    uint32_t roles; /* the first of role_count in `roles` */
+    pg_condition when;
     uint8_t role_count;
     uint8_t repeated; /* which role has "..."; role_count if none */
     uint8_t input;    /* the role of standard input; ROLE_FLAG if the table does not say */
@@ -83,13 +97,14 @@ typedef struct {
 /* A row of a list: `rule` applies if the condition holds. */
 typedef struct {
     uint32_t rule;
-    uint32_t condition;
+    pg_condition when;
 } pg_match;
 
 /* A row of a list: a KEY=VALUE argument or a variable whose name fits the glob has this role. */
 typedef struct {
     pg_name glob;
-    uint32_t role;
+    uint8_t role;
+    uint8_t end; /* of the glob */
 } pg_setting;
 
 enum {
@@ -97,7 +112,7 @@ enum {
     COMMAND_HAS_SUBCOMMANDS = 2,     /* it owns KEY_SUBCOMMAND keys */
     COMMAND_HAS_WORDS = 4,           /* KEY_WORD keys */
     COMMAND_HAS_OPTIONS = 8,         /* KEY_OPTION keys */
-    COMMAND_HAS_GLOBALS = 16,        /* some of them OPTION_GLOBAL */
+    COMMAND_INHERITS_OPTIONS = 16,   /* a command above it has some that are OPTION_GLOBAL */
     COMMAND_GUARDS_SUBCOMMANDS = 32, /* some subcommand below it has a rule that asks or denies */
     COMMAND_TAKES_REST = 64,         /* some form ends with a role that takes all that follows */
     COMMAND_HAS_DASH_WORDS = 128     /* it or a parent has an option like -name */
@@ -142,15 +157,17 @@ typedef struct {
 enum { HINT_WILD = 1, PG_SHORTEST_AFFIX = 2, PG_LONGEST_AFFIX = 31 };
 
 typedef struct {
-    uint32_t edges;  /* every child but `deep` */
-    uint32_t wild;   /* edges that no key reaches: `*`, `a*b`, `?`, classes, long affixes */
-    uint32_t deep;   /* the node after a `**` that is not last: zero or more components */
-    uint32_t here;   /* marks of globs that end at this node */
-    uint32_t under;  /* marks of globs that end with `**` after it: one or more components */
-    uint32_t below;  /* `under` and every descendant's marks, less exceptions and rules that allow:
-                        one for each rule, strictest first */
-    uint8_t effects; /* of all marks at and below this node, exceptions too */
-    bool unhinted;   /* some wild child has no plain end */
+    uint32_t edges; /* every child but `deep` */
+    uint32_t wild;  /* edges that no key reaches: `*`, `a*b`, `?`, classes, long affixes */
+    uint32_t deep;  /* the node after a `**` that is not last: zero or more components */
+    uint32_t here;  /* marks of globs that end at this node */
+    uint32_t under; /* marks of globs that end with `**` after it: one or more components */
+    uint32_t below; /* `under` and every descendant's marks, less exceptions and rules that allow:
+                       one for each rule, strictest first */
+    uint32_t initials; /* the PG_FIRST_END of each name that a child could fit */
+    uint8_t effects;   /* of all marks at and below this node, exceptions too */
+    uint8_t under_effects;
+    bool unhinted; /* some wild child has no plain end */
 } pg_path_node;
 
 /* A row of a list: a host or tool name that fits the glob has this mark. */
@@ -167,10 +184,11 @@ typedef struct {
     uint32_t line;
     uint32_t overrides; /* list in `overridden` */
     uint8_t decision;   /* after regrading */
+    bool is_overridden; /* by some rule */
 } pg_rule;
 
 struct pg_policy {
-    uint32_t seed, bucket_count, key_count, hint_count;
+    uint64_t multiplier, bucket_count, key_count, hint_count;
     const uint16_t *displacements;
     const pg_key *keys;
     const char *names;
@@ -194,6 +212,7 @@ struct pg_policy {
     uint32_t variable_globs;     /* settings: the variables that KEY_VARIABLE does not reach */
     uint32_t hosts, tools;       /* name_marks */
     uint32_t digest;             /* in `prose` */
+    uint8_t path_effects;        /* of all path rules */
     uint8_t default_decision;
     uint8_t audit;
 };

@@ -1,6 +1,7 @@
 /* `batch`: one JSON call a line in, exactly one answer a line out. */
 #include <unistd.h>
 
+#include "../common/block.h"
 #include "../hosts/paths.h"
 #include "guard.h"
 #include "input.h"
@@ -23,17 +24,19 @@ typedef enum {
     KEY_COUNT
 } line_key;
 
-static const pg_text keys[KEY_COUNT] = {TEXT("command"),
-                                        TEXT("cwd"),
-                                        TEXT("worktree"),
-                                        TEXT("id"),
-                                        TEXT("home"),
-                                        TEXT("tool"),
-                                        TEXT("path"),
-                                        TEXT("glob"),
-                                        TEXT("url"),
-                                        TEXT("name"),
-                                        TEXT("unseen_keystrokes")};
+#define KEY(name)                                                                                  \
+    { name, sizeof(name) - 1 }
+static const pg_json_key keys[KEY_COUNT] = {KEY("command"),
+                                            KEY("cwd"),
+                                            KEY("worktree"),
+                                            KEY("id"),
+                                            KEY("home"),
+                                            KEY("tool"),
+                                            KEY("path"),
+                                            KEY("glob"),
+                                            KEY("url"),
+                                            KEY("name"),
+                                            KEY("unseen_keystrokes")};
 
 typedef struct {
     const char *name;
@@ -49,7 +52,8 @@ static const line_tool tools[] = {
 
 typedef struct {
     pg_json json;
-    const pg_json_value *values[KEY_COUNT];
+    const pg_json_value *values[KEY_COUNT + 1];
+    pg_json_value tokens[KEY_COUNT + 1];
 } line_members;
 
 typedef struct {
@@ -57,20 +61,41 @@ typedef struct {
     size_t count;
 } matches;
 
+/* The texts of a policy's own rules lie in its `prose`, which ends with a block of padding. */
+static void put_advice(writer *out, const pg_verdict *verdict, const char *text) {
+    size_t length = 0;
+    unsigned nuls = 0;
+    while (*verdict->file && !(nuls = marked(load_block(text + length) == 0)))
+        length += BLOCK;
+    put_escaped(out, nuls ? (pg_text){text, length + first_mark(nuls)} : text_of(text),
+                pg_escape_json);
+}
+
+APART void put_ruling(writer *out, const pg_verdict *verdict) {
+    if (verdict->decision == PG_DENY)
+        put(out, ",\"decision\":\"deny\",\"rule\":\"");
+    else if (verdict->decision == PG_ASK)
+        put(out, ",\"decision\":\"ask\",\"rule\":\"");
+    else
+        put(out, ",\"decision\":\"allow\",\"rule\":\"");
+    put_advice(out, verdict, verdict->rule);
+    put(out, "\",\"reason\":\"");
+    put_advice(out, verdict, verdict->reason);
+    put(out, "\",\"instead\":\"");
+    put_advice(out, verdict, verdict->instead);
+    put(out, "\"");
+}
+
 void put_answer(writer *out, pg_text id, const pg_verdict *verdict) {
     put(out, "{\"id\":");
     if (id.length)
         put_text(out, id);
     else
         put(out, "null");
-    if (verdict->decision == PG_ALLOW && !*verdict->rule) {
+    if (verdict->decision == PG_ALLOW && !*verdict->rule)
         put(out, ",\"decision\":\"allow\",\"rule\":\"\",\"reason\":\"\",\"instead\":\"\"");
-        return;
-    }
-    put_json_member(out, "decision", text_of(pg_decision_name(verdict->decision)));
-    put_json_member(out, "rule", text_of(verdict->rule));
-    put_json_member(out, "reason", text_of(verdict->reason));
-    put_json_member(out, "instead", text_of(verdict->instead));
+    else
+        put_ruling(out, verdict);
 }
 
 static void note_match(void *context, const char *id) {
@@ -101,17 +126,17 @@ static const line_tool *read_tool(request *r, const line_members *line) {
     return NULL;
 }
 
-static bool read_place(request *r, const line_members *line, line_key key, pg_text *folder) {
+INLINE bool read_place(request *r, const line_members *line, line_key key, pg_text *folder) {
     if (!line->values[key])
         return true;
-    if (!read_folder(r, &line->json, line->values[key], keys[key].bytes, folder))
+    if (!read_folder(r, &line->json, line->values[key], keys[key].name, folder))
         return false;
     return !folder->length || folder->bytes[0] == '/' ||
-           REFUSE_MALFORMED(r, "\"", keys[key].bytes, "\" is not an absolute path");
+           REFUSE_MALFORMED(r, "\"", keys[key].name, "\" is not an absolute path");
 }
 
 static bool read_member(request *r, const line_members *line, line_key key, pg_text *text) {
-    return read_text(r, &line->json, line->values[key], keys[key].bytes, text);
+    return read_text(r, &line->json, line->values[key], keys[key].name, text);
 }
 
 static bool read_keystrokes(request *r, const line_members *line) {
@@ -123,12 +148,23 @@ static bool read_keystrokes(request *r, const line_members *line) {
            REFUSE_MALFORMED(r, "\"unseen_keystrokes\" is not true or false");
 }
 
+static bool read_members(request *r, pg_text text, line_members *line) {
+    clear(line->values, sizeof line->values);
+    line->json.text = text.bytes;
+    if (text.length <= MAX_PAYLOAD &&
+        pg_json_pick_flat(text.bytes, text.length, keys, KEY_COUNT, line->tokens, line->values))
+        return true;
+    if (!read_object(r, text, &line->json))
+        return false;
+    pg_json_pick(&line->json, line->json.root, keys, KEY_COUNT, line->values);
+    return true;
+}
+
 /* Returns the line's id as JSON, or nothing. */
 static pg_text judge_line(request *r, pg_text text) {
     line_members line;
-    if (!read_object(r, text, &line.json))
+    if (!read_members(r, text, &line))
         return text_of("");
-    pg_json_pick(&line.json, line.json.root, keys, KEY_COUNT, line.values);
     const line_tool *tool = read_tool(r, &line);
     pg_text subject;
     if (tool && read_member(r, &line, tool->subject, &subject) &&

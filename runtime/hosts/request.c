@@ -2,6 +2,7 @@
  */
 #include "request.h"
 
+#include "../common/block.h"
 #include "writer.h"
 
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
@@ -105,11 +106,15 @@ bool is_given(const pg_json *json, const pg_json_value *value) {
 }
 
 pg_text unescaped(request *r, const pg_json *json, const pg_json_value *string) {
-    return pg_json_string(json, string, take(r, pg_json_source(json, string).length));
+    pg_text text;
+    if (pg_json_plain_string(json, string, &text))
+        return text;
+    char *room = take(r, text.length + 1);
+    return (pg_text){room, pg_json_unescape(json, string, room)};
 }
 
-static bool refuse_member(request *r, const pg_json *json, const pg_json_value *value,
-                          const char *key) {
+APART bool refuse_member(request *r, const pg_json *json, const pg_json_value *value,
+                         const char *key) {
     const char *fault = "\" holds a NUL or half a surrogate pair";
     if (pg_json_type_of(json, value) != PG_JSON_STRING)
         fault = value ? "\" is not a string" : "\" is missing";
@@ -120,7 +125,8 @@ bool read_text(request *r, const pg_json *json, const pg_json_value *value, cons
                pg_text *text) {
     if (!pg_json_is_text(value))
         return refuse_member(r, json, value, key);
-    *text = unescaped(r, json, value);
+    if (!pg_json_plain_string(json, value, text))
+        *text = unescaped(r, json, value);
     return true;
 }
 

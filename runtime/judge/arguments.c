@@ -13,9 +13,13 @@ typedef struct {
     bool choosing; /* the next operand may be a subcommand */
 } reader;
 
-static void add_argument(invocation *call, value text, argument_kind kind, unsigned role,
+INLINE void add_argument(invocation *call, value text, argument_kind kind, unsigned role,
                          unsigned bit) {
     call->arguments[call->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint8_t)bit};
+    if (kind == ARGUMENT_OPTION)
+        call->has_early_roles |= role > ROLE_TEXT;
+    else
+        call->ends |= ends_of(text);
 }
 
 static const pg_key *find_abbreviated(const pg_policy *policy, uint32_t row, value spelling) {
@@ -28,18 +32,35 @@ static const pg_key *find_abbreviated(const pg_policy *policy, uint32_t row, val
     return NULL;
 }
 
-static const pg_key *find_option(const reader *r, value spelling, bool abbreviated) {
+APART const pg_key *find_inherited(const reader *r, value spelling, bool abbreviated) {
     const pg_policy *policy = r->j->policy;
-    for (uint32_t row = r->call->row; row; row = policy->commands[row].parent) {
-        bool own = row == r->call->row;
-        if (!(policy->commands[row].flags & (own ? COMMAND_HAS_OPTIONS : COMMAND_HAS_GLOBALS)))
-            continue;
+    for (const pg_command *at = r->call->command; at->flags & COMMAND_INHERITS_OPTIONS;) {
+        uint32_t row = at->parent;
+        at = &policy->commands[row];
         const pg_key *key = abbreviated ? find_abbreviated(policy, row, spelling)
                                         : pg_lookup(policy, PG_SCOPE(KEY_OPTION, row), spelling);
-        if (key && (own || (key->target >> 24 & OPTION_GLOBAL)))
+        if (key && (key->target >> 24 & OPTION_GLOBAL))
             return key;
     }
     return NULL;
+}
+
+INLINE const pg_key *find_option(const reader *r, value spelling) {
+    unsigned flags = r->call->command->flags;
+    const pg_key *key = NULL;
+    if (flags & COMMAND_HAS_OPTIONS)
+        key = pg_lookup(r->j->policy, PG_SCOPE(KEY_OPTION, r->call->row), spelling);
+    return !key && (flags & COMMAND_INHERITS_OPTIONS) ? find_inherited(r, spelling, false) : key;
+}
+
+APART const pg_key *find_rare_option(const reader *r, value spelling) {
+    return find_option(r, spelling);
+}
+
+static const pg_key *find_longer_option(const reader *r, value spelling) {
+    const pg_key *key = find_abbreviated(r->j->policy, r->call->row, spelling);
+    bool inherits = r->call->command->flags & COMMAND_INHERITS_OPTIONS;
+    return !key && inherits ? find_inherited(r, spelling, true) : key;
 }
 
 static uint64_t option_bit(const pg_key *key) {
@@ -47,7 +68,7 @@ static uint64_t option_bit(const pg_key *key) {
 }
 
 /* `first` takes the place of the word that was read last. */
-static void take_rest(reader *r, pg_role role, value first) {
+APART void take_rest(reader *r, pg_role role, value first) {
     invocation *call = r->call;
     uint32_t count = r->count - r->next + 1;
     const value *rest = r->words + r->next - 1;
@@ -62,31 +83,33 @@ static void take_rest(reader *r, pg_role role, value first) {
     r->next = r->count;
 }
 
-/* `attached` has no text if nothing is attached. Returns whether the option takes a value. */
-static bool take_option(reader *r, const pg_key *key, value attached) {
+/* `attached` has no text if nothing is attached. */
+static void take_values(reader *r, const pg_key *key, value attached) {
     invocation *call = r->call;
     pg_role role = (pg_role)(key->target & 0xff), second = (pg_role)(key->target >> 8 & 0xff);
     unsigned bit = key->target >> 16 & 63;
-    call->options |= option_bit(key);
-    if (role == ROLE_FLAG)
-        return false;
     if (!attached.text && (key->target >> 24 & OPTION_ATTACHED)) {
         if (role == ROLE_PLACEHOLDER || role == ROLE_TEMP_FOLDER)
             add_argument(call, EMPTY_VALUE, ARGUMENT_OPTION, role, bit);
-        return true;
+        return;
     }
     if (!attached.text && r->next == r->count)
-        return true;
+        return;
     value text = attached.text ? attached : r->words[r->next++];
     add_argument(call, text, ARGUMENT_OPTION, ROLE_TAKES_REST(role) ? ROLE_FLAG : role, bit);
     if (ROLE_TAKES_REST(role))
         take_rest(r, role, text);
     else if (second != ROLE_FLAG && r->next < r->count)
         add_argument(call, r->words[r->next++], ARGUMENT_OPTION, second, bit);
-    return true;
 }
 
-static bool take_path_option(reader *r, value name, value attached) {
+/* Returns whether the option takes a value. */
+INLINE bool note_option(reader *r, const pg_key *key) {
+    r->call->options |= option_bit(key);
+    return (key->target & 0xff) != ROLE_FLAG;
+}
+
+APART bool take_path_option(reader *r, value name, value attached) {
     value path = attached.text || r->next == r->count ? attached : r->words[r->next];
     if (!path.text || path.length == 0 || path.text[0] == '-' || !has_byte(path, '.') ||
         !pg_is_path_option(r->j->policy, name))
@@ -98,10 +121,12 @@ static bool take_path_option(reader *r, value name, value attached) {
 }
 
 /* A table's "--*" says that, after a service and a verb, every option takes a value. */
-static void take_any_value(reader *r) {
-    const pg_key *key = find_option(r, LITERAL("--*"), false);
-    if (key && r->next < r->count && byte_at(r->words[r->next], 0) != '-')
-        take_option(r, key, (value){NULL, 0, 0});
+APART void take_any_value(reader *r) {
+    if (r->next == r->count || byte_at(r->words[r->next], 0) == '-')
+        return;
+    const pg_key *key = find_rare_option(r, LITERAL("--*"));
+    if (key && note_option(r, key))
+        take_values(r, key, (value){NULL, 0, 0});
 }
 
 static void read_unlisted(reader *r, value name, value attached) {
@@ -116,14 +141,14 @@ static void read_unlisted(reader *r, value name, value attached) {
         take_any_value(r);
     if (STARTS(name, "--no-") && r->call->options) {
         value undone = pg_concat(r->j, LITERAL("--"), after(name, 5));
-        const pg_key *key = find_option(r, undone, false);
+        const pg_key *key = find_rare_option(r, undone);
         r->call->options &= key ? ~option_bit(key) : UINT64_MAX;
     }
 }
 
 /* --name, --name=value, or a listed -name. False if the word may yet be a cluster. */
 static bool read_named_option(reader *r, value word, bool is_long) {
-    uint32_t equals = find_byte(word, 0, '=');
+    uint32_t equals = scan_for(word.text, word.length, 0, '=');
     value name = {word.text, equals, 0};
     value attached = equals < word.length ? after(word, equals + 1) : (value){NULL, 0, 0};
     if (word.flags & VALUE_UNKNOWN)
@@ -131,16 +156,18 @@ static bool read_named_option(reader *r, value word, bool is_long) {
     bool single = has_style(r->call, STYLE_SINGLE_DASH);
     if (!is_long && !single && name.length <= 2)
         return false;
-    const pg_key *key = find_option(r, single && is_long ? after(name, 1) : name, false);
+    const pg_key *key = find_option(r, single && is_long ? after(name, 1) : name);
     if (!key && is_long && name.length > 2 && has_style(r->call, STYLE_ABBREVIATIONS))
-        key = find_option(r, name, true);
+        key = find_longer_option(r, name);
     if (!key) {
         if (is_long || single)
             read_unlisted(r, name, attached);
         return is_long || single;
     }
     r->call->asks_help |= IS(name, "--help");
-    if (!take_option(r, key, attached) && attached.text) {
+    if (note_option(r, key)) {
+        take_values(r, key, attached);
+    } else if (attached.text) {
         add_argument(r->call, attached, ARGUMENT_OPTION, ROLE_TEXT, key->target >> 16 & 63);
         if (IS(attached, "false"))
             r->call->options &= ~option_bit(key);
@@ -151,13 +178,15 @@ static bool read_named_option(reader *r, value word, bool is_long) {
 /* In a bundle, values are the words that follow; in a cluster, the first is the rest of the word.
  */
 static void read_letters(reader *r, value word, bool is_bundle) {
-    for (uint32_t i = is_bundle ? 0 : 1; i < word.length && !r->call->rest; i++) {
-        char spelling[2] = {'-', word.text[i]};
-        const pg_key *key = find_option(r, (value){spelling, 2, 0}, false);
-        bool attaches = !is_bundle && i + 1 < word.length;
+    for (uint32_t i = is_bundle ? 0 : 1; i < word.length; i++) {
+        char spelling[BLOCK] = {'-', word.text[i]};
+        const pg_key *key = find_option(r, (value){spelling, 2, 0});
         r->after_unlisted = !key;
-        if (key && take_option(r, key, attaches ? after(word, i + 1) : (value){NULL, 0, 0}) &&
-            !is_bundle)
+        if (!key || !note_option(r, key))
+            continue;
+        bool attaches = !is_bundle && i + 1 < word.length;
+        take_values(r, key, attaches ? after(word, i + 1) : (value){NULL, 0, 0});
+        if (!is_bundle || r->call->rest)
             return;
     }
 }
@@ -208,17 +237,9 @@ static bool begins_rest(const reader *r, const pg_form *form, value word) {
     return index >= form->repeated && !IS(word, "-") && find_byte(word, 1, '=') == word.length;
 }
 
-static void read_operand(reader *r, value word) {
+APART void consider_rest(reader *r, value word) {
     invocation *call = r->call;
-    if (r->choosing && read_subcommand(r, word))
-        return;
-    call->doubtful |= r->after_unlisted;
-    r->options_ended |= has_style(call, STYLE_OPTIONS_FIRST) && !r->choosing;
-    add_argument(call, word, ARGUMENT_OPERAND, ROLE_GUESS, 0);
-    call->operands++;
-    if (!may_take_rest(call))
-        return;
-    const pg_form *form = pg_choose_form(r->j, call);
+    const pg_form *form = choose_form(r->j, call);
     /* In `uv --x value run`, the subcommand is still to come. */
     bool deferred = r->choosing && r->next < r->count &&
                     pg_lookup(r->j->policy, PG_SCOPE(KEY_SUBCOMMAND, call->row), r->words[r->next]);
@@ -230,26 +251,47 @@ static void read_operand(reader *r, value word) {
     }
 }
 
-static void read_word(reader *r, value word) {
-    char lead = byte_at(word, 0);
-    bool is_option = !r->options_ended && word.length > 1 &&
-                     (lead == '-' || (lead == '+' && has_style(r->call, STYLE_PLUS_OPTIONS)));
-    if (IS(word, "--") && !r->saw_dashes && (is_option || may_take_rest(r->call))) {
-        const pg_key *key = find_option(r, word, false);
+static void read_operand(reader *r, value word) {
+    invocation *call = r->call;
+    if (r->choosing && read_subcommand(r, word))
+        return;
+    call->doubtful |= r->after_unlisted;
+    if (has_style(call, STYLE_OPTIONS_FIRST) && !r->choosing)
+        r->options_ended = true;
+    add_argument(call, word, ARGUMENT_OPERAND, ROLE_GUESS, 0);
+    call->operands++;
+    if (may_take_rest(call))
+        consider_rest(r, word);
+}
+
+/* False if it is an operand after all. */
+static bool read_dashed_word(reader *r, value word) {
+    if (IS(word, "--") && !r->saw_dashes && (!r->options_ended || may_take_rest(r->call))) {
+        const pg_key *key = find_rare_option(r, word);
         r->call->options |= key ? option_bit(key) : 0;
         r->options_ended = r->saw_dashes = true;
         r->after_unlisted = false;
-    } else if (is_option) {
-        r->after_unlisted = false;
-        bool is_long = word.text[1] == '-';
-        bool may_be_named = is_long || has_style(r->call, STYLE_SINGLE_DASH) ||
-                            (word.length > 2 && (r->call->command->flags & COMMAND_HAS_DASH_WORDS));
-        if (!may_be_named || !read_named_option(r, word, is_long))
-            read_letters(r, word, false);
-    } else {
-        read_operand(r, word);
-        r->after_unlisted = false;
+        return true;
     }
+    if (r->options_ended)
+        return false;
+    r->after_unlisted = false;
+    bool is_long = word.text[1] == '-';
+    bool may_be_named = is_long || has_style(r->call, STYLE_SINGLE_DASH) ||
+                        (word.length > 2 && (r->call->command->flags & COMMAND_HAS_DASH_WORDS));
+    if (!may_be_named || !read_named_option(r, word, is_long))
+        read_letters(r, word, false);
+    return true;
+}
+
+static void read_word(reader *r, value word) {
+    bool dashed =
+        word.length > 1 &&
+        (word.text[0] == '-' || (word.text[0] == '+' && has_style(r->call, STYLE_PLUS_OPTIONS)));
+    if (dashed && read_dashed_word(r, word))
+        return;
+    read_operand(r, word);
+    r->after_unlisted = false;
 }
 
 static void assign_roles(const pg_policy *policy, invocation *call) {
@@ -266,6 +308,8 @@ static void assign_roles(const pg_policy *policy, invocation *call) {
             a->role = roles[count - (total - index)];
         else
             a->role = roles[form->repeated];
+        call->has_operand_roles |= a->role > ROLE_TEXT;
+        call->has_early_roles |= a->role == ROLE_FILE_FILTER || a->role == ROLE_CHDIR;
         index++;
     }
 }
@@ -274,6 +318,7 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
     const pg_policy *policy = j->policy;
     reader r = {.j = j, .call = call, .words = words, .count = count};
     r.choosing = (call->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
+    call->ends = 1 << PG_ANY_END;
     call->arguments = take(j, ((size_t)count + 1) * sizeof *call->arguments);
     if (count && may_take_rest(call) &&
         last_role(policy, &policy->forms[call->command->forms]) == ROLE_FIND_EXPRESSION) {
@@ -285,7 +330,7 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
     while (r.next < count)
         read_word(&r, words[r.next++]);
     if (!call->form)
-        call->form = pg_choose_form(j, call);
+        call->form = choose_form(j, call);
     if (call->operands)
         assign_roles(policy, call);
     /* Rules see the wrapped words as operands too: "uv run pytest". */

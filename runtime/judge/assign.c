@@ -132,7 +132,7 @@ void pg_assign(judge *j, value text, unsigned attributes) {
         list = with_element(j, &a);
     } else {
         if (a.appends)
-            a.text = pg_concat(j, pg_variable(j, a.name.text, a.name.length), a.text);
+            a.text = pg_concat(j, pg_variable(j, a.name), a.text);
         judge_by_name(j, a.name, a.text);
         pg_store(j, pg_bind_scalar(j, a.name, a.text), attributes);
         return;

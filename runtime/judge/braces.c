@@ -112,9 +112,9 @@ static uint64_t list_sequence(judge *j, sequence s, word_list *members) {
     }
     for (long i = 0; i < count; i++) {
         long member = s.first + i * s.stride * direction;
-        char letter = (char)member;
+        char letter[BLOCK] = {(char)member};
         pg_push(j, members,
-                s.letters ? pg_terminated(j, (value){&letter, 1, 0})
+                s.letters ? pg_terminated(j, (value){letter, 1, 0})
                           : pg_decimal(j, member, s.width));
     }
     return 1;
@@ -201,6 +201,6 @@ const sh_word *pg_brace_words(judge *j, const sh_word *word) {
         words[i] = (sh_word){.next = i + 1 < results.count ? &words[i + 1] : NULL,
                              .parts = unflatten(j, results.items[i], parts),
                              .text = "",
-                             .flags = word->flags | WORD_UNKNOWN};
+                             .flags = word->flags | WORD_UNKNOWN | WORD_PARTS};
     return words;
 }

@@ -43,7 +43,9 @@ static outcome builtin_eval(judge *j, const value *words, uint32_t count) {
     uint32_t first = count > 1 && IS(words[1], "--") ? 2 : 1;
     value code = pg_join(j, words + first, count - first, LITERAL(" "));
     /* Whoever writes eval wants the values parsed again, so an unknown one is unknown code. */
-    if (!(code.flags & VALUE_SETUP) && has_byte(code, PG_UNKNOWN_TEXT) && code.length > 1)
+    const uint32_t names = VALUE_PATTERN | VALUE_SPREAD;
+    if (!(code.flags & VALUE_SETUP) && code.length > 1 &&
+        (has_byte(code, PG_UNKNOWN_TEXT) || (code.flags & names) == names))
         pg_hit_opaque(j, code);
     return eval_unless_setup(j, code);
 }

@@ -21,8 +21,10 @@ void pg_enter_folder(judge *j, value path) {
 }
 
 static bool surely_exists(judge *j, value folder, value present) {
+    pg_text home = j->call->home;
     if (is_within(j->start, folder) || is_within(present, folder) ||
-        same_text(folder, (value){j->call->home.bytes, (uint32_t)j->call->home.length, 0}))
+        (home.length && home.length == folder.length &&
+         !memcmp(home.bytes, folder.text, home.length)))
         return folder.text[0] == '/';
     const saved_file *made = j->files ? find_saved(j, pg_resolve(j, folder, true).path) : NULL;
     return made && made->is_folder && !j->lost_folders;
@@ -44,9 +46,9 @@ outcome pg_builtin_cd(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "", '\0', NULL);
     if (a.letters & ~(LETTER_BIT('L') | LETTER_BIT('P') | LETTER_BIT('e') | LETTER_BIT('q')))
         return (outcome){NULL, j->state};
-    value target = a.count ? a.words[0] : pg_variable(j, "HOME", 4);
+    value target = a.count ? a.words[0] : pg_variable(j, LITERAL("HOME"));
     if (IS(target, "-")) {
-        target = pg_variable(j, "OLDPWD", 6);
+        target = pg_variable(j, LITERAL("OLDPWD"));
         pg_print(j, pg_concat(j, target, LITERAL("\n")));
     }
     const state *before = j->state;

@@ -34,9 +34,11 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
         return either_way(j);
     unsigned attributes = declared_attributes(builtin, a);
     bool local = builtin != BUILTIN_EXPORT && builtin != BUILTIN_READONLY && !has_letter(a, 'g');
+    bool may_fail = false; /* at what is no plain name */
     for (uint32_t i = 0; i < a.count; i++) {
         value name = name_in(a.words[i]);
         uint32_t equals = find_byte(a.words[i], 0, '=');
+        may_fail |= name.length == 0 || name.length != equals;
         if (name.length == 0)
             continue;
         if (local)
@@ -54,7 +56,7 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
             j->state = merge(j, j->state, afterwards(j, pg_eval(j, a.words[i])));
         pg_assign(j, a.words[i], attributes);
     }
-    return succeeds(j);
+    return may_fail ? either_way(j) : succeeds(j);
 }
 
 outcome pg_builtin_unset(judge *j, const value *words, uint32_t count) {

@@ -1,77 +1,91 @@
-/* Comparing, copying and searching short texts eight bytes at a time. A call to the C library
- * costs more than a whole word does here. Nothing reads outside the given bytes. */
+/* Comparing, copying and searching the judge's texts, a block at a time. A call to the C library
+ * costs more than a whole word does here.
+ *
+ * All but copy_exactly may read up to BLOCK - 1 bytes past a text. value.h says why they can. */
 #ifndef PG_BYTES_H
 #define PG_BYTES_H
 
+#include "../common/block.h"
 #include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 
-#define EACH_BYTE(byte) (0x0101010101010101u * (uint8_t)(byte))
-
-/* The first byte is the lowest. */
-static inline uint64_t load_eight(const char *bytes) {
-    uint64_t eight;
-    memcpy(&eight, bytes, 8);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    eight = __builtin_bswap64(eight);
-#endif
-    return eight;
+INLINE uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
 }
 
-/* The top bit of the first zero byte, and perhaps of later bytes; 0 if none is zero. */
-static inline uint64_t zero_bytes(uint64_t eight) {
-    return (eight - EACH_BYTE(1)) & ~eight & EACH_BYTE(0x80);
+INLINE block capitals_of(block bytes) {
+    return (bytes > 'A' - 1) & ~(bytes > 'Z');
 }
 
-static inline bool same_bytes(const char *a, const char *b, size_t length) {
-    if (length < 4)
-        return !length ||
-               (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
-    if (length < 8)
-        return !memcmp(a, b, 4) && !memcmp(a + length - 4, b + length - 4, 4);
-    for (size_t i = 0; i + 8 < length; i += 8)
-        if (memcmp(a + i, b + i, 8) != 0)
-            return false;
-    return !memcmp(a + length - 8, b + length - 8, 8);
+INLINE block lowered(block bytes) {
+    return bytes | (capitals_of(bytes) & ('a' ^ 'A'));
 }
 
-static inline char *copy_bytes(char *to, const char *from, size_t length) {
-    if (length >= 16) {
-        for (size_t i = 0; i + 16 < length; i += 16) {
-            memcpy(to + i, from + i, 16);
-            __asm__(""); /* or the compiler turns the loop back into a call */
-        }
-        memcpy(to + length - 16, from + length - 16, 16);
+/* How many bytes are equal before the first that differ; at least `length` if none of those do. */
+INLINE size_t count_equal(const char *a, const char *b, size_t length) {
+    size_t at = 0;
+    for (; at < length; at += BLOCK) {
+        unsigned differing = marked(load_block(a + at) == load_block(b + at)) ^ 0xffff;
+        if (differing)
+            return at + first_mark(differing);
+    }
+    return at;
+}
+
+INLINE bool same_bytes(const char *a, const char *b, size_t length) {
+    return count_equal(a, b, length) >= length;
+}
+
+/* The same, for a constant of 1 to 16 bytes that is followed by padding. */
+INLINE bool same_as_constant(const char *text, const char *constant, size_t length) {
+    if (length > 8)
+        return load_eight(text) == load_eight(constant) &&
+               load_eight(text + length - 8) == load_eight(constant + length - 8);
+    if (length == 3)
+        return !(((uint32_t)load_eight(text) ^ (uint32_t)load_eight(constant)) << 8);
+    return !((load_eight(text) ^ load_eight(constant)) & UINT64_MAX >> 8 * (8 - length));
+}
+
+/* Writes as far past the end as it reads, so nothing that is in use may follow `to`. */
+INLINE char *copy_bytes(char *to, const char *from, size_t length) {
+    for (size_t at = 0; at < length; at += BLOCK) {
+        store_block(to + at, load_block(from + at));
+        __asm__(""); /* or the compiler turns the loop back into a call */
+    }
+    return to;
+}
+
+/* For the caller's texts, which have no padding. */
+INLINE char *copy_exactly(char *to, const char *from, size_t length) {
+    if (length >= BLOCK) {
+        copy_bytes(to, from, length - BLOCK);
+        store_block(to + length - BLOCK, load_block(from + length - BLOCK));
     } else if (length >= 8) {
         memcpy(to, from, 8);
         memcpy(to + length - 8, from + length - 8, 8);
-    } else if (length >= 4) {
-        memcpy(to, from, 4);
-        memcpy(to + length - 4, from + length - 4, 4);
-    } else if (length) {
-        to[0] = from[0];
-        to[length / 2] = from[length / 2];
-        to[length - 1] = from[length - 1];
+    } else {
+        for (size_t at = 0; at < length; at++) {
+            to[at] = from[at];
+            __asm__("");
+        }
     }
     return to;
 }
 
 /* The index of the byte at or after `from`, or else the length. */
-static inline uint32_t scan_for(const char *text, uint32_t length, uint32_t from, char byte) {
-    if (length < 8) {
-        while (from < length && text[from] != byte)
-            from++;
-        return from < length ? from : length;
+INLINE uint32_t scan_for(const char *text, uint32_t length, uint32_t from, char byte) {
+    for (; from < length; from += BLOCK) {
+        unsigned found = marked(load_block(text + from) == (signed char)byte);
+        if (found) {
+            from += first_mark(found);
+            break;
+        }
     }
-    for (; from < length; from += 8) {
-        uint32_t at = from + 8 <= length ? from : length - 8;
-        uint64_t found =
-            zero_bytes(~(~(load_eight(text + at) ^ EACH_BYTE(byte)) >> 8 * (from - at)));
-        if (found)
-            return from + (uint32_t)__builtin_ctzll(found) / 8;
-    }
-    return length;
+    return smaller(from, length);
+}
+
+/* Whether one of a block's marks lies before the text's end, which is `left` bytes away. */
+INLINE bool has_mark(unsigned marks, uint32_t left) {
+    return marks && first_mark(marks) < left;
 }
 
 #endif

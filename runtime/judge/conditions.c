@@ -10,11 +10,9 @@ typedef struct {
     uint32_t first, operands;
 } view;
 
-static bool any_argument(view *v, const pg_term *term) {
+APART bool any_argument(const view *v, const pg_term *term) {
     const invocation *call = v->call;
     bool of_option = term->kind == TERM_OPTION_VALUE;
-    if (of_option && !(call->options >> term->number & 1))
-        return false;
     spend(v->j, call->count / 8);
     for (uint32_t i = of_option ? 0 : v->first; i < call->count; i++) {
         const argument *a = &call->arguments[i];
@@ -38,7 +36,7 @@ static bool is_setting(judge *j, const binding *entry, const void *term) {
 }
 
 /* Whether its `path` arguments, and its folder unless an operand is one, all lie in scratch. */
-static __attribute__((noinline)) bool works_in_scratch(judge *j, const invocation *call) {
+APART bool works_in_scratch(judge *j, const invocation *call) {
     const state *before = j->state;
     bool inside = true, has_operand = false;
     for (uint32_t i = 0; i < call->count; i++) {
@@ -63,25 +61,30 @@ static bool is_found(const view *v, unsigned finding) {
     return v->j->scope->findings >> finding & 1;
 }
 
-static bool term_holds(view *v, const pg_term *term) {
+APART bool rare_term_holds(const view *v, const pg_term *term) {
     switch (term->kind) {
-    case TERM_OPTION:
-        return v->call->options >> term->number & 1;
     case TERM_FINDING:
         return is_found(v, term->number);
     case TERM_AT_LEAST:
         return v->operands >= term->number;
     case TERM_AT_MOST:
         return v->operands <= term->number;
-    case TERM_VARIABLE:
-        return pg_trie_any(v->j, v->j->state->variables, is_setting, term);
     default:
-        return any_argument(v, term);
+        return pg_trie_any(v->j, v->j->state->variables, is_setting, term);
     }
 }
 
+INLINE bool term_holds(const view *v, const pg_term *term) {
+    if (term->kind < TERM_OPERAND)
+        return (v->call->options >> term->number & 1) &&
+               (term->kind == TERM_OPTION || any_argument(v, term));
+    if (term->kind == TERM_OPERAND)
+        return (v->call->ends >> term->number & 1) && any_argument(v, term);
+    return rare_term_holds(v, term);
+}
+
 /* Returns the term after the words, or NULL if they are not there. */
-static const pg_term *match_words(view *v, const pg_term *term, bool leading) {
+APART const pg_term *match_words(const view *v, const pg_term *term, bool leading) {
     const invocation *call = v->call;
     spend(v->j, call->count / 8);
     for (uint32_t i = v->first; term->kind == TERM_WORD && i < call->count; i++) {
@@ -96,50 +99,52 @@ static const pg_term *match_words(view *v, const pg_term *term, bool leading) {
     return term->kind == TERM_WORD ? NULL : term;
 }
 
-static bool terms_hold(view *v, const pg_term *term, bool leading) {
+static bool terms_hold(const view *v, uint32_t list, bool leading) {
+    const pg_term *term = &v->j->policy->terms[list];
     if (term->kind == TERM_WORD && !(term = match_words(v, term, leading)))
         return false;
-    for (bool group = false; term->kind != TERM_END; term++) {
-        group = group || term_holds(v, term) != term->negated;
-        if (term->or_next)
-            continue;
-        if (!group)
-            return false;
-        group = false;
+    for (; term->kind != TERM_END; term++) {
+        for (; term_holds(v, term) == term->negated; term++)
+            if (!term->or_next)
+                return false;
+        while (term->or_next)
+            term++;
     }
     return true;
 }
 
-static inline bool holds(view *v, uint32_t condition, bool leading) {
-    const pg_term *term = &v->j->policy->terms[condition];
-    if (term->kind != TERM_NEEDS)
-        return terms_hold(v, term, leading);
-    return (term->glob & PG_FOLD_OPTIONS(v->call->options)) && terms_hold(v, term + 1, leading);
+INLINE uint32_t traits_of(const judge *j, const invocation *call) {
+    return pg_traits(call->options, call->ends) | PG_ANY_TRAIT |
+           (j->state->variables ? PG_VARIABLE_TRAIT : 0);
 }
 
-const pg_form *pg_choose_form(judge *j, const invocation *call) {
-    const pg_form *form = &j->policy->forms[call->command->forms];
+const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *form) {
     view v = {j, call, call->first, call->operands};
-    while (form->condition && !holds(&v, form->condition, false))
+    uint32_t traits = traits_of(j, call);
+    while (form->when.terms &&
+           !((form->when.needs & traits) && terms_hold(&v, form->when.terms, false)))
         form++;
     return form;
 }
 
-static bool match_list(view *v, uint32_t list) {
-    const pg_policy *policy = v->j->policy;
+APART bool match_row(const view *v, const pg_match *row) {
+    bool allows = v->j->policy->rules[row->rule].decision == PG_ALLOW;
     bool only_help = v->call->asks_help && (v->call->command->flags & COMMAND_DESCRIBED);
+    if ((only_help && !allows) || !terms_hold(v, row->when.terms, allows))
+        return false;
+    pg_hit(v->j, row->rule, NULL);
+    return true;
+}
+
+INLINE bool match_list(const view *v, uint32_t list, uint32_t traits) {
     bool matched = false;
-    for (const pg_match *row = &policy->matches[list]; row->rule; row++) {
-        bool allows = policy->rules[row->rule].decision == PG_ALLOW;
-        if ((allows || !only_help) && holds(v, row->condition, allows)) {
-            pg_hit(v->j, row->rule, NULL);
-            matched = true;
-        }
-    }
+    for (const pg_match *row = &v->j->policy->matches[list]; row->rule; row++)
+        if (row->when.needs & traits)
+            matched |= match_row(v, row);
     return matched;
 }
 
-static bool match_by_word(view *v, uint32_t row) {
+APART bool match_by_word(const view *v, uint32_t row, uint32_t traits) {
     bool matched = false;
     for (uint32_t i = v->first; i < v->call->count; i++) {
         const argument *a = &v->call->arguments[i];
@@ -147,20 +152,22 @@ static bool match_by_word(view *v, uint32_t row) {
             continue;
         const pg_key *key =
             pg_lookup(v->j->policy, PG_SCOPE(KEY_WORD, row), pg_lower(v->j, a->value));
-        matched |= key && match_list(v, key->target);
+        matched |= key && match_list(v, key->target, traits);
     }
     return matched;
 }
 
 bool pg_match_rules(judge *j, const invocation *call) {
     view v = {j, call, call->first, call->operands};
+    uint32_t traits = traits_of(j, call);
     bool matched = false;
-    for (uint32_t row = call->row; row; row = j->policy->commands[row].parent) {
-        const pg_command *command = &j->policy->commands[row];
-        if (command->matches)
-            matched |= match_list(&v, command->matches);
+    const pg_command *command = call->command;
+    for (uint32_t row = call->row; row; command = &j->policy->commands[row]) {
+        matched |= match_list(&v, command->matches, traits);
         if (command->flags & COMMAND_HAS_WORDS)
-            matched |= match_by_word(&v, row);
+            matched |= match_by_word(&v, row, traits);
+        if (!(row = command->parent))
+            break;
         while (v.first && call->arguments[--v.first].kind != ARGUMENT_SUBCOMMAND)
             ;
         v.operands++;

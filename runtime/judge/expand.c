@@ -10,15 +10,16 @@ void pg_end_field(expansion *e) {
         field.flags &= ~(VALUE_PATTERN | VALUE_DEEP);
         if (live && pg_has_wildcard(field))
             field.flags |= VALUE_PATTERN | (e->field.value.flags & VALUE_DEEP);
-        if (e->vanishes && field.length == 0)
+        if ((e->vanishes && (field.length == 0 || is_unknown_byte(field.text[0]))) ||
+            (e->dead_bracket && (field.flags & VALUE_PATTERN)))
             field.flags |= VALUE_SPREAD;
         pg_push(e->j, e->fields, field);
     }
     e->field = (builder){.value = EMPTY_VALUE};
-    e->present = e->vanishes = e->globbing = false;
+    e->present = e->vanishes = e->globbing = e->dead_bracket = false;
 }
 
-static void add_escaped(expansion *e, value text) {
+APART void add_escaped(expansion *e, value text) {
     for (uint32_t i = 0; i < text.length; i++) {
         if (strchr("*?[]\\", text.text[i]))
             pg_append(e->j, &e->field, LITERAL("\\"));
@@ -33,7 +34,11 @@ static void add_text(expansion *e, value text, bool quoted) {
         pg_append(e->j, &e->field, text);
     e->present |= quoted;
     e->setup = (text.flags & VALUE_SETUP) != 0;
-    if (!quoted && e->mode == EXPAND_FIELDS)
+    if (e->mode != EXPAND_FIELDS)
+        return;
+    if (quoted)
+        e->dead_bracket |= has_byte(text, '[') && !(text.flags & VALUE_PATTERN);
+    else
         e->globbing |= pg_has_wildcard(text) || has_byte(text, '[');
 }
 
@@ -81,7 +86,7 @@ void pg_split(judge *j, value text, value separators, word_list *fields) {
 
 void pg_add_result(expansion *e, value result, bool quoted) {
     spend(e->j, result.length / BYTES_PER_STEP);
-    if (quoted || e->mode != EXPAND_FIELDS)
+    if (quoted || e->mode != EXPAND_FIELDS || e->unsplit)
         add_text(e, result, quoted);
     else
         add_split(e, result, pg_field_separators(e->j));
@@ -92,8 +97,8 @@ static value tilde_folder(judge *j, value user) {
     if (IS(user, "+"))
         return pg_folder(j);
     if (IS(user, "-"))
-        return pg_variable(j, "OLDPWD", 6);
-    value home = pg_variable(j, "HOME", 4);
+        return pg_variable(j, LITERAL("OLDPWD"));
+    value home = pg_variable(j, LITERAL("HOME"));
     if (user.length == 0)
         return home.length ? home : UNKNOWN_VALUE;
     if (IS(user, "root"))
@@ -142,7 +147,8 @@ static void add_with_tildes(expansion *e, value text, bool first, bool last, boo
             end < text.length || last ? tilde_folder(e->j, slice(text, at + 1, end)) : EMPTY_VALUE;
         if (folder.length == 0)
             continue;
-        add_unquoted(e, slice(text, done, at), in_operand);
+        if (at > done)
+            add_unquoted(e, slice(text, done, at), in_operand);
         add_text(e, folder, true);
         done = end;
         at = end - 1;
@@ -208,6 +214,14 @@ void pg_add_operand(expansion *e, const sh_word *operand) {
     ascend(e->j);
 }
 
+static bool has_stray_dollar(const sh_word *word) {
+    for (const sh_part *part = word->parts; part && (part = part->next);)
+        if (part->kind == PART_TEXT && !part->quoted &&
+            has_byte((value){part->text, part->length, 0}, '$'))
+            return true;
+    return false;
+}
+
 static void expand_fields(expansion *e, const sh_word *word) {
     judge *j = e->j;
     const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
@@ -215,12 +229,18 @@ static void expand_fields(expansion *e, const sh_word *word) {
         copies = NULL;
     e->never_assigns |= copies != NULL;
     for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
+        e->unsplit = has_stray_dollar(one) && pg_choose(j, 2) == 1;
         add_word(e, one, false);
         pg_end_field(e);
     }
 }
 
 void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
+    if (word->flags == WORD_GLOB) {
+        value text = {word->text, word->length, 0};
+        pg_push(j, fields, with_flags(text, pg_has_wildcard(text) ? VALUE_PATTERN : 0));
+        return;
+    }
     expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
     expand_fields(&e, word);
 }

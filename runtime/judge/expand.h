@@ -12,7 +12,7 @@ typedef struct {
 } variable;
 
 /* variables.c. Reading a variable that has several values picks one for this reading of the
- * command; pg_each_way (walk.h) comes back for the others. */
+ * command; each_way (walk.h) comes back for the others. */
 uint32_t pg_choose(judge *j, uint32_t count);
 variable pg_read_variable(judge *j, value name);
 value pg_element(judge *j, variable list, uint32_t index); /* NOT_FOUND: any */
@@ -54,8 +54,10 @@ typedef struct {
     bool present;       /* the field counts even if it is empty */
     bool vanishes;      /* or perhaps not, as an empty "$@" can take "$x$@" with it */
     bool globbing;      /* it has unquoted text, whose wildcards are live */
+    bool dead_bracket;  /* it has a quoted [, which its text cannot tell from a live one */
     bool assigns;       /* the word begins like an assignment */
     bool never_assigns; /* a=~ is plain text in an array, and after braces */
+    bool unsplit;       /* a $ that begins no expansion can keep bash from splitting the word */
     bool setup;         /* its last piece is VALUE_SETUP */
 } expansion;
 

@@ -21,7 +21,7 @@ typedef struct {
 
 static const selection everything = {.breadth = SELECTS_ALL};
 
-static value peek(const finder *f) {
+INLINE value peek(const finder *f) {
     return f->next < f->count ? f->words[f->next] : EMPTY_VALUE;
 }
 
@@ -84,11 +84,11 @@ static bool read_action(finder *f, value word, selection s) {
         word_list paths = paths_of(f, s);
         for (uint32_t i = 0; i < paths.count; i++)
             pg_judge_argument(f->j, ROLE_DELETE, paths.items[i]);
-    } else if (pg_is_among(word, "-exec -ok -execdir -okdir ")) {
+    } else if (IS_AMONG(word, "-exec -ok -execdir -okdir ")) {
         run_action(f, s, last_byte(word) == 'r');
     } else if (IS(word, "-print") || IS(word, "-print0")) {
         print_paths(f, s);
-    } else if (pg_is_among(word, "-ls -printf -fls -fprint -fprint0 -fprintf ")) {
+    } else if (IS_AMONG(word, "-ls -printf -fls -fprint -fprint0 -fprintf ")) {
         if (word.text[1] == 'f')
             pg_judge_argument(f->j, ROLE_WRITE, next_word(f));
         if (last_byte(word) == 'f')
@@ -111,7 +111,7 @@ static selection read_test(finder *f, value word) {
     static const selection some = {.breadth = SELECTS_SOME};
     if (IS(word, "-name") || IS(word, "-iname"))
         return named(f, next_word(f));
-    if (pg_is_among(word, "-path -ipath -wholename -iwholename ")) {
+    if (IS_AMONG(word, "-path -ipath -wholename -iwholename ")) {
         value glob = next_word(f);
         return byte_at(glob, 0) == '/' ? some : named(f, glob);
     }
@@ -123,18 +123,18 @@ static selection read_test(finder *f, value word) {
         value regex = next_word(f);
         return IS(regex, ".*") || IS(regex, ".+") ? everything : some;
     }
-    if (pg_is_among(word, "-maxdepth -mindepth -regextype -fstype -user -group -uid -gid ")) {
+    if (IS_AMONG(word, "-maxdepth -mindepth -regextype -fstype -user -group -uid -gid ")) {
         next_word(f);
         return everything;
     }
     if (STARTS(word, "-newer") ||
-        pg_is_among(
-            word, "-amin -atime -anewer -cmin -ctime -cnewer -mmin -mtime -Bmin -Btime -size -perm "
-                  "-links -inum -samefile -lname -ilname -used ")) {
+        IS_AMONG(word,
+                 "-amin -atime -anewer -cmin -ctime -cnewer -mmin -mtime -Bmin -Btime -size -perm "
+                 "-links -inum -samefile -lname -ilname -used ")) {
         next_word(f);
         return some;
     }
-    return pg_is_among(word, "-empty -executable -nouser -nogroup -false ") ? some : everything;
+    return IS_AMONG(word, "-empty -executable -nouser -nogroup -false ") ? some : everything;
 }
 
 static selection read_alternatives(finder *f, selection so_far);

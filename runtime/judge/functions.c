@@ -63,12 +63,15 @@ void pg_make_local(judge *j, value name) {
         return;
     /* If it is local already, it keeps its value. */
     const state *kept = pg_trie_find(call->perhaps_shadowed, name) ? j->state : NULL;
-    if (call != j->shell->outer_function) {
+    /* The caller's values, all of them: this reading may have narrowed them to one. */
+    const binding *callers = pg_trie_find(call->entry->variables, name);
+    const binding *present = pg_trie_find(j->state->variables, name);
+    if (call == j->shell->outer_function) {
+        /* A subshell's locals are not recorded, as nothing has to be put back. */
+        kept = present != callers ? j->state : kept;
+    } else {
         if (pg_trie_find(call->shadowed, name))
             return;
-        /* The caller's values, all of them: this reading may have narrowed them to one. */
-        const binding *callers = pg_trie_find(call->entry->variables, name);
-        const binding *present = pg_trie_find(j->state->variables, name);
         const trie **saved =
             j->branches > call->branches ? &call->perhaps_shadowed : &call->shadowed;
         const binding *earlier = pg_trie_find(call->perhaps_shadowed, name);
@@ -97,7 +100,7 @@ static unsigned recursions(judge *j, const sh_node *body) {
 
 static outcome walk_function(judge *j, definition *function, const value *arguments,
                              uint32_t count) {
-    static const value any = {"\xff", 1, VALUE_UNKNOWN | VALUE_SPREAD};
+    static const value any = {PADDED("\xff"), 1, VALUE_UNKNOWN | VALUE_SPREAD};
     enum { EXACT_CALLS = 2 }; /* one more follows with unknown arguments, standing for the rest */
     unsigned active = recursions(j, function->body);
     if (active > EXACT_CALLS)
@@ -121,10 +124,8 @@ static outcome walk_function(judge *j, definition *function, const value *argume
     j->function = call.outer;
     j->state = call.entry;
     o = (outcome){merge(j, o.ok, call.returns.all), merge(j, o.failed, call.returns.all)};
-    if (call.perhaps_shadowed) {
-        outcome local = pg_restore_all(j, o, call.perhaps_shadowed);
-        o = (outcome){merge(j, o.ok, local.ok), merge(j, o.failed, local.failed)};
-    }
+    if (call.perhaps_shadowed)
+        o = merge_outcomes(j, o, pg_restore_all(j, o, call.perhaps_shadowed));
     return pg_restore_all(j, o, call.shadowed);
 }
 

@@ -49,7 +49,7 @@ static bool in_class(value glob, uint32_t at, uint32_t end, char c) {
 }
 
 /* The position after the one-byte item at `at` if it matches, else 0. */
-static uint32_t match_item(value glob, uint32_t at, char c) {
+APART uint32_t match_item(value glob, uint32_t at, char c) {
     char item = glob.text[at];
     if (item == '[') {
         uint32_t end = class_end(glob, at);
@@ -61,35 +61,63 @@ static uint32_t match_item(value glob, uint32_t at, char c) {
     return item == c || item == '?' ? at + 1 : 0;
 }
 
+/* The first place from `at` on where what follows a star could begin, in any letter case. */
+INLINE uint32_t next_candidate(char item, value text, uint32_t at) {
+    for (; is_plain(item) && at < text.length; at += BLOCK) {
+        unsigned found = marked((load_block(text.text + at) | 32) == (signed char)(item | 32));
+        if (found)
+            return at + first_mark(found);
+    }
+    return at;
+}
+
+/* How many of the next bytes, up to a block, are plain in the glob and the same in the text. */
+INLINE uint32_t plain_run(const char *glob, const char *text, bool fold) {
+    block wanted = load_block(glob), given = load_block(text);
+    if (fold)
+        given = lowered(given);
+    block special = (wanted == '*') | (wanted == '?') | (wanted == '[') | (wanted == '\\');
+    return first_mark(~marked((wanted == given) & ~special));
+}
+
 bool pg_glob(value glob, value text, bool fold) {
     uint32_t g = 0, t = 0, after_star = 0, star_end = 0;
     while (t < text.length) {
-        if (byte_at(glob, g) == '*') {
-            after_star = ++g;
-            star_end = t;
-            if (g == glob.length)
+        uint32_t next = 0, taken = 1;
+        if (g < glob.length && glob.text[g] == '*') {
+            if ((after_star = ++g) == glob.length)
                 return true;
+            t = star_end = next_candidate(glob.text[g], text, t);
             continue;
         }
-        char c = fold ? to_lower(text.text[t]) : text.text[t];
-        uint32_t next = g < glob.length ? match_item(glob, g, c) : 0;
+        if (g < glob.length && is_plain(glob.text[g])) {
+            taken = smaller(plain_run(glob.text + g, text.text + t, fold),
+                            smaller(glob.length - g, text.length - t));
+            next = taken ? g + taken : 0;
+        } else if (g < glob.length) {
+            next = match_item(glob, g, fold ? to_lower(text.text[t]) : text.text[t]);
+        }
         if (!next && !after_star)
             return false;
         g = next ? next : after_star;
-        t = next ? t + 1 : ++star_end;
+        t = next ? t + taken : (star_end = next_candidate(glob.text[g], text, star_end + 1));
     }
     while (byte_at(glob, g) == '*')
         g++;
     return g == glob.length;
 }
 
+APART bool has_class(value text) {
+    return find_byte(text, find_byte(text, 0, '['), ']') < text.length;
+}
+
 bool pg_has_wildcard(value text) {
-    bool open = false;
-    for (uint32_t i = 0; i < text.length; i++) {
-        char c = text.text[i];
-        if (c == '*' || c == '?' || (c == ']' && open))
+    bool may_have_class = false;
+    for (uint32_t at = 0; at < text.length; at += BLOCK) {
+        block bytes = load_block(text.text + at);
+        if (has_mark(marked((bytes == '*') | (bytes == '?')), text.length - at))
             return true;
-        open |= c == '[';
+        may_have_class |= has_mark(marked(bytes == '['), text.length - at);
     }
-    return false;
+    return may_have_class && has_class(text);
 }

@@ -17,7 +17,7 @@ static value checked_input(judge *j, pg_text text) {
     if (text.length > PG_MAX_COMMAND)
         pg_stop_at_limit(j, "The command is longer than 1 MiB.");
     refuse_nul(j, text);
-    return text.length ? pg_value(text.bytes, text.length) : EMPTY_VALUE;
+    return pg_value(pg_adopt(j, text).text, text.length);
 }
 
 static value tool_path(judge *j, value path) {
@@ -26,7 +26,7 @@ static value tool_path(judge *j, value path) {
     if (path.length > PG_MAX_PATH)
         pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
     if (IS(path, "~") || STARTS(path, "~/"))
-        return pg_concat(j, pg_variable(j, "HOME", 4), after(path, 1));
+        return pg_concat(j, pg_variable(j, LITERAL("HOME")), after(path, 1));
     return path;
 }
 
@@ -71,8 +71,7 @@ static void judge_command(judge *j) {
     pg_text input = j->call->input;
     if (input.length > PG_MAX_COMMAND)
         pg_stop_at_limit(j, "The command is longer than 1 MiB.");
-    value source = {input.length ? input.bytes : "", (uint32_t)input.length, 0};
-    source = pg_terminated(j, source);
+    value source = pg_adopt(j, input);
     sh_script script = pg_parse_shell(source.text, source.length, 0, &j->memory);
     if (script.status != PARSE_OK) {
         refuse_nul(j, input);
@@ -84,16 +83,19 @@ static void judge_command(judge *j) {
     pg_walk_call(j, script.commands);
 }
 
-static void judge_call(judge *j) {
-    pg_enter_start_folder(j);
-    if (j->call->tool == PG_TOOL_SHELL) {
-        judge_command(j);
-        return;
-    }
+APART void judge_tool_call(judge *j) {
     scope hits;
     open_scope(j, &hits);
     judge_tool(j, checked_input(j, j->call->input));
     close_scope(j, &hits);
+}
+
+APART void judge_call(judge *j) {
+    pg_enter_start_folder(j);
+    if (j->call->tool == PG_TOOL_SHELL)
+        judge_command(j);
+    else
+        judge_tool_call(j);
 }
 
 static pg_verdict word_verdict(const judge *j) {
@@ -115,24 +117,25 @@ static pg_verdict word_verdict(const judge *j) {
 
 /* Apart from pg_judge, so that the judge is no local of the function that is jumped back into. */
 static void judge_until_done(judge *j) {
-    sigjmp_buf done;
-    j->done = &done;
-    if (!sigsetjmp(done, 0))
+    if (!sigsetjmp(j->done, 0))
         judge_call(j);
-    j->done = NULL;
 }
 
 /* It stays a function of this name in the guard, where the benchmark counts its instructions. */
 __attribute__((used, noinline)) pg_verdict pg_judge(const pg_policy *policy, const pg_call *call,
                                                     void *scratch, size_t size) {
-    size_t padding = (0 - (uintptr_t)scratch) % 8;
-    judge j = {.policy = policy,
-               .call = call,
-               .steps = BASE_STEPS,
-               .io = {.input = with_flags(UNKNOWN_VALUE, VALUE_TERMINAL), .shown = true}};
-    if (scratch && size > padding) {
-        j.kept = j.memory.next = (char *)scratch + padding;
-        j.memory.end = j.memory.next + (size - padding) / 8 * 8;
+    judge j;
+    clear(&j, offsetof(judge, places.resolved));
+    j.policy = policy;
+    j.call = call;
+    j.steps = BASE_STEPS;
+    j.io.input = with_flags(UNKNOWN_VALUE, VALUE_TERMINAL);
+    j.io.shown = true;
+    /* The last block stays free, as the padding of whatever text comes last. */
+    size_t unaligned = (0 - (uintptr_t)scratch) % 8;
+    if (scratch && size > unaligned + BLOCK) {
+        j.kept = j.memory.next = (char *)scratch + unaligned;
+        j.memory.end = j.memory.next + (size - unaligned - BLOCK) / 8 * 8;
     }
     if (call->input.length <= PG_MAX_COMMAND)
         j.steps += (long)call->input.length * STEPS_PER_BYTE;

@@ -57,8 +57,8 @@ typedef struct {
 /* The words being judged, so that a verdict can point at one. */
 typedef struct {
     const sh_word *words;
-    const word_list *fields;
-    const uint32_t *ends; /* how many fields there are after each word */
+    const word_list *fields; /* NULL if they are not known */
+    const uint32_t *ends;    /* how many fields there are after each word; NULL if each is one */
 } site;
 
 /* The folders that path rules begin with. An empty one matches nothing. */
@@ -71,11 +71,18 @@ typedef struct {
     bool missing, linked;
 } resolution;
 
+/* The part of the call's folder that has been probed and is no link. */
 typedef struct {
-    anchors spelled, real; /* as the call gave them; without symbolic links */
-    bool settled, tmpdir_settled;
+    value path;
+    bool missing; /* its last component is */
+} trail;
+
+typedef struct {
     value base; /* the folder that was resolved last */
-    resolution resolved;
+    trail trail;
+    bool settled, tmpdir_settled;
+    resolution resolved;   /* `base`; like the next, not cleared for each call */
+    anchors spelled, real; /* as the call gave them; without symbolic links */
 } places;
 
 struct judge {
@@ -89,8 +96,7 @@ struct judge {
     scope *scope;
     const site *site;
     streams io;
-    value start; /* the call's folder */
-    places places;
+    value start;         /* the call's folder */
     const trie *files;   /* written, made or linked earlier in the call */
     struct shell *shell; /* walk.h, like the next three */
     struct loop *loop;
@@ -113,7 +119,8 @@ struct judge {
     uint32_t rule;        /* the verdict so far */
     const char *reason;   /* in place of a built-in rule's own */
     uint32_t offset, end; /* the offending words */
-    sigjmp_buf *done;
+    places places;
+    sigjmp_buf done;
 };
 
 static inline void *take(judge *j, size_t size) {

@@ -2,43 +2,57 @@
 #include "../common/hash.h"
 #include "judge.h"
 
-static __attribute__((noinline)) uint64_t hash_long(value name) {
+APART uint64_t hash_long(value name) {
     return pg_hash_name(name.text, name.length);
 }
 
 /* Knowing that the name is short lets the compiler keep just XXH3's few lines for that case. */
-static inline uint64_t hash(value name) {
-    return name.length <= 16 ? pg_hash_name(name.text, name.length) : hash_long(name);
-}
-
 __attribute__((flatten)) uint64_t pg_hash(value name) {
-    return hash(name);
+    return name.length <= BLOCK ? pg_hash_name(name.text, name.length) : hash_long(name);
 }
 
-__attribute__((flatten)) const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope_id,
-                                                 value name) {
-    if (name.length - 1 >= PG_MAX_NAME)
-        return NULL;
-    uint64_t mixed = pg_hash_key(hash(name), scope_id, policy->seed);
+INLINE const pg_key *find_key(const pg_policy *policy, uint32_t scope_id, const char *name,
+                              size_t length, uint64_t hash) {
+    uint64_t mixed = pg_hash_key(hash, scope_id, policy->multiplier);
     uint16_t displacement = policy->displacements[pg_hash_bucket(mixed, policy->bucket_count)];
     const pg_key *key = &policy->keys[pg_hash_slot(mixed, displacement, policy->key_count)];
-    return key->scope == scope_id && same_text(name_text(policy, key->name), name) ? key : NULL;
+    value stored = name_text(policy, key->name);
+    if (key->scope != scope_id || stored.length != length)
+        return NULL;
+    return same_bytes(stored.text, name, length) ? key : NULL;
+}
+
+APART const pg_key *find_long_key(const pg_policy *policy, uint32_t scope_id, const char *name,
+                                  size_t length) {
+    if (length == 0 || length > PG_MAX_NAME)
+        return NULL;
+    return find_key(policy, scope_id, name, length, hash_long((value){name, (uint32_t)length, 0}));
+}
+
+__attribute__((flatten)) const pg_key *pg_find_key(const pg_policy *policy, uint32_t scope_id,
+                                                   const char *name, size_t length) {
+    if (length == 0 || length > BLOCK)
+        return find_long_key(policy, scope_id, name, length);
+    return find_key(policy, scope_id, name, length, pg_hash_name(name, length));
 }
 
 bool pg_fits(const pg_policy *policy, pg_name name, value text) {
     value glob = name_text(policy, name);
+    if (glob.length == 0 || text.length == 0)
+        return pg_glob(glob, text, true);
     /* Most globs begin or end with a plain byte, which turns nearly every text away. */
-    char first = byte_at(glob, 0), last = last_byte(glob);
-    if (first != to_lower(byte_at(text, 0)) && is_plain(first))
+    char first = glob.text[0], last = glob.text[glob.length - 1];
+    if (((first ^ text.text[0]) & ~32) && is_plain(first))
         return false;
-    if (last != to_lower(last_byte(text)) && is_plain(last))
+    if (((last ^ text.text[text.length - 1]) & ~32) && is_plain(last))
         return false;
     return pg_glob(glob, text, true);
 }
 
 pg_role pg_setting_role(const pg_policy *policy, uint32_t settings, value name) {
+    uint64_t ends = ends_of(name) | 1 << PG_ANY_END;
     for (const pg_setting *row = &policy->settings[settings]; row->glob; row++)
-        if (pg_fits(policy, row->glob, name))
+        if ((ends >> row->end & 1) && pg_fits(policy, row->glob, name))
             return (pg_role)row->role;
     return ROLE_TEXT;
 }
@@ -72,17 +86,14 @@ static uint32_t find_undecorated(judge *j, value name) {
     return key ? key->target : 0;
 }
 
-uint32_t pg_find_program(judge *j, value word) {
-    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, word);
-    if (key)
-        return key->target;
+uint32_t pg_find_respelled_program(judge *j, value word) {
     value name = pg_basename(after(word, byte_at(word, 0) == '=')); /* in zsh, =rm is rm */
     if (name.length > PG_MAX_NAME)
         return 0;
     name = pg_lower(j, name);
-    key = name.text == word.text && name.length == word.length
-              ? NULL
-              : pg_lookup(j->policy, KEY_PROGRAM, name);
+    const pg_key *key = name.text == word.text && name.length == word.length
+                            ? NULL
+                            : pg_lookup(j->policy, KEY_PROGRAM, name);
     uint32_t row = key ? key->target : find_undecorated(j, name);
     /* ./test and scripts/export are programs of the project's own; /bin/echo is echo. */
     pg_builtin builtin = (pg_builtin)j->policy->commands[row].builtin;

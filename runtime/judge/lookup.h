@@ -11,8 +11,19 @@ static inline value name_text(const pg_policy *policy, pg_name name) {
 
 uint64_t pg_hash(value name);
 
+INLINE uint64_t ends_of(value text) {
+    if (text.length == 0)
+        return 0;
+    return (uint64_t)1 << PG_FIRST_END(text.text[0]) |
+           (uint64_t)1 << PG_LAST_END(text.text[text.length - 1]);
+}
+
 /* NULL if the scope has no such name. */
-const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope, value name);
+const pg_key *pg_find_key(const pg_policy *policy, uint32_t scope, const char *name, size_t length);
+
+INLINE const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope, value name) {
+    return pg_find_key(policy, scope, name.text, name.length);
+}
 
 /* Whether the text, in any letter case, fits a glob of the policy. */
 bool pg_fits(const pg_policy *policy, pg_name glob, value text);
@@ -25,7 +36,7 @@ pg_role pg_variable_role(const pg_policy *policy, value name);
  */
 bool pg_is_path_option(const pg_policy *policy, value option);
 
-/* The command row for a program's name or path; 0 if it has none. */
-uint32_t pg_find_program(judge *j, value word);
+/* The command row for a path, or for a name that is no key as it stands; 0 if it has none. */
+uint32_t pg_find_respelled_program(judge *j, value word);
 
 #endif

@@ -32,7 +32,7 @@ static outcome walk_arithmetic_header(judge *j, const sh_node *node) {
 
 static outcome walk_header(judge *j, const sh_node *node, const state *entry) {
     if (node->kind == NODE_FOR_ARITHMETIC)
-        return pg_each_way(j, node, entry, walk_arithmetic_header);
+        return each_way(j, node, entry, walk_arithmetic_header);
     outcome test = pg_walk_test(j, node->test, entry, entry);
     return node->flags & NODE_UNTIL ? (outcome){test.failed, test.ok} : test;
 }

@@ -21,17 +21,28 @@ typedef struct {
     value host, path;
 } url_parts;
 
-static bool ends_authority(char c) {
-    return c == '/' || c == '?' || c == '#' || c == '\\';
+/* Where the authority that begins at `start` ends. Moves `start` past the last @ in it. */
+static uint32_t scan_authority(value url, uint32_t *start) {
+    for (uint32_t at = *start; at < url.length; at += BLOCK) {
+        block bytes = load_block(url.text + at);
+        unsigned ends = marked((bytes == '/') | (bytes == '?') | (bytes == '#') | (bytes == '\\'));
+        uint32_t left = url.length - at, length = first_mark(ends | 1u << smaller(left, BLOCK));
+        unsigned ats = marked(bytes == '@') & ((1u << length) - 1);
+        if (ats)
+            *start = at + 32 - (uint32_t)__builtin_clz(ats);
+        if (length < BLOCK)
+            return at + length;
+    }
+    return url.length;
 }
 
 static url_parts split_url(value url) {
     uint32_t start = find_byte(url, 0, ':');
-    start = STARTS(after(url, start), "://") && start < find_byte(url, 0, '/') ? start + 3 : 0;
-    uint32_t end = start;
-    for (; end < url.length && !ends_authority(url.text[end]); end++)
-        if (url.text[end] == '@')
-            start = end + 1;
+    start =
+        start + 2 < url.length && find_byte(url, 0, '/') == start + 1 && url.text[start + 2] == '/'
+            ? start + 3
+            : 0;
+    uint32_t end = scan_authority(url, &start);
     value host = slice(url, start, end);
     if (byte_at(host, 0) == '[')
         host = slice(host, 1, find_byte(host, 1, ']'));
@@ -41,35 +52,45 @@ static url_parts split_url(value url) {
     return (url_parts){host, after(url, end)};
 }
 
-static bool is_loopback(value host) {
+static bool is_loopback(judge *j, value host) {
+    if (to_lower(last_byte(host)) == 't') {
+        value name = pg_lower(j, host);
+        return IS(name, "localhost") ||
+               (name.length >= 10 && IS(after(name, name.length - 10), ".localhost"));
+    }
     bool numeric = STARTS(host, "127.");
-    for (uint32_t i = 0; numeric && i < host.length; i++)
+    for (uint32_t i = 4; numeric && i < host.length; i++)
         numeric = is_digit(host.text[i]) || host.text[i] == '.';
-    return numeric || IS(host, "::1") || IS(host, "0.0.0.0") ||
-           pg_glob(LITERAL("localhost"), host, true) || pg_glob(LITERAL("*.localhost"), host, true);
+    return numeric || IS(host, "::1") || IS(host, "0.0.0.0");
 }
 
-bool pg_judge_url(judge *j, value url) {
-    if (url.length > 5 && pg_glob(LITERAL("file:"), slice(url, 0, 5), true)) {
-        value path = STARTS(after(url, 5), "//") ? split_url(url).path : after(url, 5);
+/* Returns whether its host is another machine. */
+static bool judge_url(judge *j, value url, const url_parts *parts) {
+    if (url.length > 5 && url.text[4] == ':' && pg_glob(LITERAL("file"), slice(url, 0, 4), true)) {
+        value path = STARTS(after(url, 5), "//") ? parts->path : after(url, 5);
         pg_judge_path(j, path, PG_EFFECT_READ, PATH_FOLLOW);
         return false;
     }
-    value host = split_url(url).host;
+    value host = parts->host;
     if (host.length == 0 || host.text[0] == '.')
         return false;
     if (j->policy->hosts)
         pg_judge_name(j, j->policy->hosts, host.flags & VALUE_UNKNOWN ? UNKNOWN_VALUE : host);
-    bool remote = !is_loopback(host);
+    bool remote = !is_loopback(j, host);
     if (remote)
         pg_raise(j, FINDING_REMOTE_HOST);
     return remote;
 }
 
-void pg_take_url(judge *j, invocation *call, value url, bool saved) {
-    call->has_url = true;
-    call->has_remote_url |= pg_judge_url(j, url);
+void pg_judge_url(judge *j, value url) {
     url_parts parts = split_url(url);
+    judge_url(j, url, &parts);
+}
+
+void pg_take_url(judge *j, invocation *call, value url, bool saved) {
+    url_parts parts = split_url(url);
+    call->has_url = true;
+    call->has_remote_url |= judge_url(j, url, &parts);
     /* A token before the @ is how a URL logs in. */
     call->sends_secret |=
         (url.flags & SECRETS) && ((parts.host.flags | parts.path.flags) & VALUE_UNKNOWN);

@@ -54,7 +54,7 @@ static value temp_path(judge *j, const invocation *call) {
     word_list folders = pg_arguments_in(j, call, ROLE_TEMP_FOLDER);
     value folder = folders.count ? folders.items[0] : EMPTY_VALUE;
     if (folder.length == 0 && (folders.count || !name.text))
-        folder = pg_variable(j, "TMPDIR", 6);
+        folder = pg_variable(j, LITERAL("TMPDIR"));
     if (!name.text) {
         /* Two in one command are two files; the same one in a loop stays one value. */
         long place = j->site && j->site->words ? (long)j->site->words->start : 0;

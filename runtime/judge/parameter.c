@@ -17,7 +17,7 @@ static variable one_value(judge *j, value item, bool inherited) {
 static uint32_t subscript_index(judge *j, value subscript) {
     pg_judge_arithmetic(j, subscript);
     if (subscript.length && pg_name_length(subscript) == subscript.length)
-        subscript = pg_variable(j, subscript.text, subscript.length);
+        subscript = pg_variable(j, subscript);
     return pg_number(subscript);
 }
 
@@ -55,7 +55,11 @@ static variable look_up(judge *j, const sh_part *part, char *spread) {
 
 static void add_list(expansion *e, variable list, char spread, bool quoted) {
     if (e->mode != EXPAND_FIELDS || (quoted && spread != '@')) {
-        value separator = spread == '*' ? pg_field_separators(e->j) : LITERAL(" ");
+        value separator = list.count > 1 ? pg_field_separators(e->j) : LITERAL(" ");
+        /* Where one word is needed, bash joins "@" by a space in some places and by IFS in others.
+         */
+        if (spread != '*' && byte_at(separator, 0) != ' ' && pg_choose(e->j, 2) == 0)
+            separator = LITERAL(" ");
         separator.length = separator.length != 0;
         value joined =
             list.count == 1 ? list.items[0] : pg_join(e->j, list.items, list.count, separator);
@@ -91,8 +95,7 @@ static bool is_missing(judge *j, variable list, bool colon) {
     if (list.count != 1)
         return list.count == 0;
     value item = list.items[0];
-    bool may_be_empty = item.length == 1 && item.text[0] == PG_UNKNOWN_TEXT;
-    if (list.inherited || (may_be_empty && colon) || (item.flags & VALUE_SPREAD))
+    if (list.inherited || (is_plain_unknown(item) && colon) || (item.flags & VALUE_SPREAD))
         return pg_choose(j, 2) == 1;
     return colon && item.length == 0;
 }
@@ -156,10 +159,11 @@ static bool is_ascii(value text) {
 
 static value edit(judge *j, value text, const sh_part *part, value pattern, value replacement) {
     bool anchored = part->op == OP_REPLACE_FIRST && (STARTS(pattern, "#") || STARTS(pattern, "%"));
+    bool counts = has_byte(pattern, '?') || has_byte(pattern, '[');
     if (anchored || (pattern.flags & (VALUE_UNKNOWN | VALUE_PATTERN | VALUE_SPREAD)) ||
         pattern.length > MAX_TRIM_PATTERN || text.length > MAX_TRIMMED ||
         has_byte(replacement, '&') ||
-        ((has_byte(pattern, '?') || has_byte(pattern, '[')) && !is_ascii(text)))
+        (counts && !is_ascii(text)))
         return unknown_like(text);
     if (part->op == OP_LONGEST_PREFIX && IS(pattern, "*/") && last_byte(text) == PG_UNKNOWN_TEXT)
         return with_flags(UNKNOWN_NAME, text.flags & TAINTS);
@@ -174,6 +178,9 @@ static value edit(judge *j, value text, const sh_part *part, value pattern, valu
     }
     if (has_byte(text, PG_UNKNOWN_TEXT) && !has_byte(result, PG_UNKNOWN_TEXT))
         result = pg_concat(j, result, UNKNOWN_VALUE);
+    /* An unknown name is longer than the one byte that ? takes of it. */
+    if (counts && (text.flags & VALUE_UNKNOWN) && !(result.flags & VALUE_UNKNOWN))
+        result = pg_concat(j, result, UNKNOWN_NAME);
     return with_flags(result, text.flags & (VALUE_UNKNOWN | VALUE_PATTERN) ? VALUE_SPREAD : 0);
 }
 
@@ -188,19 +195,33 @@ static variable edit_each(judge *j, variable list, const sh_part *part) {
     return (variable){edited.items, edited.count, false};
 }
 
+/* An offset or a length; a negative one counts back from `end`. NOT_FOUND if it is not known. */
+static uint32_t slice_bound(value text, uint32_t end) {
+    text = pg_trim(text);
+    if (byte_at(text, 0) != '-')
+        return pg_number(text);
+    uint32_t back = pg_number(after(text, 1));
+    return back && back <= end ? end - back : NOT_FOUND;
+}
+
 static variable take_slice(judge *j, variable list, const sh_part *part, char spread) {
     value bounds = expand_operand(j, part->operand, EXPAND_SCALAR);
     pg_judge_arithmetic(j, bounds);
-    uint32_t colon = find_byte(bounds, 0, ':');
-    uint32_t from = pg_number(pg_trim(slice(bounds, 0, colon)));
-    uint32_t most =
-        colon < bounds.length ? pg_number(pg_trim(after(bounds, colon + 1))) : INT32_MAX;
     value whole = pg_join(j, list.items, list.count, EMPTY_VALUE);
+    bool known = is_ascii(whole) && !(whole.flags & (VALUE_PATTERN | VALUE_SPREAD)) &&
+                 (spread || !(whole.flags & VALUE_UNKNOWN));
+    uint32_t colon = find_byte(bounds, 0, ':'), end = known && !spread ? whole.length : 0;
+    uint32_t from = slice_bound(slice(bounds, 0, colon), end), most = INT32_MAX;
+    if (colon < bounds.length)
+        most = slice_bound(after(bounds, colon + 1), from < end ? end - from : 0);
     if (spread && !part->subscript)
         from = from == NOT_FOUND ? from : from - 1;
-    if (from == NOT_FOUND || most == NOT_FOUND || !is_ascii(whole) ||
-        (whole.flags & (VALUE_PATTERN | VALUE_SPREAD)) ||
-        (!spread && (whole.flags & VALUE_UNKNOWN))) {
+    if (from == NOT_FOUND || most == NOT_FOUND || !known) {
+        /* A slice that ends before it begins is an error, at which bash drops the rest of the line
+         * and goes on with the next. */
+        if (most == NOT_FOUND && from <= whole.length && known && !(bounds.flags & VALUE_UNKNOWN) &&
+            pg_search(bounds, LITERAL(":-"), 0) != NOT_FOUND)
+            pg_hit_opaque(j, whole);
         /* The first few bytes of a token are how people check for one without printing it. */
         whole.flags &= most <= 12 ? ~(uint32_t)TAINT_SECRET : ~0u;
         return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
@@ -224,8 +245,7 @@ static variable transform(judge *j, variable list, const sh_part *part, char spr
         expand_operand(j, operand, EXPAND_SCALAR);
     if (part->op == OP_INDIRECT && !spread && !part->operand && whole.length &&
         pg_name_length(whole) == whole.length)
-        return one_value(j, with_flags(pg_variable(j, whole.text, whole.length), VALUE_SPREAD),
-                         false);
+        return one_value(j, with_flags(pg_variable(j, whole), VALUE_SPREAD), false);
     return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
 }
 
@@ -239,13 +259,16 @@ static variable as_fields(expansion *e, variable list, const sh_part *part) {
         value glue = separators.length ? slice(separators, 0, 1) : LITERAL(" ");
         return one_value(j, pg_join(j, list.items, list.count, glue), false);
     }
-    /* If an item at either end is absent, the text beside the list joins another. */
-    if (!(e->field.value.length && (list.items[0].flags & VALUE_SPREAD)) &&
-        !(part->next && (list.items[list.count - 1].flags & VALUE_SPREAD)))
+    /* If an item at either end is absent, the text beside the list joins another. It joins only
+     * the first or the last of a pattern's matches. */
+    const uint32_t many = VALUE_SPREAD | VALUE_PATTERN;
+    if (!(e->field.value.length && (list.items[0].flags & many)) &&
+        !(part->next && (list.items[list.count - 1].flags & many)))
         return list;
     word_list unsure = {0};
     for (uint32_t i = 0; i < list.count; i++)
-        pg_push(j, &unsure, with_flags(list.items[i], VALUE_SPREAD));
+        for (int copies = list.items[i].flags & VALUE_PATTERN ? 3 : 1; copies; copies--)
+            pg_push(j, &unsure, with_flags(list.items[i], VALUE_SPREAD));
     return (variable){unsure.items, unsure.count, false};
 }
 
@@ -267,7 +290,8 @@ void pg_add_parameter(expansion *e, const sh_part *part) {
         list = transform(j, list, part, spread);
     else if (part->op != OP_NONE)
         list = edit_each(j, list, part);
-    if (list.count > 1 && e->mode == EXPAND_FIELDS)
+    if (e->mode == EXPAND_FIELDS &&
+        (list.count > 1 || (spread && list.count && (list.items[0].flags & VALUE_PATTERN))))
         list = as_fields(e, list, part);
     add_list(e, list, spread, part->quoted);
 }

@@ -27,24 +27,26 @@ typedef struct {
     position floating[MAX_FLOATING];
 } matcher;
 
-static bool concerns(const matcher *m, uint32_t node) {
+INLINE bool concerns(const matcher *m, uint32_t node) {
     return (m->policy->path_nodes[node].effects & m->effects) != 0;
 }
 
+APART void add_mark(matcher *m, const pg_mark *mark) {
+    uint32_t i = 0;
+    while (i < m->count && m->marks[i].rule != mark->rule)
+        i++;
+    if (i < m->count)
+        m->marks[i].except |= mark->except;
+    else if (m->count < MAX_MARKS)
+        m->marks[m->count++] = *mark;
+    else
+        pg_settle_marks(m->j, mark, 1, m->word);
+}
+
 static void collect(matcher *m, uint32_t list, unsigned arrived) {
-    for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++) {
-        if (!(mark->effects & m->effects) || (mark->except && !(arrived & CERTAIN)))
-            continue;
-        uint32_t i = 0;
-        while (i < m->count && m->marks[i].rule != mark->rule)
-            i++;
-        if (i < m->count)
-            m->marks[i].except |= mark->except;
-        else if (m->count < MAX_MARKS)
-            m->marks[m->count++] = *mark;
-        else
-            pg_settle_marks(m->j, mark, 1, m->word);
-    }
+    for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++)
+        if ((mark->effects & m->effects) && (!mark->except || (arrived & CERTAIN)))
+            add_mark(m, mark);
 }
 
 /* `at` is the slash before the next component, or the path's length. */
@@ -56,9 +58,12 @@ static void follow_key(matcher *m, uint32_t scope_id, value name, uint32_t end, 
         visit(m, key->target, end, arrived);
 }
 
+static inline bool plainly_differ(char a, char b) {
+    return a != b && is_plain(a) && is_plain(b);
+}
+
 /* Follows the edges that the name's own text fits, of those that the hint leaves possible. */
-static __attribute__((noinline)) void follow_text(matcher *m, position from, uint32_t end,
-                                                  pg_hint hint) {
+APART void follow_text(matcher *m, position from, uint32_t end, pg_hint hint) {
     const pg_path_node *node = &m->policy->path_nodes[from.node];
     value name = pg_lower(m->j, (value){m->path.text + from.at + 1, end - from.at - 1, 0});
     unsigned arrived = from.how & CERTAIN;
@@ -75,7 +80,8 @@ static __attribute__((noinline)) void follow_text(matcher *m, position from, uin
     if (!node->unhinted && !((hint.prefixes | hint.suffixes) & HINT_WILD))
         return;
     for (const pg_edge *edge = &m->policy->edges[node->wild]; edge->glob; edge++)
-        if (concerns(m, edge->node) && pg_fits(m->policy, edge->glob, name))
+        if (!plainly_differ(name.text[0], *name_text(m->policy, edge->glob).text) &&
+            concerns(m, edge->node) && pg_fits(m->policy, edge->glob, name))
             visit(m, edge->node, end, arrived);
 }
 
@@ -84,10 +90,6 @@ static uint32_t plain_prefix(value glob) {
     for (char c; (c = byte_at(glob, length)) && c != '*' && c != '?' && c != '[';)
         length++;
     return length;
-}
-
-static inline bool plainly_differ(char a, char b) {
-    return a != b && is_plain(a) && is_plain(b);
 }
 
 /* A cheap proof that no name fits both, which turns nearly every edge away. */
@@ -114,7 +116,7 @@ static bool could_meet(judge *j, value pattern, value glob) {
 
 /* `*` and `*.json` could name a secret in any folder, but refusing them would stop all work. So a
  * rule that floats counts only against a pattern that aims at it, as `.e*` or `id_*` does. */
-static __attribute__((noinline)) void follow_pattern(matcher *m, position from, uint32_t end) {
+APART void follow_pattern(matcher *m, position from, uint32_t end) {
     judge *j = m->j;
     value pattern = {m->path.text + from.at + 1, end - from.at - 1, 0};
     bool floats = from.how & FLOATS, dotted = pattern.text[0] == '.';
@@ -140,7 +142,7 @@ static __attribute__((noinline)) void follow_pattern(matcher *m, position from, 
 }
 
 /* A floating node that was entered earlier in the path has seen all that it would see now. */
-static void enter_floating(matcher *m, position p) {
+APART void enter_floating(matcher *m, position p) {
     for (uint32_t i = 0; i < m->floating_count; i++)
         if (m->floating[i].node == p.node && m->floating[i].at <= p.at &&
             m->floating[i].how >= p.how)
@@ -152,15 +154,18 @@ static void enter_floating(matcher *m, position p) {
 }
 
 /* Tries the next component on the node's children, and returns where it ends. */
-static inline uint32_t step(matcher *m, const pg_path_node *node, position from) {
+INLINE uint32_t step(matcher *m, const pg_path_node *node, position from) {
     const pg_policy *policy = m->policy;
     uint32_t end = scan_for(m->path.text, m->path.length, from.at + 1, '/');
-    uint32_t length = end - from.at - 1, second = length > 1;
+    uint32_t length = end - from.at - 1;
     const char *name = m->path.text + from.at + 1, *last = m->path.text + end - 1;
-    const pg_hint *head =
-        &policy->hints[pg_hint_row(from.node, *name, name[second], policy->hint_count)];
-    const pg_hint *tail =
-        &policy->hints[pg_hint_row(from.node, *(last - second), *last, policy->hint_count)];
+    size_t head_row = pg_hint_row(from.node, name[0], name[0], policy->hint_count);
+    size_t tail_row = head_row;
+    if (length > 1) {
+        head_row = pg_hint_row(from.node, name[0], name[1], policy->hint_count);
+        tail_row = pg_hint_row(from.node, last[-1], last[0], policy->hint_count);
+    }
+    const pg_hint *head = &policy->hints[head_row], *tail = &policy->hints[tail_row];
     uint32_t bit = (uint32_t)1 << length % 32, fitting = length < 32 ? 2 * bit - 1 : UINT32_MAX;
     pg_hint hint = {head->names & bit, head->prefixes & fitting, tail->suffixes & fitting};
     if (hint.names | hint.prefixes | hint.suffixes | node->unhinted)
@@ -170,25 +175,44 @@ static inline uint32_t step(matcher *m, const pg_path_node *node, position from)
     return end;
 }
 
-static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
+APART void visit_children(matcher *m, const pg_path_node *node, position from) {
+    do
+        from.at = step(m, node, from);
+    while ((from.how & FLOATS) && from.at < m->path.length);
+}
+
+/* Whether the component after `at` begins as some child does, or is a pattern. */
+INLINE bool may_go_on(const matcher *m, const pg_path_node *node, uint32_t at, unsigned arrived) {
+    if ((arrived & FLOATS) || (m->path.flags & VALUE_PATTERN))
+        return node->edges != 0;
+    return node->initials >> PG_FIRST_END(m->path.text[at + 1]) & 1;
+}
+
+APART void arrive(matcher *m, const pg_path_node *node, unsigned arrived) {
+    if (node->here)
+        collect(m, node->here, arrived);
+    if ((m->how & PATH_TREE) && !(arrived & FLOATS))
+        collect(m, node->below, 0);
+}
+
+INLINE void enter(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
     const pg_path_node *node = &m->policy->path_nodes[id];
-    if (!concerns(m, id))
+    if (!(node->effects & m->effects))
         return;
     if (node->deep)
         enter_floating(m, (position){node->deep, at, arrived | FLOATS});
     if (at >= m->path.length) {
-        if (node->here)
-            collect(m, node->here, arrived);
-        if ((m->how & PATH_TREE) && !(arrived & FLOATS))
-            collect(m, node->below, 0);
+        arrive(m, node, arrived);
         return;
     }
-    if (node->under && !(id == PATH_ROOT && (m->how & PATH_BY_NAME)))
+    if ((node->under_effects & m->effects) && !(id == PATH_ROOT && (m->how & PATH_BY_NAME)))
         collect(m, node->under, arrived);
-    if (node->edges)
-        do
-            at = step(m, node, (position){id, at, arrived});
-        while ((arrived & FLOATS) && at < m->path.length);
+    if (may_go_on(m, node, at, arrived))
+        visit_children(m, node, (position){id, at, arrived});
+}
+
+static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
+    enter(m, id, at, arrived);
 }
 
 /* A pattern may stand for the anchor's own components: /home/d?v. Returns where the anchor ends in
@@ -206,7 +230,7 @@ static uint32_t pattern_reach(value path, value folder) {
 }
 
 /* The path is not plainly below the anchor, yet may reach it: as a pattern, or from above. */
-static void approach_anchor(matcher *m, uint32_t anchor, value folder) {
+APART void approach_anchor(matcher *m, uint32_t anchor, value folder) {
     value path = m->path;
     uint32_t reach = NOT_FOUND;
     if (folder.length && (path.flags & VALUE_PATTERN))
@@ -218,11 +242,11 @@ static void approach_anchor(matcher *m, uint32_t anchor, value folder) {
 }
 
 /* Returns whether the path is plainly at or below the anchor. */
-static inline bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
+INLINE bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
     bool inside = is_within(m->path, folder);
-    if (inside && concerns(m, anchor))
-        visit(m, anchor, folder.length > 1 ? folder.length : 0, CERTAIN);
-    else if (!inside && ((m->how & PATH_TREE) || (m->path.flags & VALUE_PATTERN)))
+    if (inside)
+        enter(m, anchor, folder.length > 1 ? folder.length : 0, CERTAIN);
+    else if ((m->how & PATH_TREE) || (m->path.flags & VALUE_PATTERN))
         approach_anchor(m, anchor, folder);
     return inside;
 }
@@ -230,7 +254,7 @@ static inline bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
 /* Tries the path's last name on the node and on every node below it. */
 static void seek_below(matcher *m, uint32_t id, value name) {
     const pg_policy *policy = m->policy;
-    uint32_t row = pg_hint_row(id, name.text[0], name.text[name.length > 1], policy->hint_count);
+    size_t row = pg_hint_row(id, name.text[0], name.text[name.length > 1], policy->hint_count);
     spend(m->j, 1);
     if (policy->hints[row].names >> name.length % 32 & 1)
         follow_key(m, PG_SCOPE(KEY_PATH_NAME, id), name, m->path.length, 0);
@@ -253,7 +277,7 @@ static void seek_name(matcher *m, uint32_t node, uint32_t at, value name) {
 
 /* A search by name reaches the files of that name that rules place below its start. Rules that
  * float count only against deleting: most files named config.json are nobody's secret. */
-static __attribute__((noinline)) void seek_found(matcher *m, const anchors *at) {
+APART void seek_found(matcher *m, const anchors *at) {
     value name = pg_lower(m->j, pg_basename(m->path));
     if (pg_has_wildcard(name) || (name.flags & VALUE_UNKNOWN))
         return;
@@ -281,12 +305,12 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
     m.count = m.floating_count = 0;
     /* From the most particular anchor to the least, as the first of equal rules is reported. */
     bool inside = rooted && visit_anchor(&m, PATH_WORKTREE, at->worktree);
-    visit(&m, PATH_ANYWHERE, inside ? at->worktree.length : 0, CERTAIN | FLOATS);
+    enter(&m, PATH_ANYWHERE, inside ? at->worktree.length : 0, CERTAIN | FLOATS);
     if (rooted) {
         visit_anchor(&m, PATH_HOME, at->home);
         if (!inside && concerns(&m, PATH_SCRATCH))
             visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path, at));
-        visit(&m, PATH_ROOT, 0, CERTAIN);
+        enter(&m, PATH_ROOT, 0, CERTAIN);
         if ((path.flags & VALUE_FOUND) && path.length > 1)
             seek_found(&m, at);
     }

@@ -36,40 +36,47 @@ static bool is_all_of_worktree(value path, value worktree) {
 
 static void report_effect(judge *j, value path, unsigned effects) {
     const pg_observer *observer = j->call->observer;
-    if (observer && observer->effect)
+    if (observer->effect)
         observer->effect(j->call->context, effects,
                          (pg_word){{path.text, path.length}, !(path.flags & VALUE_UNKNOWN)});
 }
 
+/* What is more to judge of a pattern or a partly unknown path. Returns the new `how`. */
+APART unsigned judge_vague_path(judge *j, value path, value word, unsigned effects, unsigned how) {
+    const anchors *real = &j->places.real;
+    if ((effects & CHANGES) && is_unknown_target(j, path, effects)) {
+        pg_hit_opaque(j, word);
+        how |= PATH_BY_NAME;
+    }
+    bool deletes = (effects & PG_EFFECT_DELETE) && (how & (PATH_TREE | PATH_RENAMED)) == PATH_TREE;
+    if ((deletes || (how & PATH_EMPTIED)) && (path.flags & VALUE_PATTERN) &&
+        is_all_of_worktree(path, real->worktree)) {
+        if (deletes)
+            pg_match_path(j, real->worktree, real, effects, how, word);
+        if (how & PATH_EMPTIED)
+            pg_match_path(j, real->worktree, real, PG_EFFECT_DELETE, 0, word);
+    }
+    return path.flags & VALUE_DEEP ? how | PATH_TREE : how;
+}
+
 value pg_judge_path(judge *j, value word, unsigned effects, unsigned how) {
-    if (word.length > PG_MAX_PATH && (effects & CHANGES))
-        pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
     /* The kernel opens neither. */
-    if (word.length == 0 || word.length > PG_MAX_PATH)
+    if (word.length == 0 || word.length > PG_MAX_PATH) {
+        if (word.length && (effects & CHANGES))
+            pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
         return EMPTY_VALUE;
+    }
     if (!j->places.settled)
         pg_settle_places(j);
     resolution found = pg_resolve(j, word, how & PATH_FOLLOW);
     value path = found.path;
-    if (!(how & (PATH_BY_NAME | PATH_GUESSED)))
+    if (j->call->observer && !(how & (PATH_BY_NAME | PATH_GUESSED)))
         report_effect(j, path, effects);
     /* A container's own folders are there to be written; what is deleted may be a volume's data. */
     if (j->contained && !(effects & PG_EFFECT_DELETE) && !(how & PATH_TREE))
         how |= PATH_BY_NAME;
-    if (path.flags & (VALUE_UNKNOWN | VALUE_PATTERN)) {
-        if ((effects & CHANGES) && is_unknown_target(j, path, effects)) {
-            pg_hit_opaque(j, word);
-            how |= PATH_BY_NAME;
-        }
-        if ((effects & PG_EFFECT_DELETE) && (how & (PATH_TREE | PATH_RENAMED)) == PATH_TREE &&
-            (path.flags & VALUE_PATTERN) && is_all_of_worktree(path, j->places.real.worktree))
-            pg_match_path(j, j->places.real.worktree, &j->places.real, effects, how, word);
-        if ((how & PATH_EMPTIED) && (path.flags & VALUE_PATTERN) &&
-            is_all_of_worktree(path, j->places.real.worktree))
-            pg_match_path(j, j->places.real.worktree, &j->places.real, PG_EFFECT_DELETE, 0, word);
-        if (path.flags & VALUE_DEEP)
-            how |= PATH_TREE;
-    }
+    if (path.flags & (VALUE_UNKNOWN | VALUE_PATTERN))
+        how = judge_vague_path(j, path, word, effects, how);
     if (j->files && (effects & PG_EFFECT_DELETE))
         pg_note_deletion(j, path);
     pg_match_path(j, path, &j->places.real, effects, how, word);

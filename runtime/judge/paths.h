@@ -14,7 +14,7 @@ enum {
 };
 
 /* resolve.c */
-/* True only if the relative path has no empty, . or .. component, and no NUL. */
+/* Whether the relative path has no empty, . or .. component, and no NUL. */
 bool pg_is_normal(value path);
 value pg_normalize(judge *j, value path); /* by spelling alone, as cd does it */
 resolution pg_resolve(judge *j, value path, bool follow);
@@ -22,7 +22,7 @@ resolution pg_resolve_folder(judge *j, value folder);
 bool pg_exists(judge *j, value absolute);
 bool pg_is_folder(judge *j, value path);
 
-static inline bool is_within(value path, value folder) {
+INLINE bool is_within(value path, value folder) {
     return folder.length && path.length >= folder.length &&
            (path.length == folder.length || path.text[folder.length] == '/' ||
             folder.length == 1) &&

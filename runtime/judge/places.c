@@ -2,20 +2,22 @@
  * so a command without paths causes no probe. */
 #include "paths.h"
 
+APART value normal_folder(judge *j, value path) {
+    if (has_byte(path, '\0'))
+        pg_stop(j, RULE_MALFORMED, "The call holds a NUL byte.");
+    return pg_normalize(j, path);
+}
+
 /* A folder of the call's, absolute and normal; empty if it is not given, or is relative. */
-static value given_folder(judge *j, pg_text text) {
+INLINE value given_folder(judge *j, pg_text text) {
     if (text.length > PG_MAX_PATH)
         pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
     if (text.length == 0 || text.bytes[0] != '/')
         return EMPTY_VALUE;
-    value path = {text.bytes, (uint32_t)text.length, 0};
+    value path = pg_adopt(j, text);
     if (is_within(j->start, path) || pg_is_normal(after(path, 1)))
         return path;
-    if (has_byte(path, '\0'))
-        pg_stop(j, RULE_MALFORMED, "The call holds a NUL byte.");
-    path = pg_normalize(j, path);
-    keep(j);
-    return path;
+    return normal_folder(j, path);
 }
 
 void pg_enter_start_folder(judge *j) {
@@ -24,25 +26,40 @@ void pg_enter_start_folder(judge *j) {
         pg_stop(j, RULE_MALFORMED, "The working folder is not an absolute path.");
     if (j->call->worktree.length && j->call->worktree.bytes[0] != '/')
         pg_stop(j, RULE_MALFORMED, "The worktree is not an absolute path.");
-    state *first = take(j, sizeof *first);
-    *first = (state){.folder = pg_bind_values(j, EMPTY_VALUE, &j->start, 1)};
+    state *first = take(j, sizeof *first + sizeof(binding) + sizeof(possibility));
+    binding *folder = (binding *)(first + 1);
+    *folder = (binding){.count = 1};
+    folder->each[0] = (possibility){.items = &j->start, .count = 1, .kind = HOLDS_VALUES};
+    *first = (state){.folder = folder};
     j->state = first;
+    keep(j);
 }
 
 /* Confining an agent to /, HOME or a folder above it would protect nothing. */
-static bool is_too_wide(value folder, value home) {
+INLINE bool is_too_wide(value folder, value home) {
     return folder.length <= 1 || is_within(home, folder);
 }
 
-static value find_repository(judge *j, value folder, value home) {
-    for (value at = folder; j->call->probe && !is_too_wide(at, home); at = pg_dirname(at))
+APART value find_repository(judge *j, value from, value home) {
+    for (value at = from; !is_too_wide(at, home); at = pg_dirname(at))
         if (pg_exists(j, pg_path_below(j, at, LITERAL(".git"))))
             return at;
-    return folder;
+    return EMPTY_VALUE;
 }
 
-static value real_folder(judge *j, value folder, resolution start) {
-    if (folder.length == 0 || (!start.linked && is_within(j->start, folder)))
+/* The nearest repository, or else the call's folder. Nothing lies below a folder that is missing.
+ */
+static value default_worktree(judge *j, value start) {
+    const places *p = &j->places;
+    value from = p->trail.missing ? p->trail.path : start;
+    if (!j->call->probe || is_too_wide(from, p->real.home))
+        return start;
+    value repository = find_repository(j, from, p->real.home);
+    return repository.length ? repository : start;
+}
+
+INLINE value real_folder(judge *j, value folder, bool start_is_linked) {
+    if (folder.length == 0 || (!start_is_linked && is_within(j->start, folder)))
         return folder;
     return pg_resolve(j, folder, true).path;
 }
@@ -54,16 +71,18 @@ void pg_settle_places(judge *j) {
     bool has_links = j->has_links;
     j->remote = j->has_links = false;
     resolution start = pg_resolve_folder(j, j->start);
-    p->spelled.home = given_folder(j, j->call->home);
-    p->real.home = real_folder(j, p->spelled.home, start);
-    p->spelled.worktree = given_folder(j, j->call->worktree);
-    if (p->spelled.worktree.length)
-        p->real.worktree = real_folder(j, p->spelled.worktree, start);
-    else
-        p->spelled.worktree = p->real.worktree = find_repository(j, start.path, p->real.home);
-    if (is_too_wide(p->real.worktree, p->real.home) ||
-        is_too_wide(p->spelled.worktree, p->spelled.home))
-        p->spelled.worktree = p->real.worktree = EMPTY_VALUE;
+    value home = given_folder(j, j->call->home), real_home = real_folder(j, home, start.linked);
+    p->spelled = (anchors){.home = home};
+    p->real = (anchors){.home = real_home};
+    value spelled = given_folder(j, j->call->worktree);
+    value real =
+        spelled.length ? real_folder(j, spelled, start.linked) : default_worktree(j, start.path);
+    spelled = spelled.length ? spelled : real;
+    bool alike = spelled.text == real.text && home.text == real_home.text;
+    if (!is_too_wide(real, real_home) && (alike || !is_too_wide(spelled, home))) {
+        p->spelled.worktree = spelled;
+        p->real.worktree = real;
+    }
     p->settled = true;
     j->remote = remote;
     j->has_links = has_links;
@@ -76,7 +95,7 @@ value pg_worktree(judge *j) {
     return j->places.real.worktree;
 }
 
-static void settle_tmpdir(judge *j) {
+APART void settle_tmpdir(judge *j) {
     places *p = &j->places;
     value spelled = given_folder(j, j->call->tmpdir);
     value real = spelled.length ? pg_resolve(j, spelled, true).path : spelled;
@@ -92,9 +111,9 @@ static void settle_tmpdir(judge *j) {
 static value system_scratch(value path) {
     uint32_t start = STARTS(path, "/private/") ? 8 : 0;
     value rest = {path.text + start, path.length - start, 0};
-    if (is_within(rest, LITERAL("/tmp")))
+    if (IS(rest, "/tmp") || STARTS(rest, "/tmp/"))
         return (value){path.text, start + 4, 0};
-    if (is_within(rest, LITERAL("/var/tmp")))
+    if (IS(rest, "/var/tmp") || STARTS(rest, "/var/tmp/"))
         return (value){path.text, start + 8, 0};
     if (STARTS(rest, "/var/folders/")) {
         uint32_t end = find_byte(rest, find_byte(rest, 13, '/') + 1, '/');

@@ -21,10 +21,12 @@ typedef struct {
     const pg_form *form;
     argument *arguments;
     uint32_t count;
-    uint32_t first;    /* the argument after the last subcommand */
-    uint32_t operands; /* from there on */
-    uint64_t options;  /* bits */
-    const value *rest; /* the words of a role that takes all that follow */
+    uint32_t first;                          /* the argument after the last subcommand */
+    uint32_t operands;                       /* from there on */
+    uint64_t options;                        /* bits */
+    uint64_t ends;                           /* of all but the options' values */
+    bool has_early_roles, has_operand_roles; /* other than text; those of options apply early */
+    const value *rest;                       /* the words of a role that takes all that follow */
     uint32_t rest_count;
     uint8_t rest_role;
     bool doubtful; /* an operand came right after an unlisted option, and may be its value */
@@ -41,8 +43,13 @@ static inline bool has_style(const invocation *call, pg_style style) {
     return (call->command->styles >> style & 1) != 0;
 }
 
-/* run.c. pg_run_in_shell also knows the shell's functions. */
-outcome pg_run_in_shell(judge *j, const value *words, uint32_t count);
+/* The command row for a program's name or path; 0 if it has none. */
+static inline uint32_t pg_find_program(judge *j, value word) {
+    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, word);
+    return key ? key->target : pg_find_respelled_program(j, word);
+}
+
+/* run.c */
 outcome pg_run_words(judge *j, const value *words, uint32_t count);
 void pg_apply_default(judge *j);
 
@@ -51,8 +58,13 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
 word_list pg_arguments_in(judge *j, const invocation *call, pg_role role);
 
 /* conditions.c. pg_match_rules is false if no command rule matched. */
-const pg_form *pg_choose_form(judge *j, const invocation *call);
+const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *first);
 bool pg_match_rules(judge *j, const invocation *call);
+
+INLINE const pg_form *choose_form(judge *j, const invocation *call) {
+    const pg_form *first = &j->policy->forms[call->command->forms];
+    return first->when.terms ? pg_try_forms(j, call, first) : first;
+}
 
 /* roles.c: false if the program is sure to succeed. */
 bool pg_apply_roles(judge *j, invocation *call);
@@ -63,7 +75,7 @@ void pg_judge_copies(judge *j, invocation *call);
 void pg_judge_mount(judge *j, value mount);
 
 /* network.c */
-bool pg_judge_url(judge *j, value url); /* whether its host is another machine */
+void pg_judge_url(judge *j, value url);
 void pg_take_url(judge *j, invocation *call, value url, bool saved);
 void pg_take_data(judge *j, invocation *call, value data);
 void pg_send_file(judge *j, invocation *call, value path);
@@ -79,6 +91,10 @@ void pg_run_input(judge *j, pg_language language, const value *arguments, uint32
 void pg_run_saved_program(judge *j, const value *words, uint32_t count);
 
 /* wrapped.c: what the call runs besides itself. True if that prints in its place. */
+static inline bool may_wrap(const invocation *call) {
+    return call->rest || call->command->language || call->form->input == ROLE_SHELL;
+}
+
 bool pg_run_wrapped(judge *j, invocation *call);
 
 /* output.c */

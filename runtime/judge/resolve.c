@@ -43,7 +43,7 @@ static value link_target(judge *j, partial *out) {
     return EMPTY_VALUE;
 }
 
-static bool is_vague(value name) {
+APART bool is_vague(value name) {
     return ((name.flags & VALUE_UNKNOWN) && pg_value(name.text, name.length).flags) ||
            ((name.flags & VALUE_PATTERN) && pg_has_wildcard(name));
 }
@@ -83,7 +83,7 @@ static value add_components(judge *j, partial *out, value path, link_handling li
 }
 
 /* Walks `path` from `base`, which is normal and has no links. */
-static resolution walk_from(judge *j, resolution base, value path, link_handling links) {
+APART resolution walk_from(judge *j, resolution base, value path, link_handling links) {
     for (unsigned hops = 0; hops <= MAX_LINKS; hops++) {
         if (byte_at(path, 0) == PG_UNKNOWN_TEXT) {
             base = (resolution){UNKNOWN_VALUE, true, base.linked};
@@ -105,31 +105,25 @@ static resolution walk_from(judge *j, resolution base, value path, link_handling
     return (resolution){UNKNOWN_VALUE, true, true};
 }
 
-static bool is_normal_bytewise(value path) {
-    for (uint32_t start = 0, i = 0; i <= path.length; i++) {
-        if (i < path.length && path.text[i] != '/') {
-            if (!path.text[i])
-                return false;
-            continue;
-        }
-        if (i == start || (i - start <= 2 && path.text[start] == '.' && path.text[i - 1] == '.'))
-            return false;
-        start = i + 1;
-    }
-    return true;
-}
-
 bool pg_is_normal(value path) {
-    if (path.length < 9 || (path.text[0] | 1) == '/' || last_byte(path) == '/')
-        return is_normal_bytewise(path);
-    /* Looks for a NUL, or a slash before a slash or a dot: those two differ in the lowest bit. */
-    uint64_t suspect = !last_byte(path);
-    for (uint32_t i = 0, last = path.length - 9;; i += 8) {
-        uint64_t here = load_eight(path.text + (i < last ? i : last));
-        uint64_t next = load_eight(path.text + (i < last ? i : last) + 1) | EACH_BYTE(1);
-        suspect |= zero_bytes(here) | zero_bytes((here ^ EACH_BYTE('/')) | (next ^ EACH_BYTE('/')));
-        if (i >= last)
-            return !suspect || is_normal_bytewise(path);
+    /* The places where a component would end if it were empty, . or .., a bit for each byte. */
+    unsigned empty = 1, dot = 0, two_dots = 0;
+    if (path.length == 0)
+        return false;
+    for (uint32_t left = path.length;; left -= BLOCK) {
+        block bytes = load_block(path.text + path.length - left);
+        unsigned slashes = marked(bytes == '/'), dots = marked(bytes == '.');
+        empty |= slashes << 1;
+        dot |= (empty & dots) << 1;
+        two_dots |= (dot & dots) << 1;
+        unsigned ends = empty | dot | two_dots, flaws = (ends & slashes) | marked(bytes == 0);
+        if (left <= BLOCK)
+            return !has_mark(flaws, left) && !(ends >> left & 1);
+        if (flaws)
+            return false;
+        empty >>= BLOCK;
+        dot >>= BLOCK;
+        two_dots >>= BLOCK;
     }
 }
 
@@ -145,80 +139,118 @@ value pg_normalize(judge *j, value path) {
 }
 
 /* The usual case, a normal path without links, needs no rewriting: this just probes each of its
- * components after the first `known` bytes. False if it finds a link. */
-static bool probe_in_place(judge *j, resolution *found, uint32_t known, bool follow) {
-    value path = found->path;
-    if (found->missing || is_kernel_folder(path))
-        return true;
-    char *target = take(j, (size_t)PG_MAX_PATH + path.length + 1);
-    char *prefix = copy_bytes(target, path.text, path.length);
-    long answer = PG_PROBE_NO_LINK;
-    j->memory.next = target;
-    target += path.length + 1;
-    for (uint32_t start = known + 1, end; start < path.length && answer == PG_PROBE_NO_LINK;
-         start = end + 1) {
+ * components after the first `known` bytes. Returns the last answer, and sets `reached` to the end
+ * of the component that gave it. */
+static long probe_in_place(judge *j, value path, uint32_t known, bool follow, uint32_t *reached) {
+    *reached = known;
+    if (is_kernel_folder(path))
+        return PG_PROBE_NO_LINK;
+    char *prefix = take(j, (size_t)PG_MAX_PATH + path.length + 1);
+    j->memory.next = copy_bytes(prefix, path.text, path.length);
+    for (uint32_t start = known + 1, end; start < path.length; start = end + 1) {
         end = scan_for(path.text, path.length, start, '/');
         if (end == path.length && !follow)
             break;
+        *reached = end;
+        if (path.flags && is_vague((value){path.text + start, end - start, path.flags}))
+            return PG_PROBE_MISSING;
         prefix[end] = '\0';
-        answer = path.flags && is_vague((value){path.text + start, end - start, path.flags})
-                     ? PG_PROBE_MISSING
-                     : j->call->probe(j->call->context, prefix, target, PG_MAX_PATH);
+        long answer =
+            j->call->probe(j->call->context, prefix, prefix + path.length + 1, PG_MAX_PATH);
+        if (answer != PG_PROBE_NO_LINK)
+            return answer;
         prefix[end] = '/';
     }
-    found->missing = answer < 0;
-    return answer <= 0;
+    return PG_PROBE_NO_LINK;
 }
 
-static resolution root(const judge *j) {
+INLINE resolution root(const judge *j) {
     return (resolution){EMPTY_VALUE, !j->call->probe || j->remote, false};
 }
 
-/* `folder` is normal. Most paths of a call begin at one folder, which is resolved once. */
-resolution pg_resolve_folder(judge *j, value folder) {
+/* Probes a normal, absolute path from where it leaves the trail. */
+static long probe_absolute(judge *j, value path, bool follow, uint32_t *reached) {
+    const trail *known = &j->places.trail;
+    uint32_t most = smaller(path.length, known->path.length);
+    uint32_t shared = smaller((uint32_t)count_equal(path.text, known->path.text, most), most);
+    if ((shared < path.length && path.text[shared] != '/') ||
+        (shared < known->path.length && known->path.text[shared] != '/'))
+        while (shared && path.text[--shared] != '/')
+            ;
+    if (!known->missing || shared < known->path.length)
+        return probe_in_place(j, path, shared, follow, reached);
+    *reached = shared;
+    return follow || shared < path.length ? PG_PROBE_MISSING : PG_PROBE_NO_LINK;
+}
+
+static resolution resolve_new_folder(judge *j, value folder) {
     places *p = &j->places;
-    resolution found = root(j);
-    if (j->has_links || folder.text[0] != '/')
-        return walk_from(j, found, folder, LINKS_ALL);
-    found.path = folder;
-    if (found.missing)
-        return found;
-    if (p->base.text == folder.text && p->base.length == folder.length)
-        return p->resolved;
-    if (!probe_in_place(j, &found, 0, true)) {
+    uint32_t reached;
+    long answer = p->trail.path.length ? probe_absolute(j, folder, true, &reached)
+                                       : probe_in_place(j, folder, 0, true, &reached);
+    resolution found = {folder, answer < 0, false};
+    if (answer > 0) {
         found = walk_from(j, root(j), folder, LINKS_ALL);
         keep(j);
+    } else if (folder.text == j->start.text) {
+        p->trail = (trail){{folder.text, reached, 0}, found.missing};
     }
     p->base = folder;
     return p->resolved = found;
 }
 
-resolution pg_resolve(judge *j, value path, bool follow) {
-    resolution base = root(j);
-    value rest = path;
-    if (is_relative(path)) {
-        base = pg_resolve_folder(j, pg_folder(j));
-        if (STARTS(path, "./"))
-            rest = (value){path.text + 2, path.length - 2, path.flags};
-    } else {
-        bool below =
-            path.length > j->start.length && is_within(path, j->start) && j->start.length > 1;
-        uint32_t skipped = below ? j->start.length + 1 : 1;
-        base = below ? pg_resolve_folder(j, j->start) : base;
-        rest = (value){path.text + skipped, path.length - skipped, path.flags};
-    }
+/* `folder` is normal. Most paths of a call begin at one folder, which is resolved once. */
+INLINE resolution resolve_folder(judge *j, value folder) {
+    const places *p = &j->places;
+    if (j->has_links || folder.text[0] != '/')
+        return walk_from(j, root(j), folder, LINKS_ALL);
+    if (root(j).missing)
+        return (resolution){folder, true, false};
+    if (p->base.text == folder.text && p->base.length == folder.length)
+        return p->resolved;
+    return resolve_new_folder(j, folder);
+}
+
+resolution pg_resolve_folder(judge *j, value folder) {
+    return resolve_folder(j, folder);
+}
+
+static resolution resolve_relative(judge *j, value path, bool follow) {
+    resolution base = resolve_folder(j, pg_folder(j));
+    value rest = STARTS(path, "./") ? (value){path.text + 2, path.length - 2, path.flags} : path;
     bool slash_last = last_byte(rest) == '/';
     rest.length -= slash_last;
     if (IS(rest, ".") && base.path.length)
         return base;
-    if (!j->has_links && byte_at(path, 0) != PG_UNKNOWN_TEXT && pg_is_normal(rest)) {
-        resolution found = {pg_path_below(j, base.path, rest), base.missing, base.linked};
-        if (probe_in_place(j, &found, base.path.length > 1 ? base.path.length : 0,
-                           follow || slash_last))
-            return found;
+    if (!j->has_links && pg_is_normal(rest)) {
+        value whole = pg_path_below(j, base.path, rest);
+        uint32_t reached, known = base.path.length > 1 ? base.path.length : 0;
+        long answer = base.missing
+                          ? PG_PROBE_MISSING
+                          : probe_in_place(j, whole, known, follow || slash_last, &reached);
+        if (answer <= 0)
+            return (resolution){whole, answer < 0, base.linked};
     }
-    return walk_from(j, is_relative(path) ? base : root(j), path,
-                     follow ? LINKS_ALL : LINKS_BUT_LAST);
+    return walk_from(j, base, path, follow ? LINKS_ALL : LINKS_BUT_LAST);
+}
+
+static resolution resolve_absolute(judge *j, value path, bool follow) {
+    bool slash_last = last_byte(path) == '/';
+    value whole = {path.text, path.length - slash_last, path.flags & ~VALUE_SETUP};
+    if (!j->has_links && whole.length && whole.text[0] == '/' &&
+        pg_is_normal((value){whole.text + 1, whole.length - 1, 0})) {
+        uint32_t reached;
+        long answer = root(j).missing ? PG_PROBE_MISSING
+                                      : probe_absolute(j, whole, follow || slash_last, &reached);
+        if (answer <= 0)
+            return (resolution){whole, answer < 0, false};
+    }
+    return walk_from(j, root(j), path, follow ? LINKS_ALL : LINKS_BUT_LAST);
+}
+
+resolution pg_resolve(judge *j, value path, bool follow) {
+    return is_relative(path) ? resolve_relative(j, path, follow)
+                             : resolve_absolute(j, path, follow);
 }
 
 bool pg_exists(judge *j, value absolute) {

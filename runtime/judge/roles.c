@@ -233,13 +233,12 @@ static bool apply_to_operands(judge *j, invocation *call, pg_role repeated,
     return given;
 }
 
-static void apply_to_arguments(judge *j, invocation *call) {
+APART void apply_early_roles(judge *j, invocation *call, word_list *filters) {
     bool folders_last = has_style(call, STYLE_BUNDLED);
-    word_list filters = {0};
     for (uint32_t i = 0; i < call->count; i++) {
         const argument *a = &call->arguments[i];
         if (a->role == ROLE_FILE_FILTER)
-            pg_expand_braces(j, a->value, &filters);
+            pg_expand_braces(j, a->value, filters);
         else if (a->kind == ARGUMENT_OPTION && a->role > ROLE_TEXT &&
                  !(folders_last && a->role == ROLE_CHDIR))
             pg_apply_role(j, call, (pg_role)a->role, a->value);
@@ -247,16 +246,24 @@ static void apply_to_arguments(judge *j, invocation *call) {
     for (uint32_t i = 0; folders_last && i < call->count; i++)
         if (call->arguments[i].role == ROLE_CHDIR)
             pg_apply_role(j, call, ROLE_CHDIR, call->arguments[i].value);
+}
+
+static void apply_to_arguments(judge *j, invocation *call) {
+    word_list filters = {0};
+    if (call->has_early_roles)
+        apply_early_roles(j, call, &filters);
     const pg_form *form = call->form;
     pg_role repeated = form->repeated < form->role_count
                            ? (pg_role)j->policy->roles[form->roles + form->repeated]
                            : ROLE_FLAG;
-    if ((call->operands && apply_to_operands(j, call, repeated, &filters)) || call->asks_help ||
+    if (call->has_operand_roles && apply_to_operands(j, call, repeated, &filters))
+        return;
+    if ((repeated != ROLE_WRITE_INTO && repeated != ROLE_READ_TREE) || call->asks_help ||
         call->asks_version)
         return;
     if (repeated == ROLE_WRITE_INTO)
         pg_apply_role(j, call, repeated, LITERAL("."));
-    else if (repeated == ROLE_READ_TREE && (j->io.input.flags & VALUE_TERMINAL))
+    else if (j->io.input.flags & VALUE_TERMINAL)
         search(j, call, LITERAL("."), &filters);
 }
 
@@ -268,7 +275,7 @@ bool pg_apply_roles(judge *j, invocation *call) {
     apply_to_arguments(j, call);
     if (call->has_sources)
         pg_judge_copies(j, call);
-    bool printed = pg_run_wrapped(j, call);
+    bool printed = may_wrap(call) && pg_run_wrapped(j, call);
     if (call->form->input == ROLE_DATA)
         call->sends_secret |= (j->io.input.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)) != 0;
     if (call->has_url || call->sends_secret)

@@ -4,7 +4,7 @@
 #include "paths.h"
 #include "program.h"
 
-static void report_command(judge *j, const value *words, uint32_t count) {
+APART void report_command(judge *j, const value *words, uint32_t count) {
     char *mark = j->memory.next;
     pg_word *reported = take(j, count * sizeof *reported);
     for (uint32_t i = 0; i < count; i++)
@@ -16,7 +16,7 @@ static void report_command(judge *j, const value *words, uint32_t count) {
 
 /* "$VENV/bin/python" is python, and any file of the project's is a program like any other; but
  * "$CMD" and /bin/r? could be anything. */
-static bool is_unknown_program(judge *j, value word) {
+APART bool is_unknown_program(judge *j, value word) {
     value name = pg_basename(word);
     if (!(name.flags & VALUE_UNKNOWN) && !((word.flags & VALUE_PATTERN) && pg_has_wildcard(name)))
         return false;
@@ -29,26 +29,25 @@ void pg_apply_default(judge *j) {
 }
 
 static void judge_program_file(judge *j, const value *words, uint32_t count) {
-    const pg_path_node *nodes = j->policy->path_nodes;
-    unsigned ruled = nodes[PATH_ROOT].effects | nodes[PATH_HOME].effects |
-                     nodes[PATH_WORKTREE].effects | nodes[PATH_SCRATCH].effects |
-                     nodes[PATH_ANYWHERE].effects;
-    if ((j->files || (ruled & PG_EFFECT_EXEC) || j->call->observer) && has_byte(words[0], '/'))
+    if ((j->files || (j->policy->path_effects & PG_EFFECT_EXEC) || j->call->observer) &&
+        has_byte(words[0], '/'))
         pg_run_saved_program(j, words, count);
 }
 
 /* After `cp /bin/rm x`, ./x is rm. */
-static uint32_t find_row(judge *j, value word) {
-    bool may_be_saved = j->files && word.length <= PG_MAX_PATH && has_byte(word, '/');
+APART uint32_t saved_row(judge *j, value word) {
+    bool may_be_saved = word.length <= PG_MAX_PATH && has_byte(word, '/');
     const saved_file *file = may_be_saved ? find_saved(j, pg_resolve(j, word, false).path) : NULL;
-    return file && file->program ? file->program : pg_find_program(j, word);
+    return file ? file->program : 0;
 }
 
 static outcome run_known(judge *j, const value *words, uint32_t count) {
     invocation call;
-    memset(&call, 0, sizeof call);
+    clear(&call, sizeof call);
     call.name = words[0];
-    call.row = find_row(j, words[0]);
+    call.row = j->files ? saved_row(j, words[0]) : 0;
+    if (!call.row)
+        call.row = pg_find_program(j, words[0]);
     call.command = &j->policy->commands[call.row];
     const pg_command *program = call.command;
     outcome o;
@@ -86,13 +85,6 @@ outcome pg_run_words(judge *j, const value *words, uint32_t count) {
     }
     close_scope(j, &hits);
     return o;
-}
-
-outcome pg_run_in_shell(judge *j, const value *words, uint32_t count) {
-    outcome o;
-    if (j->state->functions && pg_call_function(j, words, count, &o))
-        return o;
-    return pg_run_words(j, words, count);
 }
 
 void pg_judge_words(judge *j, const value *words, size_t count) {

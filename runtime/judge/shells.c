@@ -16,7 +16,7 @@ void pg_leave_shell_at(judge *j, const state *s) {
 }
 
 /* A trap is judged in every state in which the shell could end. */
-static void run_traps(judge *j, shell *self, const state *end) {
+APART void run_traps(judge *j, shell *self, const state *end) {
     trap *traps = self->traps;
     gather(j, &self->exits, end || self->exits.all ? end : self->trapped);
     for (unsigned generation = 0; traps; generation++) {
@@ -32,7 +32,7 @@ static void run_traps(judge *j, shell *self, const state *end) {
     }
 }
 
-static void leave_shell(judge *j, shell *self, outcome o) {
+INLINE void leave_shell(judge *j, shell *self, outcome o) {
     if (self->traps)
         run_traps(j, self, afterwards(j, o));
     j->shell = self->outer;
@@ -75,10 +75,11 @@ static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
     return o;
 }
 
-void pg_walk_background(judge *j, const sh_node *node, const state *s) {
+outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
     j->branches++;
     walk_forked(j, node, s);
     j->branches--;
+    return (outcome){s, NULL};
 }
 
 outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
@@ -131,8 +132,7 @@ value pg_substitute_command(judge *j, const sh_node *body) {
     value text = capture(j, body);
     while (last_byte(text) == '\n')
         text.length--;
-    bool plain_unknown = text.length == 1 && text.text[0] == PG_UNKNOWN_TEXT;
-    if ((text.flags & VALUE_UNCERTAIN) && !plain_unknown && pg_choose(j, 2) == 1)
+    if ((text.flags & VALUE_UNCERTAIN) && !is_plain_unknown(text) && pg_choose(j, 2) == 1)
         return unknown_like(text);
     text.flags &= ~(VALUE_UNCERTAIN | VALUE_FILE | VALUE_TERMINAL);
     /* What was printed for a pattern is any number of names. */
@@ -158,7 +158,9 @@ value pg_substitute_process(judge *j, const sh_node *body, bool is_read) {
         text = capture(j, body);
     else
         pg_walk_reader(j, body, UNKNOWN_VALUE);
-    value path = pg_concat(j, LITERAL("/dev/fd/"), pg_decimal(j, 63 + (long)j->serial++, 0));
+    /* The real number is bash's choice; ours only tells one from another. */
+    value number = pg_concat(j, UNKNOWN_NAME, pg_decimal(j, j->serial++, 0));
+    value path = pg_concat(j, pg_concat(j, LITERAL("/dev/fd/"), number), UNKNOWN_NAME);
     saved_file *file = pg_note_file(j, path);
     file->text.value = text;
     file->reader = is_read ? NULL : body;

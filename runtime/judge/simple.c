@@ -10,16 +10,55 @@ static bool has_live_braces(judge *j, const sh_word *word) {
     return (word->flags & WORD_BRACE) && pg_brace_words(j, word);
 }
 
-static void expand_words(judge *j, const sh_word *word, word_list *fields, uint32_t *ends) {
-    for (; word; word = word->next) {
-        if (!word->parts && !(word->flags & ~WORD_QUOTED) && fields->count < fields->capacity)
+static bool is_literal(const sh_word *word) {
+    return !(word->flags & ~WORD_QUOTED);
+}
+
+/* Most commands' words are all literal. They are not counted first, but written where the free
+ * memory begins. False, with nothing taken, for any other command. */
+INLINE bool take_literal_words(judge *j, const sh_word *word, word_list *fields) {
+    value *first = (value *)(void *)j->memory.next, *item = first;
+    for (size_t room = (size_t)(j->memory.end - j->memory.next) / sizeof *item; word; room--) {
+        if (!is_literal(word) || !room)
+            return false;
+        *item++ = (value){word->text, word->length, 0};
+        word = word->next;
+    }
+    j->memory.next = (char *)item;
+    fields->items = first;
+    fields->count = fields->capacity = (uint32_t)(item - first);
+    return true;
+}
+
+/* Returns the `ends` of the site. */
+APART const uint32_t *expand_words(judge *j, const sh_word *word, word_list *fields) {
+    uint32_t count = 0;
+    for (const sh_word *counted = word; counted; counted = counted->next)
+        count++;
+    *fields = (word_list){take(j, count * (sizeof(value) + sizeof(uint32_t))), 0, count};
+    uint32_t *ends = (uint32_t *)(fields->items + count);
+    for (uint32_t *end = ends; word; word = word->next) {
+        if (is_literal(word) && fields->count < fields->capacity)
             fields->items[fields->count++] = (value){word->text, word->length, 0};
         else if ((word->flags & WORD_ASSIGNMENT) && !has_live_braces(j, word))
             pg_push(j, fields, pg_expand_assignment(j, word));
         else
             pg_expand_fields(j, word, fields);
-        *ends++ = fields->count;
+        *end++ = fields->count;
     }
+    return ends;
+}
+
+APART outcome run_function_or_program(judge *j, const word_list *fields) {
+    outcome o;
+    return pg_call_function(j, fields->items, fields->count, &o)
+               ? o
+               : pg_run_words(j, fields->items, fields->count);
+}
+
+INLINE outcome run_fields(judge *j, const word_list *fields) {
+    return j->state->functions ? run_function_or_program(j, fields)
+                               : pg_run_words(j, fields->items, fields->count);
 }
 
 static outcome assign_all(judge *j, const sh_node *node, const sh_word *end) {
@@ -30,7 +69,14 @@ static outcome assign_all(judge *j, const sh_node *node, const sh_word *end) {
     return j->may_have_failed || node->redirects ? either_way(j) : succeeds(j);
 }
 
-/* A=1 command: the command sees A, and the shell does not keep it. */
+static bool is_changed(judge *j, const binding *entry, const void *after) {
+    const state *s = after;
+    return s && pg_trie_find(s->variables, entry->name) !=
+                    pg_trie_find(j->state->variables, entry->name);
+}
+
+/* A=1 command: the command sees A, and the shell does not keep it. It may keep an A that the
+ * command itself sets or exports. */
 static outcome run_with_assignments(judge *j, const sh_node *node, const sh_word *end,
                                     const word_list *fields) {
     const trie *saved = NULL;
@@ -39,48 +85,65 @@ static outcome run_with_assignments(judge *j, const sh_node *node, const sh_word
         saved = pg_save_variable(j, saved, (value){assignment.text, pg_name_length(assignment), 0});
         pg_assign(j, assignment, NAME_EXPORTED);
     }
-    return pg_restore_all(j, pg_run_in_shell(j, fields->items, fields->count), saved);
+    const state *given = j->state;
+    outcome o = run_fields(j, fields), restored = pg_restore_all(j, o, saved);
+    j->state = given;
+    if (pg_trie_any(j, saved, is_changed, o.ok) || pg_trie_any(j, saved, is_changed, o.failed))
+        return merge_outcomes(j, restored, o);
+    return restored;
 }
 
-outcome pg_walk_simple(judge *j, const sh_node *node) {
-    const sh_word *name = node->words;
-    while (name && (name->flags & WORD_ASSIGNMENT))
-        name = name->next;
-    uint32_t count = 0;
-    for (const sh_word *word = name; word; word = word->next)
-        count++;
-    word_list fields = {take(j, count * (sizeof(value) + sizeof(uint32_t))), 0, count};
-    uint32_t *ends = (uint32_t *)(fields.items + count);
-    site here = {.words = node->words};
-    const site *outer_site = j->site;
-    scope *outer_scope = j->scope;
-    array_literal *outer_arrays = j->arrays;
-    j->site = j->nested ? outer_site : &here;
-    j->scope = NULL;
-    j->may_have_failed = false;
-    expand_words(j, name, &fields, ends);
-    if (name)
-        here = (site){name, &fields, ends};
-
+/* For a command that is more than words. */
+APART outcome run_in_setting(judge *j, const sh_node *node, const sh_word *name,
+                             const word_list *fields) {
     redirection r;
     if (node->redirects)
         pg_open_redirects(j, node->redirects, &r);
     const state *opened = j->state;
     outcome o;
-    if (fields.count == 0)
+    if (fields->count == 0)
         o = assign_all(j, node, name);
     else if (name == node->words)
-        o = pg_run_in_shell(j, fields.items, fields.count);
+        o = run_fields(j, fields);
     else
-        o = run_with_assignments(j, node, name, &fields);
-    if (j->sets_readonly)
-        o.failed = afterwards(j, o);
+        o = run_with_assignments(j, node, name, fields);
     if (node->redirects) {
         j->state = opened;
         pg_close_redirects(j, &r);
     }
+    return o;
+}
+
+INLINE outcome walk_one_way(judge *j, const sh_node *node) {
+    const sh_word *name = node->words;
+    while (name && (name->flags & WORD_ASSIGNMENT))
+        name = name->next;
+    site here = {.words = node->words};
+    const site *outer_site = j->site;
+    scope *outer_scope = j->scope;
+    array_literal *outer_arrays = j->arrays;
+    if (!j->nested)
+        j->site = &here;
+    j->scope = NULL;
+    j->may_have_failed = false;
+    word_list fields;
+    if (!take_literal_words(j, name, &fields))
+        here.ends = expand_words(j, name, &fields);
+    if (name) {
+        here.words = name;
+        here.fields = &fields;
+    }
+    outcome o = fields.count && name == node->words && !node->redirects
+                    ? run_fields(j, &fields)
+                    : run_in_setting(j, node, name, &fields);
+    if (j->sets_readonly)
+        o.failed = afterwards(j, o);
     j->site = outer_site;
     j->scope = outer_scope;
     j->arrays = outer_arrays;
     return o;
+}
+
+outcome pg_walk_simple(judge *j, const sh_node *node, const state *s) {
+    return unless_fatal(j, each_way(j, node, s, walk_one_way));
 }

@@ -46,7 +46,7 @@ static unsigned way(uint64_t hash, unsigned shift) {
 }
 
 /* A lone binding counts as a branch that holds only it. */
-static const trie *child(const trie *node, unsigned index, unsigned shift) {
+INLINE const trie *child(const trie *node, unsigned index, unsigned shift) {
     if (!node || node->is_branch)
         return node ? ((const branch *)node)->child[index] : NULL;
     return way(((const binding *)node)->hash, shift) == index ? node : NULL;

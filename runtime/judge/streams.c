@@ -3,10 +3,6 @@
 #include "program.h"
 #include "walk.h"
 
-static bool is_plain_unknown(value text) {
-    return text.length == 1 && text.text[0] == PG_UNKNOWN_TEXT;
-}
-
 void pg_print(judge *j, value text) {
     if ((text.flags & TAINT_SECRET) && j->io.shown)
         pg_raise(j, FINDING_SECRET_PRINTED);
@@ -106,7 +102,7 @@ static void open_redirect(judge *j, const sh_redirect *redirect, redirection *r)
         value text = pg_expand_scalar(j, target, EXPAND_VALUE);
         set_input(j, redirect->fd,
                   with_flags(pg_concat(j, text, LITERAL("\n")), text.flags & VALUE_SETUP));
-    } else if (!target->parts && !(target->flags & ~WORD_QUOTED)) {
+    } else if (!(target->flags & ~WORD_QUOTED)) {
         open_target(j, redirect, (value){target->text, target->length, 0}, r);
     } else {
         word_list words = {0};
@@ -123,7 +119,11 @@ void pg_open_redirects(judge *j, const sh_redirect *list, redirection *r) {
         site here = {.words = list->target};
         if (!j->nested)
             j->site = &here;
+        const state *before = j->state;
         open_redirect(j, list, r);
+        /* A program's redirections are expanded in its own process, and ${a:=b} stays there. */
+        if (j->state->variables != before->variables)
+            j->state = merge(j, j->state, before);
         j->site = outer;
     }
 }

@@ -3,14 +3,9 @@
 
 value pg_value(const char *text, size_t length) {
     value v = {text, (uint32_t)length, 0};
-    size_t i = 0;
-    for (uint64_t eight; i + 8 <= length; i += 8) {
-        memcpy(&eight, text + i, 8);
-        if (eight & 0x8080808080808080u)
-            break;
-    }
-    for (; i < length; i++)
-        if (is_unknown_byte(text[i]))
+    for (uint32_t at = 0; at < v.length; at += BLOCK)
+        if (has_mark(marked((load_block(text + at) | 1) == (signed char)PG_UNKNOWN_TEXT),
+                     v.length - at))
             return with_flags(v, VALUE_UNKNOWN);
     return v;
 }
@@ -35,7 +30,7 @@ void pg_append(judge *j, builder *text, value piece) {
         if (length > MAX_VALUE)
             pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
         text->capacity = (uint32_t)(2 * length);
-        text->room = copy_bytes(take(j, text->capacity), v->text, v->length);
+        text->room = copy_bytes(take(j, text->capacity + BLOCK), v->text, v->length);
         v->text = text->room;
     }
     copy_bytes(text->room + v->length, piece.text, piece.length);
@@ -85,24 +80,39 @@ value pg_terminated(judge *j, value text) {
     return text;
 }
 
-value pg_lower(judge *j, value text) {
-    uint32_t i = 0;
-    while (i < text.length && !is_upper(text.text[i]))
-        i++;
-    if (i == text.length)
-        return text;
+value pg_adopt(judge *j, pg_text given) {
+    char *copy = copy_exactly(take(j, given.length + 1), given.bytes, given.length);
+    copy[given.length] = '\0';
+    return (value){copy, (uint32_t)given.length, 0};
+}
+
+APART value lower_copy(judge *j, value text) {
     char *copy = take(j, text.length);
-    for (i = 0; i < text.length; i++)
-        copy[i] = to_lower(text.text[i]);
+    for (uint32_t at = 0; at < text.length; at += BLOCK)
+        store_block(copy + at, lowered(load_block(text.text + at)));
     text.text = copy;
     return text;
 }
 
+value pg_lower(judge *j, value text) {
+    for (uint32_t at = 0; at < text.length; at += BLOCK)
+        if (has_mark(marked(capitals_of(load_block(text.text + at))), text.length - at))
+            return lower_copy(j, text);
+    return text;
+}
+
 uint32_t pg_search(value text, value needle, uint32_t from) {
-    for (; needle.length && from + needle.length <= text.length; from++)
-        if (text.text[from] == needle.text[0] &&
-            same_bytes(text.text + from, needle.text, needle.length))
-            return from;
+    if (needle.length == 0 || needle.length > text.length)
+        return NOT_FOUND;
+    uint32_t last = needle.length - 1, starts = text.length - last;
+    for (; from < starts; from += BLOCK) {
+        unsigned found =
+            marked((load_block(text.text + from) == (signed char)needle.text[0]) &
+                   (load_block(text.text + from + last) == (signed char)needle.text[last]));
+        for (; has_mark(found, starts - from); found &= found - 1)
+            if (same_bytes(text.text + from + first_mark(found), needle.text, needle.length))
+                return from + first_mark(found);
+    }
     return NOT_FOUND;
 }
 
@@ -189,12 +199,9 @@ value pg_decimal(judge *j, long number, uint32_t width) {
     return (value){digits + at, ROOM - at, 0};
 }
 
-bool pg_is_among(value word, const char *list) {
-    for (const char *end; *list; list = end + 1) {
-        for (end = list; *end != ' ';)
-            end++;
-        if ((size_t)(end - list) == word.length && same_bytes(list, word.text, word.length))
+bool pg_is_among(value word, value list) {
+    for (uint32_t at = 0; (at = pg_search(list, word, at)) != NOT_FOUND; at++)
+        if ((at == 0 || list.text[at - 1] == ' ') && find_byte(list, at, ' ') == at + word.length)
             return true;
-    }
     return false;
 }

@@ -7,12 +7,14 @@
 
 typedef struct judge judge;
 
-#define EMPTY_VALUE LITERAL("")
+#define EMPTY_VALUE ((value){"", 0, 0})
 #define NOT_FOUND UINT32_MAX
-#define IS(v, literal)                                                                             \
-    ((v).length == sizeof(literal) - 1 && !memcmp((v).text, literal, sizeof(literal) - 1))
-#define STARTS(v, literal)                                                                         \
-    ((v).length >= sizeof(literal) - 1 && !memcmp((v).text, literal, sizeof(literal) - 1))
+#define BEGINS_AS(v, literal)                                                                      \
+    (sizeof(literal) <= BLOCK + 1                                                                  \
+         ? same_as_constant((v).text, PADDED(literal), sizeof(literal) - 1)                        \
+         : !memcmp((v).text, literal, sizeof(literal) - 1))
+#define IS(v, literal) ((v).length == sizeof(literal) - 1 && BEGINS_AS(v, literal))
+#define STARTS(v, literal) ((v).length >= sizeof(literal) - 1 && BEGINS_AS(v, literal))
 
 static inline bool same_text(value a, value b) {
     return a.length == b.length && same_bytes(a.text, b.text, a.length);
@@ -87,6 +89,10 @@ static inline value unknown_like(value v) {
     return with_flags(UNKNOWN_VALUE, v.flags & TAINTS);
 }
 
+static inline bool is_plain_unknown(value text) {
+    return text.length == 1 && text.text[0] == PG_UNKNOWN_TEXT;
+}
+
 /* Text that grows. Zeroed, it is empty; its first piece is not copied. */
 typedef struct {
     value value;
@@ -106,6 +112,7 @@ value pg_join(judge *j, const value *items, uint32_t count, value separator);
 value pg_concat(judge *j, value a, value b);
 value pg_path_below(judge *j, value folder, value name); /* terminated */
 value pg_terminated(judge *j, value text);
+value pg_adopt(judge *j, pg_text given); /* a terminated copy of a text of the caller's */
 value pg_lower(judge *j, value text);
 value pg_replace(judge *j, value text, value old, value replacement);
 value pg_basename(value path);
@@ -115,7 +122,8 @@ value pg_trim(value text);
 uint32_t pg_search(value text, value needle, uint32_t from);
 
 /* Whether the word is in a list of words that each end with a space. */
-bool pg_is_among(value word, const char *list);
+bool pg_is_among(value word, value list);
+#define IS_AMONG(word, list) pg_is_among(word, LITERAL(list))
 
 /* The length of the variable name that begins the text. */
 uint32_t pg_name_length(value text);

@@ -40,9 +40,10 @@ static variable scalar(judge *j, value item, bool inherited) {
     return (variable){copy, 1, inherited};
 }
 
-static value folder_or(pg_text given, value otherwise) {
-    return given.length && given.bytes[0] == '/' ? (value){given.bytes, (uint32_t)given.length, 0}
-                                                 : otherwise;
+static value folder_or(judge *j, pg_text given, value otherwise) {
+    if (given.length > PG_MAX_PATH)
+        pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
+    return given.length && given.bytes[0] == '/' ? pg_adopt(j, given) : otherwise;
 }
 
 static variable previous_folder(judge *j) {
@@ -56,17 +57,17 @@ static variable previous_folder(judge *j) {
 /* A variable that the command has not set. */
 static variable inherited(judge *j, value name) {
     if (IS(name, "HOME"))
-        return scalar(j, folder_or(j->call->home, UNKNOWN_VALUE), false);
+        return scalar(j, folder_or(j, j->call->home, UNKNOWN_VALUE), false);
     if (IS(name, "TMPDIR"))
-        return scalar(j, folder_or(j->call->tmpdir, LITERAL("/tmp")), false);
+        return scalar(j, folder_or(j, j->call->tmpdir, LITERAL("/tmp")), false);
     if (IS(name, "PWD"))
         return scalar(j, pg_folder(j), false);
     if (IS(name, "OLDPWD"))
         return previous_folder(j);
     if (IS(name, "IFS"))
         return scalar(j, LITERAL(" \t\n"), false);
-    if (pg_is_among(name, "$ ! ? # - RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME LINENO "
-                          "BASHPID PPID UID EUID USER LOGNAME HOSTNAME "))
+    if (IS_AMONG(name, "$ ! ? # - RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME LINENO "
+                       "BASHPID PPID UID EUID USER LOGNAME HOSTNAME "))
         return scalar(j, UNKNOWN_NAME, false);
     uint32_t flags = IS(name, "@") ? VALUE_SPREAD : 0;
     if (pg_variable_role(j->policy, name) == ROLE_SECRET)
@@ -112,8 +113,8 @@ value pg_element(judge *j, variable list, uint32_t index) {
     return chosen < list.count ? with_flags(list.items[chosen], VALUE_SPREAD) : UNKNOWN_VALUE;
 }
 
-value pg_variable(judge *j, const char *name, size_t length) {
-    variable found = pg_read_variable(j, (value){name, (uint32_t)length, 0});
+value pg_variable(judge *j, value name) {
+    variable found = pg_read_variable(j, (value){name.text, name.length, 0});
     return found.count ? found.items[0] : EMPTY_VALUE;
 }
 
@@ -134,6 +135,11 @@ void pg_store(judge *j, binding *entry, unsigned attributes) {
 }
 
 void pg_set_scalar(judge *j, value name, value item) {
+    const binding *old = pg_trie_find(j->state->variables, name);
+    if (old && (old->attributes & NAME_INTEGER) && !IS(item, "\xfe")) {
+        pg_judge_arithmetic(j, item);
+        item = UNKNOWN_NAME;
+    }
     pg_store(j, pg_bind_scalar(j, name, item), 0);
 }
 

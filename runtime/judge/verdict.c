@@ -22,27 +22,33 @@ static bool is_final(const judge *j) {
     return j->rule >= RULE_FIRST && j->policy->rules[j->rule].decision == PG_DENY;
 }
 
+/* The word that `text` came from, or NULL. */
+static const sh_word *source_of(const site *here, const char *text) {
+    const word_list *fields = here->fields;
+    uint32_t field = 0, index = 0;
+    while (field < fields->count &&
+           (uintptr_t)text - (uintptr_t)fields->items[field].text >= fields->items[field].length)
+        field++;
+    const sh_word *word = field < fields->count ? here->words : NULL;
+    for (; word && (here->ends ? here->ends[index] <= field : index < field); index++)
+        word = word->next;
+    return word;
+}
+
 /* Marks the word that `text` came from, or else all the words. */
 static void point_at(judge *j, const char *text) {
     const site *here = j->site;
-    j->offset = 0;
-    j->end = (uint32_t)j->call->input.length;
-    if (!here || !here->words)
+    if (!here || !here->words) {
+        j->offset = 0;
+        j->end = (uint32_t)j->call->input.length;
         return;
-    j->offset = here->words->start;
-    uint32_t field = 0, index = 0;
-    for (const sh_word *word = here->words; word; word = word->next) {
-        j->end = word->end;
-        for (uint32_t end = here->fields ? here->ends[index++] : 0; field < end; field++) {
-            value item = here->fields->items[field];
-            if (text && (uintptr_t)text - (uintptr_t)item.text < item.length) {
-                j->offset = word->start;
-                return;
-            }
-        }
-        if (!here->fields)
-            return;
     }
+    const sh_word *one = !here->fields ? here->words : text ? source_of(here, text) : NULL;
+    const sh_word *last = one ? one : here->words;
+    j->offset = last->start;
+    while (!one && last->next)
+        last = last->next;
+    j->end = last->end;
 }
 
 static void decide(judge *j, hit found) {
@@ -54,7 +60,7 @@ static void decide(judge *j, hit found) {
 
 static void finish_if_final(judge *j) {
     if (!j->call->observer && is_final(j))
-        siglongjmp(*j->done, 1);
+        siglongjmp(j->done, 1);
 }
 
 static void report_rule(judge *j, uint32_t rule) {
@@ -94,7 +100,7 @@ bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, value word)
         if (marks[i].except || is_excepted(marks, count, marks[i].rule))
             continue;
         bool overridden = false;
-        for (uint32_t k = 0; k < count; k++)
+        for (uint32_t k = 0; j->policy->rules[marks[i].rule].is_overridden && k < count; k++)
             overridden |= overrides(j->policy, marks[k].rule, marks[i].rule) &&
                           !is_excepted(marks, count, marks[k].rule);
         if (overridden)
@@ -120,7 +126,8 @@ void pg_raise(judge *j, pg_finding finding) {
 void pg_settle_scope(judge *j, const scope *hits) {
     for (uint32_t i = 0; i < hits->count; i++) {
         bool overridden = false;
-        for (uint32_t k = 0; k < hits->count; k++)
+        for (uint32_t k = 0; j->policy->rules[hits->hits[i].rule].is_overridden && k < hits->count;
+             k++)
             overridden |= !hits->hits[k].spent &&
                           overrides(j->policy, hits->hits[k].rule, hits->hits[i].rule);
         if (!overridden)
@@ -135,7 +142,7 @@ void pg_stop(judge *j, uint32_t rule, const char *reason) {
         j->rule = rule;
         j->reason = reason;
     }
-    siglongjmp(*j->done, 1);
+    siglongjmp(j->done, 1);
 }
 
 void pg_stop_at_limit(judge *j, const char *reason) {

@@ -12,27 +12,21 @@ static bool next_way(choices *c) {
     return true;
 }
 
-outcome pg_each_way(judge *j, const sh_node *node, const state *s, way_walker *walk) {
-    choices ways, *outer = j->choices;
-    ways.made = ways.known = 0;
-    j->choices = &ways;
-    j->state = s;
-    char *mark = j->memory.next;
-    outcome all = walk(j, node);
-    release(j, mark);
-    while (ways.made && next_way(&ways)) {
+outcome pg_other_ways(judge *j, const sh_node *node, const state *s, way_walker *walk,
+                      outcome all) {
+    while (next_way(j->choices)) {
+        char *mark = j->memory.next;
         j->state = s;
         j->branches++;
         outcome one = walk(j, node);
         j->branches--;
-        all = (outcome){merge(j, all.ok, one.ok), merge(j, all.failed, one.failed)};
+        all = merge_outcomes(j, all, one);
         release(j, mark);
     }
-    j->choices = outer;
     return all;
 }
 
-static void walk_unreachable(judge *j, const sh_node *list, const state *s, bool whole_list) {
+APART void walk_unreachable(judge *j, const sh_node *list, const state *s, bool whole_list) {
     j->unreachable++;
     for (const sh_node *node = list; node; node = whole_list ? node->next : NULL) {
         const state *next = afterwards(j, pg_walk_command(j, node, s));
@@ -42,16 +36,19 @@ static void walk_unreachable(judge *j, const sh_node *list, const state *s, bool
 }
 
 outcome pg_walk_list(judge *j, const sh_node *list, const state *s) {
-    outcome o = {s, NULL};
-    for (const sh_node *node = list; node; node = node->next) {
+    if (!list)
+        return (outcome){s, NULL};
+    for (const sh_node *node = list;; node = node->next) {
+        outcome o = pg_walk_command(j, node, s);
+        if (!node->next)
+            return o;
         const state *next = afterwards(j, o);
         if (!next) {
-            walk_unreachable(j, node, s, true);
-            break;
+            walk_unreachable(j, node->next, s, true);
+            return o;
         }
-        o = pg_walk_command(j, node, s = next);
+        s = next;
     }
-    return o;
 }
 
 outcome pg_walk_branch(judge *j, const sh_node *list, const state *s, const state *last) {
@@ -200,38 +197,33 @@ static outcome walk_compound(judge *j, const sh_node *node) {
     return (outcome){o.ok, merge(j, o.failed, opened)};
 }
 
-static bool ends_script_on_failure(const judge *j, const sh_node *node, const state *failed) {
-    return (failed->options & SHELL_ERREXIT) && !j->tests && !(node->flags & NODE_NEGATED) &&
-           (node->kind == NODE_SIMPLE || node->kind == NODE_PIPELINE ||
-            node->kind == NODE_SUBSHELL);
+APART outcome walk_structure(judge *j, const sh_node *node, const state *s) {
+    if (node->kind == NODE_PIPELINE)
+        return unless_fatal(j, pg_walk_pipeline(j, node, s));
+    if (node->kind == NODE_AND_OR)
+        return walk_and_or(j, node, s);
+    descend(j);
+    outcome o = each_way(j, node, s, walk_compound);
+    ascend(j);
+    return node->kind == NODE_SUBSHELL ? unless_fatal(j, o) : o;
+}
+
+static outcome walk_unnegated(judge *j, const sh_node *node, const state *s) {
+    return node->kind == NODE_SIMPLE ? pg_walk_simple(j, node, s) : walk_structure(j, node, s);
+}
+
+APART outcome walk_negated(judge *j, const sh_node *node, const state *s) {
+    j->tests++;
+    outcome o = walk_unnegated(j, node, s);
+    j->tests--;
+    return (outcome){o.failed, o.ok};
 }
 
 outcome pg_walk_unforked(judge *j, const sh_node *node, const state *s) {
-    bool negated = node->flags & NODE_NEGATED;
-    outcome o;
-    j->tests += negated;
-    if (node->kind == NODE_SIMPLE) {
-        o = pg_each_way(j, node, s, pg_walk_simple);
-    } else if (node->kind == NODE_PIPELINE) {
-        o = pg_walk_pipeline(j, node, s);
-    } else if (node->kind == NODE_AND_OR) {
-        o = walk_and_or(j, node, s);
-    } else {
-        descend(j);
-        o = pg_each_way(j, node, s, walk_compound);
-        ascend(j);
-    }
-    j->tests -= negated;
-    if (o.failed && ends_script_on_failure(j, node, o.failed)) {
-        pg_leave_shell_at(j, o.failed);
-        o.failed = NULL;
-    }
-    return negated ? (outcome){o.failed, o.ok} : o;
+    return node->flags & NODE_NEGATED ? walk_negated(j, node, s) : walk_unnegated(j, node, s);
 }
 
 outcome pg_walk_command(judge *j, const sh_node *node, const state *s) {
-    if (!(node->flags & NODE_BACKGROUND))
-        return pg_walk_unforked(j, node, s);
-    pg_walk_background(j, node, s);
-    return (outcome){s, NULL};
+    return node->flags & NODE_BACKGROUND ? pg_walk_background(j, node, s)
+                                         : pg_walk_unforked(j, node, s);
 }

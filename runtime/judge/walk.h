@@ -50,6 +50,10 @@ static inline const state *afterwards(judge *j, outcome o) {
     return merge(j, o.ok, o.failed);
 }
 
+static inline outcome merge_outcomes(judge *j, outcome a, outcome b) {
+    return (outcome){merge(j, a.ok, b.ok), merge(j, a.failed, b.failed)};
+}
+
 /* walk.c */
 outcome pg_walk_list(judge *j, const sh_node *list, const state *s);
 outcome pg_walk_command(judge *j, const sh_node *node, const state *s);
@@ -59,8 +63,22 @@ outcome pg_walk_unforked(judge *j, const sh_node *node, const state *s);
 outcome pg_walk_branch(judge *j, const sh_node *list, const state *s, const state *last);
 outcome pg_walk_test(judge *j, const sh_node *list, const state *s, const state *last);
 
+outcome pg_other_ways(judge *j, const sh_node *node, const state *s, way_walker *walk, outcome all);
+
 /* Calls `walk` with j->state set to `s`, once for each combination of the values that it reads. */
-outcome pg_each_way(judge *j, const sh_node *node, const state *s, way_walker *walk);
+INLINE outcome each_way(judge *j, const sh_node *node, const state *s, way_walker *walk) {
+    choices ways, *outer = j->choices;
+    ways.made = ways.known = 0;
+    j->choices = &ways;
+    j->state = s;
+    char *mark = j->memory.next;
+    outcome all = walk(j, node);
+    release(j, mark);
+    if (ways.made)
+        all = pg_other_ways(j, node, s, walk, all);
+    j->choices = outer;
+    return all;
+}
 
 /* loops.c */
 outcome pg_walk_while(judge *j, const sh_node *node);
@@ -69,7 +87,7 @@ outcome pg_walk_for(judge *j, const sh_node *node);
 /* shells.c */
 void pg_walk_call(judge *j, const sh_node *commands);
 void pg_walk_subshell(judge *j, const sh_node *list, const state *s);
-void pg_walk_background(judge *j, const sh_node *node, const state *s);
+outcome pg_walk_background(judge *j, const sh_node *node, const state *s);
 outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s);
 void pg_leave_shell_at(judge *j, const state *s);
 value pg_substitute_command(judge *j, const sh_node *body);
@@ -80,6 +98,14 @@ void pg_check_parse_limits(judge *j, sh_status status);
 /* Runs text as code: in this shell, or in a new one with $0, $1... as given. */
 outcome pg_eval(judge *j, value code);
 void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count);
+
+/* Under `set -e`, a failure that nothing tests ends the shell. */
+INLINE outcome unless_fatal(judge *j, outcome o) {
+    if (!o.failed || !(o.failed->options & SHELL_ERREXIT) || j->tests)
+        return o;
+    pg_leave_shell_at(j, o.failed);
+    return (outcome){o.ok, NULL};
+}
 
 /* streams.c */
 typedef struct {
@@ -97,7 +123,7 @@ static inline sink new_sink(const judge *j) {
 }
 
 /* simple.c */
-outcome pg_walk_simple(judge *j, const sh_node *node);
+outcome pg_walk_simple(judge *j, const sh_node *node, const state *s);
 
 /* functions.c. pg_call_function is false if the name is no function or alias in this reading. */
 void pg_define_function(judge *j, const sh_node *node);

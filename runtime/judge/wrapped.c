@@ -107,14 +107,12 @@ static void run_input(judge *j, const invocation *call) {
 }
 
 bool pg_run_wrapped(judge *j, invocation *call) {
-    if (!call->rest && !call->command->language && call->form->input != ROLE_SHELL)
-        return false;
     bool elsewhere = has_style(call, STYLE_ON_HOST) || has_style(call, STYLE_IN_CONTAINER);
     uint32_t contained = j->contained;
     j->remote += elsewhere;
     j->contained = elsewhere ? has_style(call, STYLE_IN_CONTAINER) : contained;
     if (has_style(call, STYLE_ON_HOST))
-        pg_enter_folder(j, pg_variable(j, "HOME", 4));
+        pg_enter_folder(j, pg_variable(j, LITERAL("HOME")));
     if (call->command->language)
         run_code_arguments(j, call);
     if (call->rest)

@@ -113,7 +113,7 @@ static value read_operand(awk *a) {
     case AWK_NAME:
         return read_name(a, text);
     case AWK_ENVIRON:
-        return pg_variable(a->judge, text.text + sizeof "ENVIRON[", text.length - 11);
+        return pg_variable(a->judge, (value){text.text + sizeof "ENVIRON[", text.length - 11, 0});
     case AWK_LINE:
         text = pg_standard_input(a->judge);
         if (text.length > LONGEST_FOLLOWED_TEXT)

@@ -8,7 +8,7 @@ value pg_with_home(judge *j, value path) {
                                                 : 0;
     if (length == 0 || (path.length > length && path.text[length] != '/'))
         return path;
-    return pg_concat(j, pg_variable(j, "HOME", 4), after(path, length));
+    return pg_concat(j, pg_variable(j, LITERAL("HOME")), after(path, length));
 }
 
 value pg_settled(value text) {

@@ -37,6 +37,6 @@ void pg_raise(judge *j, pg_finding finding);
 
 /* What the command sees. Each is unknown text where it cannot be known. */
 value pg_standard_input(judge *j);
-value pg_variable(judge *j, const char *name, size_t length); /* HOME and PWD too */
+value pg_variable(judge *j, value name); /* HOME and PWD too */
 
 #endif

@@ -69,7 +69,7 @@ void pg_script_assign(script *s, const item *target, object assigned) {
             continue;
         value key = part->key.length > 0 ? part->key : part->name;
         if (by_position && position < 10)
-            key = (value){&"0123456789"[position], 1, 0};
+            key = (value){&PADDED("0123456789")[position], 1, 0};
         pg_script_bind(s, part->name, pg_script_apply(s, DO_INDEX, assigned, text_object(key)));
     }
 }
@@ -138,7 +138,7 @@ static void read_loop(script *s) {
     pg_script_expression(s, &collection);
     object element = pg_script_element(s, collection.object);
     if (names == NULL)
-        pg_script_bind(s, (value){"_", 1, HAS_SIGIL}, element);
+        pg_script_bind(s, (value){PADDED("_"), 1, HAS_SIGIL}, element);
     bind_names(s, names, element);
 }
 

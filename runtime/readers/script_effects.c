@@ -141,7 +141,7 @@ static object spawn_in_folder(script *s, const item *arguments, bool drops_secon
     const object *folder = option(s, arguments, LITERAL("cwd"));
     if (folder == NULL)
         folder = option(s, arguments, LITERAL("chdir"));
-    value before = folder != NULL ? pg_variable(s->judge, "PWD", 3) : EMPTY_VALUE;
+    value before = folder != NULL ? pg_variable(s->judge, LITERAL("PWD")) : EMPTY_VALUE;
     if (folder != NULL)
         use_text(s, ROLE_CHDIR, folder->text);
     spawn(s, arguments, drops_second_word);
@@ -217,7 +217,7 @@ static void open_perl_file(script *s, const item *arguments) {
 /* Without the file system, only a folder's spelling tells that the copy goes inside it. */
 static bool names_folder(script *s, value path) {
     return IS(path, ".") || IS(path, "/tmp") || IS(path, "/var/tmp") || last_byte(path) == '/' ||
-           same_text(path, pg_variable(s->judge, "PWD", 3));
+           same_text(path, pg_variable(s->judge, LITERAL("PWD")));
 }
 
 static void copy(script *s, pg_role source_role, object source, object destination) {

@@ -49,7 +49,7 @@ static object from_shell(value text) {
 }
 
 static object variable(script *s, value name) {
-    return from_shell(pg_variable(s->judge, name.text, name.length));
+    return from_shell(pg_variable(s->judge, name));
 }
 
 static object arguments_of_script(script *s, unsigned leading) {

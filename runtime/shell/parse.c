@@ -1,4 +1,4 @@
-/* The parser's entry points, and the way out of it when something fails. */
+/* The parser's entry point, and the way out of it when something fails. */
 #include "words.h"
 #include <setjmp.h>
 
@@ -46,7 +46,7 @@ static bool attempt(sh_parser *parser, sh_reader *read, sh_node **result) {
         parser->recovery = outer;
         return false;
     }
-    *result = parser->engine ? read(parser) : pg_with_grammar(parser, read);
+    *result = read(parser);
     parser->recovery = outer;
     return true;
 }
@@ -58,6 +58,7 @@ bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span
     sh_input input = parser->input;
     sh_scope scope = parser->scope;
     unsigned depth = parser->depth;
+    void *engine = parser->engine;
 
     parser->cursor = parser->token = copy.bytes;
     parser->input = (sh_input){copy.bytes, copy.bytes + copy.length, origin};
@@ -70,11 +71,15 @@ bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span
     parser->input = input;
     parser->scope = scope;
     parser->depth = depth;
+    parser->engine = engine;
     return parsed;
 }
 
-static inline sh_script parse(sh_reader *read, const char *source, uint32_t length, unsigned depth,
-                              arena *memory) {
+sh_node *pg_read_commands(sh_parser *parser) {
+    return pg_parse_commands(parser, '\0');
+}
+
+sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
     if (depth > PG_MAX_NESTING)
         return (sh_script){.status = PARSE_TOO_DEEP};
     /* Member by member: clearing all of it would cost as much as reading a word. */
@@ -87,25 +92,13 @@ static inline sh_script parse(sh_reader *read, const char *source, uint32_t leng
     parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
     parser.engine = NULL;
     parser.recovery = NULL;
-    parser.result.commands = NULL;
+    parser.scope = (sh_scope){0};
 
     sh_node *commands;
-    if (!attempt(&parser, read, &commands)) {
+    if (!attempt(&parser, pg_read_commands, &commands)) {
         parser.result.commands = NULL;
         return parser.result;
     }
     memory->next = parser.memory.next;
     return (sh_script){.commands = commands};
-}
-
-sh_node *pg_read_commands(sh_parser *parser) {
-    return pg_parse_commands(parser, '\0');
-}
-
-sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
-    return parse(pg_read_commands, source, length, depth, memory);
-}
-
-sh_script pg_parse_expansions(const char *source, uint32_t length, unsigned depth, arena *memory) {
-    return parse(pg_read_expansions, source, length, depth, memory);
 }

@@ -70,7 +70,7 @@ typedef struct {
     unsigned depth;
     size_t rescanned; /* bytes that were read as arithmetic in vain */
     size_t rescan_limit;
-    void *engine; /* lemon's */
+    void *engine; /* lemon's; NULL until a scope needs it */
     struct sh_recovery *recovery;
     sh_script result;
 } sh_parser;
@@ -97,9 +97,6 @@ bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span
 void pg_parse_again(sh_parser *parser, const char *to, arena memory);
 
 /* shell.y */
-
-/* Runs `read` with lemon's stack in place. */
-sh_node *pg_with_grammar(sh_parser *parser, sh_reader *read);
 
 /* The commands from the cursor up to `closer`, which is consumed. */
 sh_node *pg_parse_commands(sh_parser *parser, char closer);

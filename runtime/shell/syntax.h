@@ -70,7 +70,8 @@ enum {
      * before the command's name, or after declare and its kin. The name stays in the word, at the
      * start of its first text. Also set on [key]=value in an array. A subscript there is
      * just more of the word: unquoted brackets, with its parts between them. */
-    WORD_ASSIGNMENT = 32
+    WORD_ASSIGNMENT = 32,
+    WORD_PARTS = 64 /* has parts */
 };
 
 struct sh_word {
@@ -156,9 +157,5 @@ typedef struct {
 /* source[length] must be NUL; an earlier NUL is a syntax error. `depth` levels of nesting are in
  * use already, out of PG_MAX_NESTING. */
 sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory);
-
-/* Reads `source` as bash reads the inside of $(( )) or an unquoted heredoc, where only $, ` and \
- * are special. The result is one NODE_ARITHMETIC. */
-sh_script pg_parse_expansions(const char *source, uint32_t length, unsigned depth, arena *memory);
 
 #endif

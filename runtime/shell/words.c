@@ -1,5 +1,6 @@
 /* Adds text of any bytes to a word. The lexers do the usual cases themselves, in one pass. */
 #include "words.h"
+#include "../common/block.h"
 
 pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable) {
     char *copy = parser_take(parser, text.length + 1);
@@ -34,6 +35,19 @@ static bool holds(pg_text text, char byte) {
     return memchr(text.bytes, byte, text.length) != NULL;
 }
 
+static bool holds_unknown(pg_text text) {
+    size_t at = 0;
+    for (; at + BLOCK < text.length; at += BLOCK)
+        if (marked((load_block(text.bytes + at) | 1) == (signed char)PG_UNKNOWN_TEXT))
+            return true;
+    if (text.length >= BLOCK)
+        return marked((load_block(text.bytes + text.length - BLOCK) | 1) ==
+                      (signed char)PG_UNKNOWN_TEXT);
+    while (at < text.length && !(flags_of[(unsigned char)text.bytes[at]] & WORD_UNKNOWN))
+        at++;
+    return at < text.length;
+}
+
 void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text) {
     unsigned flags = 0;
     for (size_t i = 0; i < text.length; i++)
@@ -46,7 +60,7 @@ void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text) {
 }
 
 void pg_add_quoted(sh_parser *parser, sh_draft *draft, pg_text text) {
-    if (holds(text, PG_UNKNOWN_TEXT) || holds(text, PG_UNKNOWN_NAME))
+    if (holds_unknown(text))
         draft->flags |= WORD_UNKNOWN;
     add_text(parser, draft, text, true);
 }

@@ -90,6 +90,10 @@ void pg_check_inner_quotes(sh_part *part, pg_text text);
 /* Braces are expanded before names are read, so $a{b,c} is $ab $ac. The draft is complete. */
 void pg_check_braces(sh_parser *parser, sh_draft *draft);
 
+/* After `for a; { b; }` bash 5.2 still waits for an `in`, and fails at a later word of that
+ * spelling. Returns the loop. */
+sh_node *pg_check_braced_loop(sh_parser *parser, sh_node *loop);
+
 /* parse.c */
 
 /* All of the input, as commands. */
@@ -153,7 +157,8 @@ static inline sh_word *finish_word(sh_parser *parser, const sh_draft *draft, con
     if (part && !part->next && part->kind == PART_TEXT)
         return new_word(parser, draft->start, end, (pg_text){part->text, part->length},
                         draft->flags | (part->quoted ? WORD_QUOTED : 0));
-    sh_word *word = new_word(parser, draft->start, end, (pg_text){"", 0}, draft->flags);
+    sh_word *word = new_word(parser, draft->start, end, (pg_text){"", 0},
+                             draft->flags | (part ? WORD_PARTS : 0));
     word->parts = part;
     return word;
 }

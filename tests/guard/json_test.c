@@ -216,6 +216,26 @@ static bool is_all_text(const pg_json_value *value) {
     return true;
 }
 
+/* Returns whether the short cut took the text, of which it must then say what jansson does. */
+static bool compare_short_cut(const char *text, size_t length, const json_t *theirs) {
+    static const pg_json_key keys[] = {{"id", 2}, {"command", 7}};
+    pg_json_value picked[3];
+    const pg_json_value *values[3] = {NULL};
+    if (!pg_json_pick_flat(text, length, keys, 2, picked, values))
+        return false;
+    if (!json_is_object(theirs))
+        fail_msg("%.*s: the short cut accepts it", (int)length, text);
+    for (size_t i = 0; i < 2; i++) {
+        json_t *member = json_object_get(theirs, keys[i].name);
+        assert_int_equal(values[i] != NULL, member != NULL);
+        if (member)
+            assert_same(&(pg_json){.text = text}, values[i], member);
+    }
+    return true;
+}
+
+static size_t short_cuts;
+
 /* jansson also refuses what is valid but not text, and numbers too large for it. */
 static bool compare_with_jansson(const char *text, size_t length) {
     pg_json json;
@@ -229,6 +249,7 @@ static bool compare_with_jansson(const char *text, size_t length) {
         fail_msg("%.*s: %s", (int)length, text, theirs ? json.error : error.text);
     if (theirs)
         assert_same(&json, json.root, theirs);
+    short_cuts += compare_short_cut(text, length, theirs);
     json_decref(theirs);
     return accepted;
 }
@@ -257,6 +278,7 @@ static void agrees_with_jansson(void **state) {
         accepted += compare_with_jansson(text, g.length);
         free(text);
     }
+    assert_true(short_cuts > ROUNDS / 200);
     assert_in_range(accepted, ROUNDS / 5, ROUNDS * 4 / 5);
 }
 

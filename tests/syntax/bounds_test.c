@@ -72,7 +72,7 @@ static void length_is_not_nesting(void **state) {
         {"", "! ", "a"},
         {"", "a ", "a"},
         {"", "a=b >c ", "a"},
-        {"", "(a);{ a; };((a));[[ (a) ]];for a;{ a; };", "a"},
+        {"", "(a);{ a; };((a));[[ (a) ]];for a in;{ a; };", "a"},
         {"a ", "$(b)`(`${c}$((d))", ""},
         {"if a; then b; ", "elif a; then b; ", "fi"},
         {"case a in ", "a) b;; ", "esac"},

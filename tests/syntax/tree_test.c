@@ -221,7 +221,7 @@ static void flags_and_offsets(void **state) {
                     {WORD_QUOTED, 12, 17},
                     {WORD_QUOTED | WORD_UNKNOWN, 18, 21},
                     {WORD_UNKNOWN, 22, 23},
-                    {0, 24, 30}};
+                    {WORD_PARTS, 24, 30}};
     const sh_word *word = parse("a ~/* {b,c} '*{~' \"\xff\" \xfe `d e`f").commands->words;
     for (size_t i = 0; i < sizeof expected / sizeof *expected; i++) {
         word = i ? word->next : word;
@@ -232,19 +232,6 @@ static void flags_and_offsets(void **state) {
     const sh_word *in_backquotes = word->parts->body->words;
     assert_int_equal(in_backquotes->start, 24);
     assert_int_equal(in_backquotes->end, 29);
-}
-
-static void expansions_alone(void **state) {
-    (void)state;
-    _Alignas(8) char scratch[1024];
-    arena memory = {scratch, scratch + sizeof scratch};
-    const char source[] = "a['$(b)'] \"; $c";
-    char rendered[64] = "";
-    FILE *out = fmemopen(rendered, sizeof rendered, "w");
-    render_nodes(out, pg_parse_expansions(source, sizeof source - 1, 0, &memory).commands);
-    fclose(out);
-    assert_string_equal(rendered, "((( 'a[''<\"run (b)>''] \"; '<\"$c>)");
-    assert_int_equal(pg_parse_expansions("$(", 2, 0, &memory).status, PARSE_SYNTAX);
 }
 
 int main(void) {
@@ -262,7 +249,6 @@ int main(void) {
         cmocka_unit_test(errors),
         cmocka_unit_test(a_nul_is_refused_wherever_it_stands),
         cmocka_unit_test(flags_and_offsets),
-        cmocka_unit_test(expansions_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
