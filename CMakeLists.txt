@@ -57,13 +57,15 @@ if(PG_MUSL)
   add_optimised_archive(guard-musl ${MUSL_GCC} ${whole_guard})
   configure_file(cmake/guard-musl.ld ${PG_LIB} COPYONLY)
   configure_file(cmake/hot-functions.ld ${PG_LIB} COPYONLY)
-  publish_flags(guard-musl ${PG_GUARD_LINK_FLAGS} -Wl,-T,guard-musl.ld -Wl,--discard-all)
-  add_linked_program(bin/policy-guard ${MUSL_GCC} guard-musl ${policy_tables})
-  add_linked_program(bench/policy-guard-with-symbols ${MUSL_GCC} guard-musl ${policy_tables}
-                     -Wl,--discard-none)
+  publish_flags(guard-musl ${PG_GUARD_LINK_FLAGS} -Wl,-T,guard-musl.ld -Wl,--strip-all)
+  set(guard_recipe ${MUSL_GCC} guard-musl ${policy_tables})
+  # valgrind reads the symbols only of a program that has an initialised variable, such as optind.
+  set(keep_symbols -Wl,--strip-debug -Wl,-u,optind)
 else()
-  add_linked_program(bin/policy-guard ${CMAKE_C_COMPILER} guard ${policy_tables})
+  set(guard_recipe ${CMAKE_C_COMPILER} guard ${policy_tables})
 endif()
+add_linked_program(bin/policy-guard ${guard_recipe})
+add_linked_program(bench/policy-guard-with-symbols ${guard_recipe} ${keep_symbols})
 
 # The launcher.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

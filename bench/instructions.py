@@ -11,6 +11,7 @@ from .subject import (
     CORPUS,
     CORPUS_CWD,
     CORPUS_HOME,
+    WITH_SYMBOLS,
     BenchError,
     Json,
     build_guard,
@@ -104,12 +105,15 @@ def growth(guard: Path) -> dict[str, float]:
 def count_instructions(rows: list[Json], guard: Path, work: Path) -> Json:
     """Adds each row's count to it, and returns the figures of the whole corpus."""
     options = ("--toggle-collect=pg_judge", "--dump-after=pg_judge")
-    decisions = callgrind(guard, CORPUS.read_text(), *options)[:-1]
+    decisions = callgrind(WITH_SYMBOLS, CORPUS.read_text(), *options)[:-1]
     if len(decisions) != len(rows):
         raise BenchError(f"callgrind saw {len(decisions)} calls of pg_judge, not {len(rows)}")
     for row, count in zip(rows, decisions):
         row["instructions"] = count
     batch_line = per_corpus_line(guard)
+    # Addresses differ between the two, and so a little of the C library's work.
+    if abs(per_corpus_line(WITH_SYMBOLS) / batch_line - 1) > 0.01:
+        raise BenchError(f"{WITH_SYMBOLS} is not the code that policyc builds")
     return {
         "batch_line": batch_line,
         "decision_median": median(decisions),

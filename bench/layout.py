@@ -10,9 +10,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from .subject import BUILD, CORPUS_CWD, CORPUS_HOME, hook_payload, run
+from .subject import CORPUS_CWD, CORPUS_HOME, WITH_SYMBOLS, hook_payload, run
 
-GUARD = BUILD / "bench/policy-guard-with-symbols"
 LEAST_SHARE = 0.01
 
 
@@ -22,7 +21,7 @@ def functions_by_call(arguments: list[str], stdin: str, *options: str) -> list[s
         callgrind = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={output}", *options]
         callgrind += ["--combine-dumps=yes", "--compress-strings=no", "--show-below-main=yes"]
         env = ["env", f"HOME={CORPUS_HOME}", f"XDG_STATE_HOME={folder}"]
-        run([*env, *callgrind, GUARD, *arguments], stdin)
+        run([*env, *callgrind, WITH_SYMBOLS, *arguments], stdin)
         dumps = output.read_text().split("\ntotals:")[:-1]
     # The compiler's suffixes, as in .isra.0, change from build to build.
     return [set(re.findall(r"^fn=([A-Za-z_]\w*)", dump, re.MULTILINE)) for dump in dumps]

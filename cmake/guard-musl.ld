@@ -1,6 +1,6 @@
 /* The musl guard's layout. Each mapping costs the kernel several microseconds a process, so there
- * are three where the linker would make five. The variables begin a page, which the kernel touches
- * anyway, and the workspace follows them on it. */
+ * are two where the linker would make five: the file, and zeroed memory. The variables begin the
+ * latter, and the workspace follows them on their page. */
 ENTRY(_start)
 
 PHDRS {
@@ -15,8 +15,9 @@ SECTIONS {
    * constants, then the C library and the functions that run most often. */
   .init : { KEEP(*(.init)) } :constant
   .fini : { KEEP(*(.fini)) }
-  /* Nothing is relocated at run time. */
-  .rodata : { *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }
+  /* Nothing is relocated at run time. The only variable that does not start as zero is musl's
+   * stack size for threads, which it changes only if the `stack` header above has a size. */
+  .rodata : { *libc.a:default_attr.lo(.data .data.*) *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }
   .got : { *(.got .got.plt) }
   .text : {
     *crt*.o(.text .text.*)
@@ -28,7 +29,7 @@ SECTIONS {
 
   . = ALIGN(CONSTANT(MAXPAGESIZE));
   .data : { *(.data .data.*) } :variable
-  .bss : { *(.bss .bss.*) *(COMMON) } :variable
+  .bss : { EXCLUDE_FILE(*malloc.lo) *(.bss .bss.*) *(COMMON) *(.bss .bss.*) } :variable
 
   /* The guard has no constructors, and nothing unwinds its stack. */
   /DISCARD/ : { *crtbegin*.o(.init_array .fini_array) *(.eh_frame .comment .note.* .debug_*) }

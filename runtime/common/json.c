@@ -20,7 +20,7 @@ static inline int scan_string(void *parser, const char *text, size_t length, voi
 #include "json_string.h"
 #include "scan.h"
 
-enum { INSTALMENT = 1024, PROBES_PER_KEY = 16 };
+enum { INSTALMENT = 1024, PROBES_PER_KEY = 16, FEW_TOKENS = 64 };
 
 typedef enum { WANT_VALUE, WANT_ELEMENT, WANT_KEY, WANT_MEMBER, WANT_COLON, WANT_COMMA } wanted;
 
@@ -185,10 +185,24 @@ static inline bool check_gap(reader *r, const char *stop, const pg_json_value *n
     return true;
 }
 
+/* In a small document, a look at the earlier tokens clears a key whose fingerprint is taken. */
+static bool may_repeat(const reader *r, const pg_json_value *key) {
+    const char *text = r->json->text;
+    int length = key->end - key->start;
+    if (key - r->tokens > FEW_TOKENS)
+        return true;
+    for (const pg_json_value *other = r->open; other < key; other++)
+        if (other->end - other->start == length &&
+            !memcmp(text + other->start, text + key->start, (size_t)length))
+            return true;
+    return false;
+}
+
 static void note_key(reader *r, const pg_json_value *key) {
     const char *text = r->json->text;
-    r->keys_alike |= !is_new_print(text + key->start, text + key->end, &r->keys_seen) ||
-                     (key->size & STRING_ESCAPED);
+    r->keys_alike |=
+        (key->size & STRING_ESCAPED) ||
+        (!is_new_print(text + key->start, text + key->end, &r->keys_seen) && may_repeat(r, key));
 }
 
 static inline bool check_token(reader *r, pg_json_value *token) {

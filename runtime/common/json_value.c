@@ -35,10 +35,13 @@ const pg_json_value *pg_json_first(const pg_json_value *container) {
     return container && is_container(container) && container->size ? container + 1 : NULL;
 }
 
+INLINE const pg_json_value *after(const pg_json_value *value) {
+    return value + 1 + (is_container(value) ? value->size : 0);
+}
+
 const pg_json_value *pg_json_next(const pg_json_value *container, const pg_json_value *item) {
-    item += container->type == JSMN_OBJECT;
-    item += is_container(item) ? item->size : 0;
-    return item < container + container->size ? item + 1 : NULL;
+    item = after(item + (container->type == JSMN_OBJECT));
+    return item <= container + container->size ? item : NULL;
 }
 
 size_t pg_json_count(const pg_json_value *container) {
@@ -116,12 +119,18 @@ bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char 
     return at == end && *text == '\0';
 }
 
+/* A key that differs mostly shows it in its first byte. */
+INLINE bool is_key(const pg_json *json, const pg_json_value *key, const char *name) {
+    char first = json->text[key->start];
+    return (first == *name || first == '\\' || first == '"') && pg_json_equals(json, key, name);
+}
+
 const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *object,
                                  const char *key) {
     if (!object || object->type != JSMN_OBJECT)
         return NULL;
-    for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at))
-        if (pg_json_equals(json, at, key))
+    for (const pg_json_value *at = object + 1; at < object + object->size; at = after(at + 1))
+        if (is_key(json, at, key))
             return pg_json_value_of(at);
     return NULL;
 }
@@ -132,8 +141,7 @@ void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_jso
         values[i] = NULL;
     for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at))
         for (size_t i = 0; i < count; i++)
-            if ((at->end - at->start == keys[i].length || (at->size & STRING_ESCAPED)) &&
-                pg_json_equals(json, at, keys[i].name))
+            if (is_key(json, at, keys[i].name))
                 values[i] = pg_json_value_of(at);
 }
 

@@ -4,6 +4,8 @@
  * takes as a refusal. */
 #include <unistd.h>
 
+#include "../common/block.h"
+#include "../hosts/paths.h"
 #include "audit.h"
 #include "guard.h"
 #include "input.h"
@@ -42,9 +44,8 @@ static int refuse_on_stderr(request *r) {
 }
 
 /* Returns the exit status, were this the only payload. */
-static int answer(hook_call *hook, pg_text payload, const hook_options *options, writer *out) {
+static int answer(hook_call *hook, const hook_options *options, writer *out) {
     request *r = &hook->request;
-    judge_payload(hook, payload, options->registered);
     if (options->dry_run) {
         put_answer(out, text_of(""), &r->verdict);
         if (r->verdict.decision != PG_ALLOW)
@@ -58,16 +59,25 @@ static int answer(hook_call *hook, pg_text payload, const hook_options *options,
     return 0;
 }
 
-static int answer_one(const hook_options *options) {
+/* Apart, so that the judge's frames do not lie below the buffer, on a fresh page of stack. */
+APART int send_answer(hook_call *hook, const hook_options *options) {
     char bytes[REPLY_BUFFER];
     writer out = WRITER(STDOUT_FILENO, bytes);
+    return finish(&out, answer(hook, options, &out));
+}
+
+static int answer_one(const hook_options *options) {
     pg_call common = surroundings();
+    own_path own = {0};
+    common.probe = probe_past_own_folder;
+    common.context = &own;
     arena memory = workspace();
     hook_call hook;
     alarm(DEADLINE_SECONDS);
     pg_text payload = read_whole_input(&memory);
     begin_request(&hook.request, memory, &common);
-    int status = finish(&out, answer(&hook, payload, options, &out));
+    judge_payload(&hook, payload, options->registered);
+    int status = send_answer(&hook, options);
     if (!options->dry_run && wants_record(&hook.request.verdict)) {
         settle(status);
         record_call(&hook, options->registered);
@@ -84,7 +94,8 @@ static int answer_lines(const hook_options *options) {
     hook_call hook;
     for (pg_text line; next_line(&lines, &out, &line);) {
         begin_request(&hook.request, memory, &common);
-        answer(&hook, line, options, &out);
+        judge_payload(&hook, line, options->registered);
+        answer(&hook, options, &out);
         if (!options->dry_run && wants_record(&hook.request.verdict))
             record_call(&hook, options->registered);
     }

@@ -18,6 +18,14 @@ long probe_link(void *context, const char *path, char *target, size_t capacity) 
     return errno == EINVAL ? PG_PROBE_NO_LINK : PG_PROBE_MISSING;
 }
 
+long probe_past_own_folder(void *context, const char *path, char *target, size_t capacity) {
+    own_path *own = context;
+    if (!own->path.bytes)
+        own->path = text_of(getcwd(own->room, sizeof own->room));
+    return is_within(own->path, text_of(path)) ? PG_PROBE_NO_LINK
+                                               : probe_link(NULL, path, target, capacity);
+}
+
 static writer new_path(request *r, size_t length) {
     return (writer){NO_DESCRIPTOR, take(r, length + 1), length, 0, false};
 }
