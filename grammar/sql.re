@@ -47,6 +47,71 @@ static sql_token dollar_quoted(sql_lexer *lexer, const char *body) {
     return SQL_STRING;
 }
 
+/* Apart from the other tokens, and in one letter case, the keywords need a third of the code. */
+static sql_token keyword_of(value word) {
+    char lower[BLOCK + 1] = {0};
+    if (word.length > BLOCK)
+        return SQL_NAME;
+    store_block(lower, lowered(load_block(word.text)));
+    lower[word.length] = '\0';
+    const char *at = lower, *marker;
+    sql_token keyword;
+    do {
+        /*!re2c
+            "true"                  { keyword = SQL_TRUE; break; }
+            "false"                 { keyword = SQL_FALSE; break; }
+            "null"                  { keyword = SQL_NULL; break; }
+            "not"                   { keyword = SQL_NOT; break; }
+            "is"                    { keyword = SQL_IS; break; }
+            "i"? "like"             { keyword = SQL_LIKE; break; }
+            "and"                   { keyword = SQL_AND; break; }
+            "or"                    { keyword = SQL_OR; break; }
+            "returning" | "order" | "limit" { keyword = SQL_AFTER_FILTER; break; }
+            "alter"                 { keyword = SQL_ALTER; break; }
+            "analy" [sz] "e"      { keyword = SQL_ANALYZE; break; }
+            "as"                    { keyword = SQL_AS; break; }
+            "begin"                 { keyword = SQL_BEGIN; break; }
+            "then" | "else"         { keyword = SQL_BRANCH; break; }
+            "cascade"               { keyword = SQL_CASCADE; break; }
+            "case"                  { keyword = SQL_CASE; break; }
+            "copy"                  { keyword = SQL_COPY; break; }
+            "create"                { keyword = SQL_CREATE; break; }
+            "database" | "schema" | "keyspace" | "owned" { keyword = SQL_DATABASE; break; }
+            "delete"                { keyword = SQL_DELETE; break; }
+            "do"                    { keyword = SQL_DO; break; }
+            "drop"                  { keyword = SQL_DROP; break; }
+            "end"                   { keyword = SQL_END_BLOCK; break; }
+            "execute" | "prepare"   { keyword = SQL_EXECUTE; break; }
+            "exists"                { keyword = SQL_EXISTS; break; }
+            "explain"               { keyword = SQL_EXPLAIN; break; }
+            "from"                  { keyword = SQL_FROM; break; }
+            "grant" | "revoke"      { keyword = SQL_GRANT; break; }
+            "if"                    { keyword = SQL_IF; break; }
+            "join"                  { keyword = SQL_JOIN; break; }
+            "loop" | "while" | "repeat" { keyword = SQL_LOOP; break; }
+            "merge"                 { keyword = SQL_MERGE; break; }
+            "program"               { keyword = SQL_PROGRAM; break; }
+            "constraint" | "index" | "key" | "primary" | "foreign" | "check" | "default"
+                | "identity" | "expression" { keyword = SQL_PROPERTY; break; }
+            "infile" | "load_file" | "readfile" | "pg_read_file" { keyword = SQL_READS_FILE; break; }
+            "replace"               { keyword = SQL_REPLACE; break; }
+            "function" | "procedure" | "trigger" | "rule" | "event" | "definer" { keyword = SQL_ROUTINE; break; }
+            "set"                   { keyword = SQL_SET; break; }
+            "stdin"                 { keyword = SQL_STDIN; break; }
+            "table" "s"?            { keyword = SQL_TABLE; break; }
+            "temp" "orary"? | "pg_temp" { keyword = SQL_TEMPORARY; break; }
+            "to"                    { keyword = SQL_TO; break; }
+            "truncate"              { keyword = SQL_TRUNCATE; break; }
+            "type" | "domain" | "extension" { keyword = SQL_TYPE; break; }
+            "update"                { keyword = SQL_UPDATE; break; }
+            "where"                 { keyword = SQL_WHERE; break; }
+            "outfile" | "dumpfile" | "writefile" { keyword = SQL_WRITES_FILE; break; }
+            *                       { return SQL_NAME; }
+        */
+    } while (0);
+    return *at ? SQL_NAME : keyword;
+}
+
 #define TOKEN(token) { lexer->cursor = at; lexer->body = text_between(lexer->start, at); return token; }
 
 sql_token pg_lex_sql(sql_lexer *lexer) {
@@ -103,59 +168,11 @@ sql_token pg_lex_sql(sql_lexer *lexer) {
             [<>!] "=" | "<>"        { TOKEN(SQL_OPERATOR) }
             [0-9]+ ("." [0-9]+)?    { TOKEN(SQL_NUMBER) }
 
-            'true'                  { TOKEN(SQL_TRUE) }
-            'false'                 { TOKEN(SQL_FALSE) }
-            'null'                  { TOKEN(SQL_NULL) }
-            'not'                   { TOKEN(SQL_NOT) }
-            'is'                    { TOKEN(SQL_IS) }
-            'i'? 'like'             { TOKEN(SQL_LIKE) }
-            'and'                   { TOKEN(SQL_AND) }
-            'or'                    { TOKEN(SQL_OR) }
-            'returning' | 'order' | 'limit' { TOKEN(SQL_AFTER_FILTER) }
-            'alter'                 { TOKEN(SQL_ALTER) }
-            'analy' [sSzZ] 'e'      { TOKEN(SQL_ANALYZE) }
-            'as'                    { TOKEN(SQL_AS) }
-            'begin'                 { TOKEN(SQL_BEGIN) }
-            'then' | 'else'         { TOKEN(SQL_BRANCH) }
-            'cascade'               { TOKEN(SQL_CASCADE) }
-            'case'                  { TOKEN(SQL_CASE) }
-            'copy'                  { TOKEN(SQL_COPY) }
-            'create'                { TOKEN(SQL_CREATE) }
-            'database' | 'schema' | 'keyspace' | 'owned' { TOKEN(SQL_DATABASE) }
-            'delete'                { TOKEN(SQL_DELETE) }
-            'do'                    { TOKEN(SQL_DO) }
-            'drop'                  { TOKEN(SQL_DROP) }
-            'end'                   { TOKEN(SQL_END_BLOCK) }
-            'execute' | 'prepare'   { TOKEN(SQL_EXECUTE) }
-            'exists'                { TOKEN(SQL_EXISTS) }
-            'explain'               { TOKEN(SQL_EXPLAIN) }
-            'from'                  { TOKEN(SQL_FROM) }
-            'grant' | 'revoke'      { TOKEN(SQL_GRANT) }
-            'if'                    { TOKEN(SQL_IF) }
-            'join'                  { TOKEN(SQL_JOIN) }
-            'loop' | 'while' | 'repeat' { TOKEN(SQL_LOOP) }
-            'merge'                 { TOKEN(SQL_MERGE) }
-            'program'               { TOKEN(SQL_PROGRAM) }
-            'constraint' | 'index' | 'key' | 'primary' | 'foreign' | 'check' | 'default'
-                | 'identity' | 'expression' { TOKEN(SQL_PROPERTY) }
-            'infile' | 'load_file' | 'readfile' | 'pg_read_file' { TOKEN(SQL_READS_FILE) }
-            'replace'               { TOKEN(SQL_REPLACE) }
-            'function' | 'procedure' | 'trigger' | 'rule' | 'event' | 'definer' {
-                TOKEN(SQL_ROUTINE)
-            }
-            'set'                   { TOKEN(SQL_SET) }
-            'stdin'                 { TOKEN(SQL_STDIN) }
-            'table' 's'?            { TOKEN(SQL_TABLE) }
-            'temp' 'orary'? | 'pg_temp' { TOKEN(SQL_TEMPORARY) }
-            'to'                    { TOKEN(SQL_TO) }
-            'truncate'              { TOKEN(SQL_TRUNCATE) }
-            'type' | 'domain' | 'extension' { TOKEN(SQL_TYPE) }
-            'update'                { TOKEN(SQL_UPDATE) }
-            'where'                 { TOKEN(SQL_WHERE) }
-            'outfile' | 'dumpfile' | 'writefile' | 'vacuum into' { TOKEN(SQL_WRITES_FILE) }
+            'vacuum into'           { TOKEN(SQL_WRITES_FILE) }
+            word                    { TOKEN(keyword_of(text_between(lexer->start, at))) }
 
             // Placeholders stand for names and values that are not known here.
-            word | "?" | "$" [0-9]+ | "%" [sIL] { TOKEN(SQL_NAME) }
+            "?" | "$" [0-9]+ | "%" [sIL] { TOKEN(SQL_NAME) }
             *                       { TOKEN(SQL_OPERATOR) }
         */
     }

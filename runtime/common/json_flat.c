@@ -25,6 +25,7 @@ APART const char *finish_string(const char *at, const char *last_block, int *fla
 /* `count` if it is none of them. */
 INLINE size_t index_of(const char *key, size_t length, const char *last_block,
                        const pg_json_key *keys, size_t count) {
+#pragma GCC unroll 16 /* the keys are constants, so this becomes a few tests of the length */
     for (size_t i = 0; i < count; i++)
         if (keys[i].length == length &&
             (key <= last_block && length <= BLOCK
