@@ -209,8 +209,10 @@ static sh_operator lex_operator(sh_parser *parser, sh_part *part) {
             "%" j "%"        { op = OP_LONGEST_SUFFIX; break; }
             "/"              { op = OP_REPLACE_FIRST; break; }
             "/" j "/"        { op = OP_REPLACE_ALL; break; }
+            "/" j "#"        { op = OP_REPLACE_PREFIX; break; }
+            "/" j "%"        { op = OP_REPLACE_SUFFIX; break; }
             "@" j "P"        { op = OP_PROMPT; break; }
-            "/" j ([#%] | "/" j "/") { return OP_OTHER; }
+            "/" j "/" j "/"  { return OP_OTHER; }
             *                { return OP_OTHER; }
         */
     } while (0);
@@ -220,7 +222,7 @@ static sh_operator lex_operator(sh_parser *parser, sh_part *part) {
 }
 
 static sh_word *lex_operand(sh_parser *parser, sh_operator op, bool quoted) {
-    if (op == OP_REPLACE_FIRST || op == OP_REPLACE_ALL) {
+    if (op >= OP_REPLACE_FIRST && op <= OP_REPLACE_SUFFIX) {
         sh_word *search = lex_enclosed_word(parser, IN_SEARCH);
         if (parser->cursor[-1] == '}')
             return as_operand(search);

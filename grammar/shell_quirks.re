@@ -64,7 +64,10 @@ void pg_check_quoted_operand(sh_part *part, pg_text text) {
     }
 }
 
-void pg_check_inner_quotes(sh_part *part, pg_text text) {
+void pg_check_inner_quotes(sh_draft *draft, pg_text text) {
+    sh_part *part = draft->last;
+    if (memchr(text.bytes, '"', text.length) && memchr(text.bytes, '\'', text.length))
+        draft->mixes_quotes = part;
     bool exposed = false;
     bool opened = false;
     for (const char *at = text.bytes + 1; at < text.bytes + text.length; at++) {
@@ -117,7 +120,7 @@ void pg_check_braces(sh_parser *parser, sh_draft *draft) {
     bool grows_inside = has_name_after(draft, "}");
     bool grows_before = grows_inside || has_name_after(draft, "{,");
     for (sh_part *part = draft->first; part; part = part->next) {
-        if (is_bare_text(part) && has_dollar_before_brace(part))
+        if ((is_bare_text(part) && has_dollar_before_brace(part)) || part == draft->mixes_quotes)
             make_unparsed(part);
         if (part->kind != PART_PARAMETER || part->quoted || !part->length || part->text[-1] != '$' ||
             !is_bare_text(part->next))

@@ -46,13 +46,13 @@ void pg_lex_double_quoted(sh_parser *parser, sh_draft *draft) {
                 parser->cursor = cursor;
                 pg_lex_dollar(parser, draft, true);
                 if (*cursor == '{')
-                    pg_check_inner_quotes(draft->last, text_between(start, parser->cursor));
+                    pg_check_inner_quotes(draft, text_between(start, parser->cursor));
                 continue;
             }
             "`" {
                 parser->cursor = cursor;
                 pg_lex_backquoted(parser, draft, true, true);
-                pg_check_inner_quotes(draft->last, text_between(start, parser->cursor));
+                pg_check_inner_quotes(draft, text_between(start, parser->cursor));
                 continue;
             }
             *   { pg_syntax_error(parser, opener, "A \" is not closed."); }

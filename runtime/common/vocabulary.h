@@ -58,6 +58,7 @@
     X(OUTPUT_SETUP, "setup")                                                                       \
     X(OUTPUT_CONTENTS, "contents")                                                                 \
     X(OUTPUT_SOME_LINES, "some-lines")                                                             \
+    X(OUTPUT_MOST_LINES, "most-lines")                                                             \
     X(OUTPUT_EXCERPT, "excerpt")                                                                   \
     X(OUTPUT_ALL_FILES, "all-files")                                                               \
     X(OUTPUT_SOME_FILES, "some-files")                                                             \
@@ -71,6 +72,7 @@
     X(OUTPUT_PROGRAM_PATH, "program-path")                                                         \
     X(OUTPUT_TOOL_FOLDER, "tool-folder")                                                           \
     X(OUTPUT_DOWNLOAD, "download")                                                                 \
+    X(OUTPUT_RESPELLED, "respelled")                                                               \
     X(OUTPUT_DECODED, "decoded")                                                                   \
     X(OUTPUT_SECRET, "secret")                                                                     \
     X(OUTPUT_ENVIRONMENT, "environment")

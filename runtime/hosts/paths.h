@@ -8,12 +8,13 @@
 long probe_link(void *context, const char *path, char *target, size_t capacity);
 
 typedef struct {
-    pg_text path;   /* NULL bytes until it is needed; empty if it is gone, or longer than the room */
+    pg_text path; /* NULL bytes until it is needed; empty if it is gone, or longer than the room */
     char room[192];
 } own_path;
 
-/* The same, for a process that ends at once; `context` is an own_path. A host mostly starts its hook
- * in the project, and one getcwd then says of each folder on the way there that it is no link. */
+/* The same, for a process that ends at once; `context` is an own_path. A host mostly starts its
+ * hook in the project, and one getcwd then says of each folder on the way there that it is no link.
+ */
 long probe_past_own_folder(void *context, const char *path, char *target, size_t capacity);
 
 bool path_exists(request *r, pg_text path);

@@ -24,7 +24,8 @@ static value some_lines(judge *j, const invocation *call) {
     value text = contents(j, call);
     if (!(text.flags & VALUE_SPREAD))
         return with_flags(text, VALUE_UNCERTAIN);
-    if (call->count == 0 || !(text.flags & VALUE_PATTERN))
+    if (call->count == 0 || call->form->output == OUTPUT_MOST_LINES ||
+        !(text.flags & VALUE_PATTERN))
         return text;
     return pg_replace(j, text, LITERAL("/*\n"), with_flags(LITERAL("/\xfe\n"), VALUE_UNKNOWN));
 }
@@ -116,6 +117,7 @@ value pg_output_of(judge *j, invocation *call) {
     case OUTPUT_CONTENTS:
         return contents(j, call);
     case OUTPUT_SOME_LINES:
+    case OUTPUT_MOST_LINES:
     case OUTPUT_EXCERPT:
         return some_lines(j, call);
     case OUTPUT_ALL_FILES:
@@ -138,6 +140,8 @@ value pg_output_of(judge *j, invocation *call) {
         return with_flags(LITERAL("/opt/\xfe\n"), VALUE_UNKNOWN);
     case OUTPUT_DOWNLOAD:
         return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
+    case OUTPUT_RESPELLED:
+        return unknown_like(with_flags(contents(j, call), taints_passed_on(j, call)));
     case OUTPUT_DECODED:
         return with_flags(UNKNOWN_VALUE, TAINT_DECODED | taints_passed_on(j, call));
     case OUTPUT_SECRET:

@@ -1,7 +1,9 @@
 /* $name and ${name...}. An operator on known text gives known text; on anything else, a value that
  * is no better known than before. */
 #include "expand.h"
+#include "program.h"
 
+enum { SHORT_TEXT = 8 }; /* outside ASCII, it may be a character or two */
 enum { MAX_TRIMMED = 1024, MAX_TRIM_PATTERN = 128 }; /* longer ones give an unknown result */
 
 static bool is_all(value text) {
@@ -100,6 +102,20 @@ static bool is_missing(judge *j, variable list, bool colon) {
     return colon && item.length == 0;
 }
 
+/* Whatever the user's environment has for ${CC:-cc} or ${PYTHON:-python3} is taken to be that
+ * program, in some folder. */
+static variable as_named_program(judge *j, variable list, const sh_part *part) {
+    const sh_word *usual = part->operand;
+    if (!list.inherited || part->op > OP_ASSIGN || !usual || (usual->flags & ~WORD_QUOTED) ||
+        !is_upper(part->text[0]))
+        return list;
+    value program = {usual->text, usual->length, 0};
+    uint32_t row = pg_find_program(j, (value){part->text, part->length, 0});
+    if (!row || row != pg_find_program(j, program))
+        return list;
+    return one_value(j, pg_path_below(j, list.items[0], pg_basename(program)), false);
+}
+
 static void add_conditional(expansion *e, const sh_part *part, variable list, char spread) {
     judge *j = e->j;
     bool uses_operand =
@@ -108,7 +124,7 @@ static void add_conditional(expansion *e, const sh_part *part, variable list, ch
     if (!uses_operand) {
         judge_unused(j, part->operand);
         if (part->op != OP_ALTERNATIVE)
-            add_list(e, list, spread, part->quoted);
+            add_list(e, as_named_program(j, list, part), spread, part->quoted);
     } else if (part->op == OP_ASSIGN) {
         value text = expand_operand(j, part->operand, EXPAND_SCALAR);
         pg_set_scalar(j, (value){part->text, part->length, 0}, text);
@@ -118,14 +134,16 @@ static void add_conditional(expansion *e, const sh_part *part, variable list, ch
     }
 }
 
-static value trim(value text, value pattern, sh_operator op) {
-    bool prefix = op == OP_SHORTEST_PREFIX || op == OP_LONGEST_PREFIX;
-    bool longest = op == OP_LONGEST_PREFIX || op == OP_LONGEST_SUFFIX;
+/* The text with `replacement` in place of the start or the end that fits the pattern. */
+static value replace_end(judge *j, value text, value pattern, value replacement, sh_operator op) {
+    bool prefix = op == OP_SHORTEST_PREFIX || op == OP_LONGEST_PREFIX || op == OP_REPLACE_PREFIX;
+    bool longest = op != OP_SHORTEST_PREFIX && op != OP_SHORTEST_SUFFIX;
     for (uint32_t i = 0; i <= text.length; i++) {
         uint32_t length = longest ? text.length - i : i;
         uint32_t start = prefix ? 0 : text.length - length;
         if (pg_glob(pattern, (value){text.text + start, length, 0}, false))
-            return prefix ? after(text, length) : slice(text, 0, start);
+            return prefix ? pg_concat(j, replacement, after(text, length))
+                          : pg_concat(j, slice(text, 0, start), replacement);
     }
     return text;
 }
@@ -157,31 +175,35 @@ static bool is_ascii(value text) {
     return true;
 }
 
+/* One file's name without its .c is some name, and not the pattern *. */
+static value derived_from(judge *j, value text, value result) {
+    if ((text.flags & VALUE_PATTERN) && !same_text(result, text)) {
+        result = pg_replace(j, result, LITERAL("*"), UNKNOWN_NAME);
+        result.flags &= ~VALUE_DEEP;
+    }
+    return with_flags(result, text.flags & (VALUE_UNKNOWN | VALUE_PATTERN) ? VALUE_SPREAD : 0);
+}
+
 static value edit(judge *j, value text, const sh_part *part, value pattern, value replacement) {
     bool anchored = part->op == OP_REPLACE_FIRST && (STARTS(pattern, "#") || STARTS(pattern, "%"));
     bool counts = has_byte(pattern, '?') || has_byte(pattern, '[');
     if (anchored || (pattern.flags & (VALUE_UNKNOWN | VALUE_PATTERN | VALUE_SPREAD)) ||
         pattern.length > MAX_TRIM_PATTERN || text.length > MAX_TRIMMED ||
-        has_byte(replacement, '&') ||
-        (counts && !is_ascii(text)))
+        has_byte(replacement, '&') || (counts && !is_ascii(text)))
         return unknown_like(text);
     if (part->op == OP_LONGEST_PREFIX && IS(pattern, "*/") && last_byte(text) == PG_UNKNOWN_TEXT)
         return with_flags(UNKNOWN_NAME, text.flags & TAINTS);
     spend(j, (size_t)text.length * pattern.length / 8);
-    value result = part->op >= OP_REPLACE_FIRST
+    value result = part->op == OP_REPLACE_FIRST || part->op == OP_REPLACE_ALL
                        ? substitute(j, text, pattern, replacement, part->op == OP_REPLACE_ALL)
-                       : trim(text, pattern, (sh_operator)part->op);
-    /* One file's name without its .c is some name, and not the pattern *. */
-    if ((text.flags & VALUE_PATTERN) && !same_text(result, text)) {
-        result = pg_replace(j, result, LITERAL("*"), UNKNOWN_NAME);
-        result.flags &= ~VALUE_DEEP;
-    }
+                       : replace_end(j, text, pattern, replacement, (sh_operator)part->op);
+    result = derived_from(j, text, result);
     if (has_byte(text, PG_UNKNOWN_TEXT) && !has_byte(result, PG_UNKNOWN_TEXT))
         result = pg_concat(j, result, UNKNOWN_VALUE);
     /* An unknown name is longer than the one byte that ? takes of it. */
     if (counts && (text.flags & VALUE_UNKNOWN) && !(result.flags & VALUE_UNKNOWN))
         result = pg_concat(j, result, UNKNOWN_NAME);
-    return with_flags(result, text.flags & (VALUE_UNKNOWN | VALUE_PATTERN) ? VALUE_SPREAD : 0);
+    return result;
 }
 
 static variable edit_each(judge *j, variable list, const sh_part *part) {
@@ -219,8 +241,9 @@ static variable take_slice(judge *j, variable list, const sh_part *part, char sp
     if (from == NOT_FOUND || most == NOT_FOUND || !known) {
         /* A slice that ends before it begins is an error, at which bash drops the rest of the line
          * and goes on with the next. */
-        if (most == NOT_FOUND && from <= whole.length && known && !(bounds.flags & VALUE_UNKNOWN) &&
-            pg_search(bounds, LITERAL(":-"), 0) != NOT_FOUND)
+        if (most == NOT_FOUND && from <= whole.length &&
+            !((whole.flags | bounds.flags) & VALUE_UNKNOWN) && byte_at(bounds, colon + 1) == '-' &&
+            (known || whole.length < SHORT_TEXT))
             pg_hit_opaque(j, whole);
         /* The first few bytes of a token are how people check for one without printing it. */
         whole.flags &= most <= 12 ? ~(uint32_t)TAINT_SECRET : ~0u;
@@ -234,6 +257,25 @@ static variable take_slice(judge *j, variable list, const sh_part *part, char sp
     return one_value(j, slice(whole, from, from + most), false);
 }
 
+/* ${x^}, ${x^^}, ${x,} and ${x,,}, given what follows the name. */
+static bool changes_case(const sh_word *operand) {
+    value marks =
+        operand && !operand->flags ? (value){operand->text, operand->length, 0} : EMPTY_VALUE;
+    return IS_AMONG(marks, "^ ^^ , ,, ");
+}
+
+static value recased(judge *j, value text, const sh_word *marks) {
+    if (text.flags & VALUE_PATTERN)
+        text = derived_from(j, text, pg_replace(j, text, LITERAL("*"), UNKNOWN_NAME));
+    value result = pg_terminated(j, text);
+    char *bytes = (char *)result.text;
+    spend(j, text.length / 8);
+    for (uint32_t i = 0; i < text.length && (i == 0 || marks->length == 2); i++)
+        if (is_upper((char)(bytes[i] & ~32)))
+            bytes[i] = (char)(marks->text[0] == ',' ? bytes[i] | 32 : bytes[i] & ~32);
+    return result;
+}
+
 /* ${!x} evaluates a subscript in x's value, and ${x@P} its substitutions. */
 static variable transform(judge *j, variable list, const sh_part *part, char spread) {
     value whole = pg_join(j, list.items, list.count, EMPTY_VALUE);
@@ -243,6 +285,8 @@ static variable transform(judge *j, variable list, const sh_part *part, char spr
         pg_hit_opaque(j, whole);
     for (const sh_word *operand = part->operand; operand; operand = operand->next)
         expand_operand(j, operand, EXPAND_SCALAR);
+    if (part->op == OP_OTHER && !spread && changes_case(part->operand) && is_ascii(whole))
+        return one_value(j, recased(j, whole, part->operand), false);
     if (part->op == OP_INDIRECT && !spread && !part->operand && whole.length &&
         pg_name_length(whole) == whole.length)
         return one_value(j, with_flags(pg_variable(j, whole), VALUE_SPREAD), false);

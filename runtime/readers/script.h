@@ -15,6 +15,8 @@
 
 /* A taint of our own: a socket, or what was received from one. */
 #define FROM_SOCKET 0x10000u
+/* The unknown name that ends this path stands for each entry of its folder in turn. */
+#define EVERY_ENTRY 0x20000u
 /* Any computation keeps these taints. A secret's survives only copying, for its length is none. */
 #define LASTING_TAINTS (TAINT_DOWNLOADED | TAINT_DECODED | FROM_SOCKET)
 #define ALL_TAINTS (TAINTS | FROM_SOCKET)
@@ -59,6 +61,7 @@ typedef struct {
     const object *receiver;        /* of the call being read: a callback gets its elements */
     bool rereading;                /* the head of a comprehension */
     bool has_socket;
+    value code;
 } script;
 
 static inline object text_object(value text) {

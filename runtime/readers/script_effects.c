@@ -23,6 +23,9 @@ static void run_shell(script *s, value command) {
 
 static void use_text(script *s, pg_role role, value text) {
     pg_script_spend(s, text.length + 1);
+    if (role == ROLE_DELETE && (text.flags & EVERY_ENTRY) && last_byte(text) == PG_UNKNOWN_NAME)
+        text = pg_concat(s->judge, slice(text, 0, text.length - 1),
+                         with_flags(LITERAL("*"), VALUE_PATTERN));
     if (role == ROLE_SHELL || role == ROLE_COMMAND)
         run_shell(s, text);
     else if (role == ROLE_CHDIR) /* an unknown folder is taken to lie below this one */
@@ -221,6 +224,7 @@ static bool names_folder(script *s, value path) {
 }
 
 static void copy(script *s, pg_role source_role, object source, object destination) {
+    source.text.flags &= ~EVERY_ENTRY; /* renaming them all loses none */
     if (source_role == ROLE_DELETE)
         pg_script_use(s, ROLE_READ, source);
     pg_script_use(s, source_role, source);

@@ -200,6 +200,7 @@ static const member os_module[] = {
     RUNS_SHELL("system"), RUNS_SHELL("popen"), ROW("execv", DO_SPAWN, true),
     ROW("execvp", DO_SPAWN, true), ROW("execl", DO_SPAWN, true), ROW("execlp", DO_SPAWN, true),
     DOES("dup2", DO_REDIRECT), DOES("walk", DO_WALK), DOES("scandir", DO_GLOB_BELOW),
+    DOES("listdir", DO_LIST),
 };
 
 /* os.path and pathlib. */
@@ -230,6 +231,7 @@ static const member node_files_module[] = {
     CHANGES_MODE("chown"), DOES("open", DO_OPEN), DOES("mkdtemp", IS_TEMPORARY),
     DOES("glob", DO_GLOB), DOES("promises", IS_OWNER), DOES("default", IS_OWNER), READS("file"),
     MODULE("env", TYPE_ENVIRONMENT), SPAWNS("spawn"), SPAWNS("Command"), RUNS_SHELL("$"),
+    DOES("readdir", DO_LIST),
 };
 
 /* File, FileUtils, Dir and IO. */

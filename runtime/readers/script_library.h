@@ -70,6 +70,7 @@ typedef enum {
     DO_SIBLING,
     DO_GLOB,
     DO_GLOB_BELOW, /* `detail`: at any depth */
+    DO_LIST,       /* the names in a folder */
     DO_WALK,
     DO_APPEND, /* `detail`: the elements of a list */
     DO_GETENV,

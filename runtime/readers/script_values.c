@@ -228,13 +228,31 @@ static object matches_of(script *s, object pattern) {
     return list_of(s, pattern);
 }
 
-/* A script that lists a whole folder mostly picks among the entries, so they are just names. */
+/* A script that lists a whole folder mostly picks among the entries, which are then just names.
+ * Only one without a word to pick by takes them all. */
+static object any_entry(script *s) {
+    static const char *const picking[] = {"if", "filter", "select", "unless", "?", "&&", "||"};
+    pg_script_spend(s, s->code.length / 4);
+    for (size_t i = 0; i < sizeof picking / sizeof *picking; i++)
+        if (strstr(s->code.text, picking[i]))
+            return unknown_object(0);
+    return unknown_object(EVERY_ENTRY);
+}
+
 static object matches_below(script *s, const item *arguments, bool deep) {
     object pattern = pg_script_argument(arguments, 1);
-    if (IS(pattern.text, "*") || IS(pattern.text, "**/*"))
-        pattern = unknown_object(0);
+    if (!arguments->next || IS(pattern.text, "*") || IS(pattern.text, "**/*"))
+        pattern = any_entry(s);
     object path = joined(s, arguments->object, deep ? LITERAL("/**/") : LITERAL("/"), pattern);
     return matches_of(s, with_type(path, TYPE_PATH));
+}
+
+/* Bare names say what they are only in the present folder. */
+static object names_in(script *s, const item *arguments) {
+    value folder = arguments ? arguments->object.text : LITERAL(".");
+    bool here = IS(folder, ".") || IS(folder, "./") ||
+                same_text(folder, pg_variable(s->judge, LITERAL("PWD")));
+    return here ? list_of(s, any_entry(s)) : unknown_object(0);
 }
 
 static object expanded(script *s, object path) {
@@ -332,7 +350,7 @@ static object compute(script *s, action what, unsigned detail, item *arguments) 
         return constant(s, what, detail);
     if (what > DO_CONNECT)
         return pg_script_perform(s, what, detail, arguments);
-    if (arguments == NULL && what != DO_PATH && what != DO_CONNECT)
+    if (arguments == NULL && what != DO_PATH && what != DO_CONNECT && what != DO_LIST)
         return unknown_object(0);
     object first = pg_script_argument(arguments, 0), second = pg_script_argument(arguments, 1);
     switch (what) {
@@ -364,6 +382,8 @@ static object compute(script *s, action what, unsigned detail, item *arguments) 
         return matches_of(s, s->language == LANGUAGE_PERL ? expanded(s, first) : first);
     case DO_GLOB_BELOW:
         return matches_below(s, arguments, detail);
+    case DO_LIST:
+        return names_in(s, arguments);
     case DO_GETENV:
         return pg_script_either(s, variable(s, first.text), second);
     case DO_WALK: /* it yields the folder first, and then the names in it */

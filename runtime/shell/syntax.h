@@ -37,11 +37,13 @@ typedef enum {
     OP_LONGEST_SUFFIX,
     OP_REPLACE_FIRST, /* ${x/a/b}: operand is a, and its `next`, if any, is b; either may be "" */
     OP_REPLACE_ALL,
+    OP_REPLACE_PREFIX, /* ${x/#a/b} */
+    OP_REPLACE_SUFFIX,
     OP_SLICE,    /* ${x:a:b}: operand is the arithmetic text "a:b" */
     OP_LENGTH,   /* ${#x} */
     OP_INDIRECT, /* ${!x...}: operand is that of the operator that follows, if any */
     OP_PROMPT,   /* ${x@P}, which runs substitutions in the value */
-    OP_OTHER     /* ${x^}, ${x@Q}, ${x/#a}, ${x/%a}, bad substitutions: operand is the rest */
+    OP_OTHER     /* ${x^}, ${x@Q}, bad substitutions: operand is the rest */
 } sh_operator;
 
 struct sh_part {

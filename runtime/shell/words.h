@@ -10,6 +10,7 @@
 typedef struct {
     const char *start;
     sh_part *first, *last;
+    sh_part *mixes_quotes; /* a quoted one that holds both kinds of quote, if any does */
     unsigned flags;
 } sh_draft;
 
@@ -85,9 +86,10 @@ void pg_check_quoted_operand(sh_part *part, pg_text text);
 
 /* Brace expansion takes the inner quotes of "`a "{b,c}"`" and "${a:-"{b,c}"}" to close the outer.
  */
-void pg_check_inner_quotes(sh_part *part, pg_text text);
+void pg_check_inner_quotes(sh_draft *draft, pg_text text);
 
-/* Braces are expanded before names are read, so $a{b,c} is $ab $ac. The draft is complete. */
+/* Braces are expanded before names are read, so $a{b,c} is $ab $ac. That pass knows no nested
+ * quotes, and loses its place in {"${a:-"'"}",b}. The draft is complete. */
 void pg_check_braces(sh_parser *parser, sh_draft *draft);
 
 /* After `for a; { b; }` bash 5.2 still waits for an `in`, and fails at a later word of that

@@ -16,8 +16,9 @@ static void render_text(FILE *out, const char *text, uint32_t length, bool quote
 }
 
 static void render_parameter(FILE *out, const sh_part *part) {
-    static const char *const operators[] = {"",   "-", "=",  "+", "?",    "#",    "##", "%",
-                                            "%%", "/", "//", ":", " len", " ref", "@P", " other "};
+    static const char *const operators[] = {"",   "-", "=",    "+",    "?",  "#",
+                                            "##", "%", "%%",   "/",    "//", "/#",
+                                            "/%", ":", " len", " ref", "@P", " other "};
     render_text(out, part->text, part->length, false);
     if (part->subscript) {
         fputc('[', out);

@@ -66,7 +66,7 @@ static void parameters(void **state) {
     expect("a ${b:-c d} ${b=} ${b:+$c} ${b?c}", "(a,<$b:-c d>,<$b=>,<$b:+<$c>>,<$b?c>)");
     expect("a \"${b:-c}\" \"${b#c*}\" \"${b%%\"c\"}\"", "(a,<\"$b:-'c'>,<\"$b#c*>,<\"$b%%'c'>)");
     expect("a ${b/c/d} ${b//c} ${b//$c/} ${b/#c/d}",
-           "(a,<$b/c,d>,<$b//c>,<$b//<$c>,>,<$b other /#c/d>)");
+           "(a,<$b/c,d>,<$b//c>,<$b//<$c>,>,<$b/#c,d>)");
     expect("a ${#} ${#b[@]} ${##} ${#-1} ${!b} ${!}",
            "(a,<$#>,<$b[@] len>,<$# len>,<$#-1>,<$b ref>,<$!>)");
     expect("a ${b:1:$c} ${b@P} ${b^^}", "(a,<$b:'1:'<\"$c>>,<$b@P>,<$b other ^^>)");
