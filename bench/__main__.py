@@ -13,7 +13,7 @@ from pathlib import Path
 from . import chart, report
 from .instructions import count_instructions
 from .subject import ROOT, Argv, BenchError, Json, build_guard, judge_corpus
-from .timing import Host, time_decisions, time_processes
+from .timing import Host, time_decisions, time_processes, time_read_back
 
 
 def peer(argument: str) -> tuple[str, Argv]:
@@ -73,6 +73,8 @@ def measure(options: argparse.Namespace, work: Path) -> Json:
     progress("timing processes")
     host = Host(work / "home")
     results["processes"] = time_processes(rows, host, guard, dict(options.peer), options.rounds)
+    if sys.platform == "linux":
+        results["read_back_times_empty"] = time_read_back(rows, host, guard, options.rounds)
     if not options.timings_only:
         progress("counting instructions")
         results["instructions"] = count_instructions(rows, guard, work)

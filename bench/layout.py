@@ -32,7 +32,9 @@ def main() -> None:
     calls = functions_by_call(
         ["batch"], lines, "--toggle-collect=pg_judge", "--dump-after=pg_judge"
     )
-    (always,) = functions_by_call(["hook", "claude"], hook_payload("ls", CORPUS_HOME, CORPUS_CWD))
+    # A refused path takes the hook through all of its own work: probes, reply and record.
+    refused = hook_payload("cat notes .env", CORPUS_HOME, CORPUS_CWD)
+    (always,) = functions_by_call(["hook", "claude"], refused)
     counts = Counter(name for functions in [*calls, *[always] * len(calls)] for name in functions)
     print("/* Written by bench/layout.py. A name that is stale or missing costs only speed. */")
     for name in sorted(counts, key=lambda name: (-counts[name], name)):

@@ -44,6 +44,10 @@ def figures(results: Json) -> list[Figure]:
         Figure("size of the guard", results["guard_bytes"] / 1024, size, 512),
         Figure("peak memory", hook["all"]["peak_kib"], size, 1024),
     ]
+    if read_back := results.get("read_back_times_empty"):
+        found.append(
+            Figure("hook over empty program, allowed, read back from disk", read_back, ratio)
+        )
     if counts := results.get("instructions"):
         worst = max(counts["growth"], key=counts["growth"].get)
         growth = (

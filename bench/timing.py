@@ -140,3 +140,13 @@ def time_processes(
         group: {name: summarise(members, name) for name in hooks}
         for group, members in groups.items()
     }
+
+
+def time_read_back(rows: list[Json], host: Host, guard: Path, rounds: int) -> float:
+    """The ratio on allowed calls once Linux has dropped the file, and cached it again by pages."""
+    with guard.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    hooks: list[Argv] = [[BUILD / "bench/empty"], [guard, "hook", "claude"]]
+    races = (host.race(hooks, row, rounds) for row in rows if row["expect"] == "allow")
+    return median(typical(ours)["ns"] / typical(empty)["ns"] for empty, ours in races)

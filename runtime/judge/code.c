@@ -68,11 +68,15 @@ void pg_run_input(judge *j, pg_language language, const value *arguments, uint32
     j->io.input = code;
 }
 
-/* A shell's arguments begin with $0. */
+/* A shell's arguments begin with $0, which a file also knows as BASH_SOURCE. */
 static void run_file_text(judge *j, pg_language language, value code, const value *words,
                           uint32_t count) {
+    const state *before = j->state;
     uint32_t skipped = language != LANGUAGE_SHELL;
+    if (!skipped)
+        pg_store(j, pg_bind_scalar(j, LITERAL("BASH_SOURCE"), words[0]), NAME_EXPORTED);
     pg_run_code(j, language, code, words + skipped, count - skipped);
+    j->state = before;
 }
 
 void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count) {
