@@ -65,7 +65,7 @@ set(rarely_run
     "generated/shell_(conditions|expansions|quirks)" "common/audit_log"
     "guard/(audit|check|explain|hook|main|mask|process)"
     "hosts/(hosts|patch|paths|payload|reply|suffix_search|worktree)"
-    "judge/(arithmetic|assign|braces|builtins_.*|copies|find|functions|loops|network|output)"
+    "judge/(arithmetic|assign|braces|builtins_.*|copies|edits|find|functions|loops|network|output)"
     "judge/(parameter|per_input|state|wrapped)")
 list(JOIN rarely_run "|" rarely_run)
 

@@ -32,6 +32,8 @@ set(PG_GUARD_LINK_FLAGS ${PG_LINK_FLAGS})
 if(PG_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   list(APPEND PG_COMPILE_FLAGS ${sanitizers} -g -O1 -fno-omit-frame-pointer -UNDEBUG)
+  # As on ARM, so that the tests also run the code that an x86 release leaves out.
+  list(APPEND PG_COMPILE_FLAGS -U__SSE2__ -funsigned-char)
   list(APPEND PG_LINK_FLAGS ${sanitizers})
   list(APPEND PG_GUARD_LINK_FLAGS ${sanitizers})
   add_link_options(${sanitizers})

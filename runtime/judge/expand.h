@@ -75,6 +75,11 @@ void pg_split(judge *j, value text, value separators, word_list *fields);
 /* parameter.c */
 void pg_add_parameter(expansion *e, const sh_part *part);
 
+/* edits.c. Outside ASCII, the locale decides what a character or a capital is. */
+bool pg_is_ascii(value text);
+value pg_edit(judge *j, value text, sh_operator op, value pattern, value replacement);
+value pg_change_case(judge *j, value text, value marks); /* ^, ^^, "," or ",," */
+
 /* braces.c */
 void pg_expand_braces(judge *j, value text, word_list *results);
 const sh_word *pg_brace_words(judge *j, const sh_word *word);

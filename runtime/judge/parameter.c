@@ -3,9 +3,6 @@
 #include "expand.h"
 #include "program.h"
 
-enum { SHORT_TEXT = 8 }; /* outside ASCII, it may be a character or two */
-enum { MAX_TRIMMED = 1024, MAX_TRIM_PATTERN = 128 }; /* longer ones give an unknown result */
-
 static bool is_all(value text) {
     return IS(text, "@") || IS(text, "*");
 }
@@ -134,78 +131,6 @@ static void add_conditional(expansion *e, const sh_part *part, variable list, ch
     }
 }
 
-/* The text with `replacement` in place of the start or the end that fits the pattern. */
-static value replace_end(judge *j, value text, value pattern, value replacement, sh_operator op) {
-    bool prefix = op == OP_SHORTEST_PREFIX || op == OP_LONGEST_PREFIX || op == OP_REPLACE_PREFIX;
-    bool longest = op != OP_SHORTEST_PREFIX && op != OP_SHORTEST_SUFFIX;
-    for (uint32_t i = 0; i <= text.length; i++) {
-        uint32_t length = longest ? text.length - i : i;
-        uint32_t start = prefix ? 0 : text.length - length;
-        if (pg_glob(pattern, (value){text.text + start, length, 0}, false))
-            return prefix ? pg_concat(j, replacement, after(text, length))
-                          : pg_concat(j, slice(text, 0, start), replacement);
-    }
-    return text;
-}
-
-static value substitute(judge *j, value text, value pattern, value replacement, bool all) {
-    builder result = {.value = {"", 0, text.flags & ~VALUE_UNKNOWN}};
-    if (text.length == 0 && pattern.length && pg_glob(pattern, text, false))
-        return replacement;
-    uint32_t at = 0;
-    while (at < text.length) {
-        uint32_t end = text.length;
-        spend(j, 1 + (size_t)(end - at) * pattern.length / 8);
-        while (end > at && !pg_glob(pattern, (value){text.text + at, end - at, 0}, false))
-            end--;
-        pg_append(j, &result, end > at ? replacement : slice(text, at, at + 1));
-        bool replaced = end > at;
-        at = replaced ? end : at + 1;
-        if (replaced && !all)
-            break;
-    }
-    pg_append(j, &result, after(text, at));
-    return result.value;
-}
-
-static bool is_ascii(value text) {
-    for (uint32_t i = 0; i < text.length; i++)
-        if ((unsigned char)text.text[i] > 127 && !is_unknown_byte(text.text[i]))
-            return false;
-    return true;
-}
-
-/* One file's name without its .c is some name, and not the pattern *. */
-static value derived_from(judge *j, value text, value result) {
-    if ((text.flags & VALUE_PATTERN) && !same_text(result, text)) {
-        result = pg_replace(j, result, LITERAL("*"), UNKNOWN_NAME);
-        result.flags &= ~VALUE_DEEP;
-    }
-    return with_flags(result, text.flags & (VALUE_UNKNOWN | VALUE_PATTERN) ? VALUE_SPREAD : 0);
-}
-
-static value edit(judge *j, value text, const sh_part *part, value pattern, value replacement) {
-    bool anchored = part->op == OP_REPLACE_FIRST && (STARTS(pattern, "#") || STARTS(pattern, "%"));
-    bool counts = has_byte(pattern, '?') || has_byte(pattern, '[');
-    if (anchored || (pattern.flags & (VALUE_UNKNOWN | VALUE_PATTERN | VALUE_SPREAD)) ||
-        pattern.length > MAX_TRIM_PATTERN || text.length > MAX_TRIMMED ||
-        has_byte(replacement, '&') || (counts && !is_ascii(text)))
-        return unknown_like(text);
-    if (part->op == OP_LONGEST_PREFIX && IS(pattern, "*/") && last_byte(text) == PG_UNKNOWN_TEXT)
-        return with_flags(UNKNOWN_NAME, text.flags & TAINTS);
-    spend(j, (size_t)text.length * pattern.length / 8);
-    value result = part->op == OP_REPLACE_FIRST || part->op == OP_REPLACE_ALL
-                       ? substitute(j, text, pattern, replacement, part->op == OP_REPLACE_ALL)
-                       : replace_end(j, text, pattern, replacement, (sh_operator)part->op);
-    result = derived_from(j, text, result);
-    if (has_byte(text, PG_UNKNOWN_TEXT) && !has_byte(result, PG_UNKNOWN_TEXT))
-        result = pg_concat(j, result, UNKNOWN_VALUE);
-    /* An unknown name is longer than the one byte that ? takes of it. */
-    if (counts && (text.flags & VALUE_UNKNOWN) && !(result.flags & VALUE_UNKNOWN))
-        result = pg_concat(j, result, UNKNOWN_NAME);
-    return result;
-}
-
 static variable edit_each(judge *j, variable list, const sh_part *part) {
     value pattern = expand_operand(j, part->operand, EXPAND_PATTERN);
     value replacement = EMPTY_VALUE;
@@ -213,38 +138,44 @@ static variable edit_each(judge *j, variable list, const sh_part *part) {
         replacement = expand_operand(j, part->operand->next, EXPAND_SCALAR);
     word_list edited = {0};
     for (uint32_t i = 0; i < list.count; i++)
-        pg_push(j, &edited, edit(j, list.items[i], part, pattern, replacement));
+        pg_push(j, &edited, pg_edit(j, list.items[i], (sh_operator)part->op, pattern, replacement));
     return (variable){edited.items, edited.count, false};
 }
 
-/* An offset or a length; a negative one counts back from `end`. NOT_FOUND if it is not known. */
-static uint32_t slice_bound(value text, uint32_t end) {
-    text = pg_trim(text);
-    if (byte_at(text, 0) != '-')
-        return pg_number(text);
-    uint32_t back = pg_number(after(text, 1));
-    return back && back <= end ? end - back : NOT_FOUND;
+/* How far a bound such as -2 counts back from the end; NOT_FOUND for any other. */
+static uint32_t backwards(value bound) {
+    uint32_t back = byte_at(bound, 0) == '-' ? pg_number(after(bound, 1)) : 0;
+    return back ? back : NOT_FOUND;
+}
+
+static uint32_t count_characters(value text) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < text.length; i++)
+        count += (text.text[i] & 0xc0) != 0x80;
+    return count;
 }
 
 static variable take_slice(judge *j, variable list, const sh_part *part, char spread) {
     value bounds = expand_operand(j, part->operand, EXPAND_SCALAR);
     pg_judge_arithmetic(j, bounds);
+    uint32_t colon = find_byte(bounds, 0, ':');
+    value offset = pg_trim(slice(bounds, 0, colon));
+    value extent = colon < bounds.length ? pg_trim(after(bounds, colon + 1)) : LITERAL("999999999");
+    uint32_t from = pg_number(offset), most = pg_number(extent);
     value whole = pg_join(j, list.items, list.count, EMPTY_VALUE);
-    bool known = is_ascii(whole) && !(whole.flags & (VALUE_PATTERN | VALUE_SPREAD)) &&
-                 (spread || !(whole.flags & VALUE_UNKNOWN));
-    uint32_t colon = find_byte(bounds, 0, ':'), end = known && !spread ? whole.length : 0;
-    uint32_t from = slice_bound(slice(bounds, 0, colon), end), most = INT32_MAX;
-    if (colon < bounds.length)
-        most = slice_bound(after(bounds, colon + 1), from < end ? end - from : 0);
+    bool known = !(whole.flags & (VALUE_PATTERN | VALUE_SPREAD | (spread ? 0 : VALUE_UNKNOWN)));
     if (spread && !part->subscript)
         from = from == NOT_FOUND ? from : from - 1;
-    if (from == NOT_FOUND || most == NOT_FOUND || !known) {
-        /* A slice that ends before it begins is an error, at which bash drops the rest of the line
-         * and goes on with the next. */
-        if (most == NOT_FOUND && from <= whole.length &&
-            !((whole.flags | bounds.flags) & VALUE_UNKNOWN) && byte_at(bounds, colon + 1) == '-' &&
-            (known || whole.length < SHORT_TEXT))
+    if (!spread && known && whole.length) {
+        uint32_t end = count_characters(whole), back = backwards(extent);
+        from = backwards(offset) <= end ? end - backwards(offset) : from;
+        /* To end before it begins is an error, at which bash drops the rest of the line. */
+        if (from <= end && back <= end - from)
+            most = end - from - back;
+        else if (from <= end && back != NOT_FOUND)
             pg_hit_opaque(j, whole);
+    }
+    if (from == NOT_FOUND || most == NOT_FOUND || !known || !pg_is_ascii(whole)) {
         /* The first few bytes of a token are how people check for one without printing it. */
         whole.flags &= most <= 12 ? ~(uint32_t)TAINT_SECRET : ~0u;
         return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
@@ -257,25 +188,6 @@ static variable take_slice(judge *j, variable list, const sh_part *part, char sp
     return one_value(j, slice(whole, from, from + most), false);
 }
 
-/* ${x^}, ${x^^}, ${x,} and ${x,,}, given what follows the name. */
-static bool changes_case(const sh_word *operand) {
-    value marks =
-        operand && !operand->flags ? (value){operand->text, operand->length, 0} : EMPTY_VALUE;
-    return IS_AMONG(marks, "^ ^^ , ,, ");
-}
-
-static value recased(judge *j, value text, const sh_word *marks) {
-    if (text.flags & VALUE_PATTERN)
-        text = derived_from(j, text, pg_replace(j, text, LITERAL("*"), UNKNOWN_NAME));
-    value result = pg_terminated(j, text);
-    char *bytes = (char *)result.text;
-    spend(j, text.length / 8);
-    for (uint32_t i = 0; i < text.length && (i == 0 || marks->length == 2); i++)
-        if (is_upper((char)(bytes[i] & ~32)))
-            bytes[i] = (char)(marks->text[0] == ',' ? bytes[i] | 32 : bytes[i] & ~32);
-    return result;
-}
-
 /* ${!x} evaluates a subscript in x's value, and ${x@P} its substitutions. */
 static variable transform(judge *j, variable list, const sh_part *part, char spread) {
     value whole = pg_join(j, list.items, list.count, EMPTY_VALUE);
@@ -285,8 +197,11 @@ static variable transform(judge *j, variable list, const sh_part *part, char spr
         pg_hit_opaque(j, whole);
     for (const sh_word *operand = part->operand; operand; operand = operand->next)
         expand_operand(j, operand, EXPAND_SCALAR);
-    if (part->op == OP_OTHER && !spread && changes_case(part->operand) && is_ascii(whole))
-        return one_value(j, recased(j, whole, part->operand), false);
+    if (part->op == OP_OTHER && !spread && part->operand && !part->operand->flags) {
+        value marks = {part->operand->text, part->operand->length, 0};
+        if (IS_AMONG(marks, "^ ^^ , ,, ") && pg_is_ascii(whole))
+            return one_value(j, pg_change_case(j, whole, marks), false);
+    }
     if (part->op == OP_INDIRECT && !spread && !part->operand && whole.length &&
         pg_name_length(whole) == whole.length)
         return one_value(j, with_flags(pg_variable(j, whole), VALUE_SPREAD), false);

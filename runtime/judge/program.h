@@ -58,7 +58,7 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
 word_list pg_arguments_in(judge *j, const invocation *call, pg_role role);
 
 /* conditions.c. pg_match_rules is false if no command rule matched. */
-const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *first);
+const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *form);
 bool pg_match_rules(judge *j, const invocation *call);
 
 INLINE const pg_form *choose_form(judge *j, const invocation *call) {
