@@ -45,11 +45,11 @@ static void lex_enclosed_single(sh_parser *parser, sh_draft *draft, const enclos
         pg_add_quoted(parser, draft, text);
 }
 
-/* Bash decodes "${a:-$'\x24(b)'}" as it parses, and expands the result later. Inside $( ) it
- * parses the result again, where a } ends the parameter. */
+/* Bash decodes "${a:-$'\x24(b)'}" as it parses, and expands the result later. Inside $( ), it may
+ * also parse the result again. */
 static void lex_enclosed_ansi(sh_parser *parser, sh_draft *draft, const enclosure_rules *rules) {
     pg_text text = pg_lex_ansi_quoted(parser);
-    if (holds_any(text, rules->expands_single_quotes ? "$`\\\"'}" : parser->scope.closer ? "}" : ""))
+    if ((rules->expands_single_quotes || parser->scope.closer) && holds_any(text, "$`\\\"'}"))
         add_part(parser, draft, PART_UNPARSED, true);
     else
         pg_add_quoted(parser, draft, text);

@@ -65,20 +65,23 @@ void pg_check_quoted_operand(sh_part *part, pg_text text) {
 }
 
 void pg_check_inner_quotes(sh_draft *draft, pg_text text) {
-    sh_part *part = draft->last;
-    if (memchr(text.bytes, '"', text.length) && memchr(text.bytes, '\'', text.length))
-        draft->mixes_quotes = part;
     bool exposed = false;
+    bool lost = false; /* at an apostrophe, after which anything may be exposed */
     bool opened = false;
     for (const char *at = text.bytes + 1; at < text.bytes + text.length; at++) {
         if (*at == '\\')
             at++;
         else if (*at == '"')
-            exposed = !exposed;
-        else if (exposed && *at == '{' && (at[-1] != '$' || (at - 1 > text.bytes && at[-2] == '\\')))
+            exposed = !exposed || lost;
+        else if (!exposed)
+            continue;
+        else if (*at == '{' && (at[-1] != '$' || (at - 1 > text.bytes && at[-2] == '\\')))
             opened = true;
-        else if (exposed && opened && (*at == ',' || (*at == '.' && at[1] == '.')))
-            make_unparsed(part);
+        else if (opened && (*at == ',' || (*at == '.' && at[1] == '.')))
+            make_unparsed(draft->last);
+        else if (*at == '\'' || *at == ',' || *at == '}')
+            draft->misleads_braces = draft->last;
+        lost |= exposed && *at == '\'';
     }
 }
 
@@ -120,7 +123,7 @@ void pg_check_braces(sh_parser *parser, sh_draft *draft) {
     bool grows_inside = has_name_after(draft, "}");
     bool grows_before = grows_inside || has_name_after(draft, "{,");
     for (sh_part *part = draft->first; part; part = part->next) {
-        if ((is_bare_text(part) && has_dollar_before_brace(part)) || part == draft->mixes_quotes)
+        if ((is_bare_text(part) && has_dollar_before_brace(part)) || part == draft->misleads_braces)
             make_unparsed(part);
         if (part->kind != PART_PARAMETER || part->quoted || !part->length || part->text[-1] != '$' ||
             !is_bare_text(part->next))

@@ -59,6 +59,17 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
     return may_fail ? either_way(j) : succeeds(j);
 }
 
+/* In a function, it may uncover what a caller's `local` or `name=value` had hidden. */
+static void unset_variable(judge *j, value name) {
+    const binding *old = pg_trie_find(j->state->variables, name);
+    pg_store(j, pg_bind_values(j, name, NULL, 0), NAME_MAY_STAY);
+    if (old && j->function && (j->function->outer || (old->attributes & NAME_EXPORTED))) {
+        const state *unset = j->state;
+        pg_restore_variable(j, name, NULL);
+        j->state = merge(j, unset, j->state);
+    }
+}
+
 outcome pg_builtin_unset(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "", '\0', NULL);
     for (uint32_t i = 0; i < a.count; i++) {
@@ -73,7 +84,7 @@ outcome pg_builtin_unset(judge *j, const value *words, uint32_t count) {
         if (byte_at(a.words[i], name.length) == '[')
             pg_set_named(j, a.words[i], ANY_WORDS);
         else if (name.length)
-            pg_store(j, pg_bind_values(j, name, NULL, 0), NAME_MAY_STAY);
+            unset_variable(j, name);
     }
     return succeeds(j);
 }

@@ -69,8 +69,8 @@ value pg_edit(judge *j, value text, sh_operator op, value pattern, value replace
     result = derived_from(j, text, result);
     if (has_byte(text, PG_UNKNOWN_TEXT) && !has_byte(result, PG_UNKNOWN_TEXT))
         result = pg_concat(j, result, UNKNOWN_VALUE);
-    /* An unknown name is longer than the one byte that ? takes of it. */
-    if (counts && (text.flags & VALUE_UNKNOWN) && !(result.flags & VALUE_UNKNOWN))
+    /* An unknown name, or what a * matched, is longer than the one byte that ? takes of it. */
+    if (counts && (text.flags & (VALUE_UNKNOWN | VALUE_PATTERN)) && !(result.flags & VALUE_UNKNOWN))
         result = pg_concat(j, result, UNKNOWN_NAME);
     return result;
 }

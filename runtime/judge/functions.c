@@ -66,6 +66,9 @@ void pg_make_local(judge *j, value name) {
     /* The caller's values, all of them: this reading may have narrowed them to one. */
     const binding *callers = pg_trie_find(call->entry->variables, name);
     const binding *present = pg_trie_find(j->state->variables, name);
+    /* It also keeps the value of `name=value function`, which is known here only as exported. */
+    if (present && (present->attributes & NAME_EXPORTED))
+        kept = j->state;
     if (call == j->shell->outer_function) {
         /* A subshell's locals are not recorded, as nothing has to be put back. */
         kept = present != callers ? j->state : kept;

@@ -1,7 +1,7 @@
 /* $name and ${name...}. An operator on known text gives known text; on anything else, a value that
  * is no better known than before. */
-#include "expand.h"
 #include "program.h"
+#include "walk.h"
 
 static bool is_all(value text) {
     return IS(text, "@") || IS(text, "*");
@@ -117,6 +117,8 @@ static void add_conditional(expansion *e, const sh_part *part, variable list, ch
     judge *j = e->j;
     bool uses_operand =
         part->op != OP_REQUIRE && is_missing(j, list, part->colon) == (part->op != OP_ALTERNATIVE);
+    if (part->op == OP_REQUIRE && (list.count == 0 || (part->colon && !list.items[0].length)))
+        pg_may_abort(j);
     e->present |= part->quoted && (uses_operand || spread != '@');
     if (!uses_operand) {
         judge_unused(j, part->operand);

@@ -15,6 +15,12 @@ void pg_leave_shell_at(judge *j, const state *s) {
         gather(j, &j->shell->exits, s);
 }
 
+void pg_may_abort(judge *j) {
+    pg_leave_shell_at(j, j->state);
+    if (j->io.output)
+        j->io.output->text.value.flags |= VALUE_UNCERTAIN;
+}
+
 /* A trap is judged in every state in which the shell could end. */
 APART void run_traps(judge *j, shell *self, const state *end) {
     trap *traps = self->traps;

@@ -90,6 +90,7 @@ void pg_walk_subshell(judge *j, const sh_node *list, const state *s);
 outcome pg_walk_background(judge *j, const sh_node *node, const state *s);
 outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s);
 void pg_leave_shell_at(judge *j, const state *s);
+void pg_may_abort(judge *j); /* the shell may end here, with the rest of its output unprinted */
 value pg_substitute_command(judge *j, const sh_node *body);
 value pg_substitute_process(judge *j, const sh_node *body, bool is_read);
 void pg_walk_reader(judge *j, const sh_node *body, value input);

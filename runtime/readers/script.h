@@ -61,7 +61,8 @@ typedef struct {
     const object *receiver;        /* of the call being read: a callback gets its elements */
     bool rereading;                /* the head of a comprehension */
     bool has_socket;
-    value code;
+    const char *unsearched; /* the code, until a listing makes us search it for words that pick */
+    bool may_pick;
 } script;
 
 static inline object text_object(value text) {

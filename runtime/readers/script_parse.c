@@ -431,7 +431,7 @@ void pg_read_script(judge *j, pg_language language, value code, const value *arg
     script s = {.judge = j,
                 .language = language == LANGUAGE_MONGO ? LANGUAGE_JAVASCRIPT : language,
                 .allowance = WORK_FOR_ANY_SCRIPT + (size_t)code.length * WORK_PER_BYTE,
-                .code = code,
+                .unsearched = code.text,
                 .arguments = arguments,
                 .argument_count = count,
                 .bucket_count = 8 + code.length / 64,

@@ -232,11 +232,10 @@ static object matches_of(script *s, object pattern) {
  * Only one without a word to pick by takes them all. */
 static object any_entry(script *s) {
     static const char *const picking[] = {"if", "filter", "select", "unless", "?", "&&", "||"};
-    pg_script_spend(s, s->code.length / 4);
-    for (size_t i = 0; i < sizeof picking / sizeof *picking; i++)
-        if (strstr(s->code.text, picking[i]))
-            return unknown_object(0);
-    return unknown_object(EVERY_ENTRY);
+    for (size_t i = 0; s->unsearched && i < sizeof picking / sizeof *picking; i++)
+        s->may_pick |= strstr(s->unsearched, picking[i]) != NULL;
+    s->unsearched = NULL;
+    return unknown_object(s->may_pick ? 0 : EVERY_ENTRY);
 }
 
 static object matches_below(script *s, const item *arguments, bool deep) {

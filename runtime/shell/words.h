@@ -10,7 +10,7 @@
 typedef struct {
     const char *start;
     sh_part *first, *last;
-    sh_part *mixes_quotes; /* a quoted one that holds both kinds of quote, if any does */
+    sh_part *misleads_braces; /* NULL, or one whose inner quotes hold a ', a comma or a } */
     unsigned flags;
 } sh_draft;
 
