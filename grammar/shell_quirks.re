@@ -44,8 +44,16 @@ void pg_check_double_paren(sh_parser *parser, pg_text text, bool is_arithmetic) 
     }
 }
 
+/* Beside "$@", bash splits "${a:-b\ c}" at the blank. */
+static bool has_escaped_blank(pg_text text) {
+    for (size_t i = 1; i < text.length; i++)
+        if (text.bytes[i] == ' ' && text.bytes[i - 1] == '\\')
+            return true;
+    return false;
+}
+
 void pg_check_quoted_operand(sh_part *part, pg_text text) {
-    if (!memchr(text.bytes, '"', text.length))
+    if (!memchr(text.bytes, '"', text.length) && !has_escaped_blank(text))
         return;
     for (const char *cursor = text.bytes; cursor < text.bytes + text.length;) {
         const char *marker = cursor;

@@ -7,6 +7,8 @@ void pg_end_field(expansion *e) {
     value field = e->field.value;
     if (field.length || e->present) {
         bool live = e->globbing || (field.flags & VALUE_PATTERN);
+        /* Where nothing matches, its own brackets stay beside the other pattern's match. */
+        e->dead_bracket |= e->has_bracket && (field.flags & VALUE_PATTERN);
         field.flags &= ~(VALUE_PATTERN | VALUE_DEEP);
         if (live && pg_has_wildcard(field))
             field.flags |= VALUE_PATTERN | (e->field.value.flags & VALUE_DEEP);
@@ -16,7 +18,7 @@ void pg_end_field(expansion *e) {
         pg_push(e->j, e->fields, field);
     }
     e->field = (builder){.value = EMPTY_VALUE};
-    e->present = e->vanishes = e->globbing = e->dead_bracket = false;
+    e->present = e->vanishes = e->globbing = e->has_bracket = e->dead_bracket = false;
 }
 
 APART void add_escaped(expansion *e, value text) {
@@ -36,10 +38,10 @@ static void add_text(expansion *e, value text, bool quoted) {
     e->setup = (text.flags & VALUE_SETUP) != 0;
     if (e->mode != EXPAND_FIELDS)
         return;
-    if (quoted)
-        e->dead_bracket |= has_byte(text, '[') && !(text.flags & VALUE_PATTERN);
-    else
-        e->globbing |= pg_has_wildcard(text) || has_byte(text, '[');
+    bool bracket = has_byte(text, '['), own = bracket && !(text.flags & VALUE_PATTERN);
+    e->has_bracket |= own;
+    e->dead_bracket |= own && quoted;
+    e->globbing |= !quoted && (bracket || pg_has_wildcard(text));
 }
 
 value pg_field_separators(judge *j) {

@@ -54,7 +54,8 @@ typedef struct {
     bool present;       /* the field counts even if it is empty */
     bool vanishes;      /* or perhaps not, as an empty "$@" can take "$x$@" with it */
     bool globbing;      /* it has unquoted text, whose wildcards are live */
-    bool dead_bracket;  /* it has a quoted [, which its text cannot tell from a live one */
+    bool has_bracket;   /* of its own, and not from a value that is a pattern */
+    bool dead_bracket;  /* a quoted one, which its text cannot tell from a live one */
     bool assigns;       /* the word begins like an assignment */
     bool never_assigns; /* a=~ is plain text in an array, and after braces */
     bool unsplit;       /* a $ that begins no expansion can keep bash from splitting the word */

@@ -190,6 +190,10 @@ static outcome walk_compound(judge *j, const sh_node *node) {
         return walk_body(j, node);
     redirection r;
     pg_open_redirects(j, node->redirects, &r);
+    /* The shell's own error messages are not followed. */
+    for (const sh_redirect *one = node->redirects; one && j->io.output; one = one->next)
+        if (one->fd == 2 && one->kind == REDIRECT_DUP_OUT)
+            j->io.output->text.value.flags |= VALUE_UNCERTAIN;
     const state *opened = j->state;
     outcome o = walk_body(j, node);
     j->state = opened;
