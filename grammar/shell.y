@@ -238,7 +238,7 @@ __attribute__((noinline)) static sh_node *parse_on_new_stack(sh_parser *parser, 
 /* Most scopes are one simple command. Lemon's stack is set up only once a scope proves to be more. */
 sh_node *pg_parse_commands(sh_parser *parser, char closer) {
     sh_scope outer = parser->scope;
-    parser->scope = (sh_scope){NULL, outer.stack_top, AT_COMMAND, (uint16_t)parser->depth, closer};
+    parser->scope = (sh_scope){NULL, outer.stack_top, AT_COMMAND, (uint16_t)parser->depth, closer, false};
     opening first = {0};
     for (;;) {
         first.next = pg_lex_token(parser, &first.value);

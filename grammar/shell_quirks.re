@@ -147,3 +147,12 @@ sh_node *pg_check_braced_loop(sh_parser *parser, sh_node *loop) {
         pg_syntax_error(parser, parser->token, "A loop without `in` needs do and done, not braces.");
     return loop;
 }
+
+void pg_check_semicolon(sh_parser *parser) {
+    const char *cursor = parser->cursor;
+    const char *marker = cursor;
+    /*!local:re2c
+        space? (")" | ("do" | "done" | "then" | "elif" | "else" | "fi" | "}") meta) { return; }
+        * { pg_syntax_error(parser, parser->token, "After a heredoc inside $( ), use a newline and not a ;."); }
+    */
+}

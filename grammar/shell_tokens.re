@@ -182,7 +182,12 @@ int pg_lex_token(sh_parser *parser, sh_value *value) {
                 return separator(parser);
             }
 
-            ";"              { parser->cursor = cursor; return separator(parser); }
+            ";" {
+                parser->cursor = cursor;
+                if (parser->scope.had_heredoc && parser->scope.closer)
+                    pg_check_semicolon(parser);
+                return separator(parser);
+            }
             "&"              { parser->cursor = cursor; return moving_to(parser, AT_COMMAND, TOKEN_AMPERSAND); }
             "&" j "&"        { parser->cursor = cursor; return moving_to(parser, AT_COMMAND, TOKEN_AND); }
             "|" j "|"        { parser->cursor = cursor; return moving_to(parser, AT_COMMAND, TOKEN_OR); }

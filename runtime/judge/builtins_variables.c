@@ -83,7 +83,7 @@ outcome pg_builtin_unset(judge *j, const value *words, uint32_t count) {
         j->state = merge(j, j->state, before);
         if (byte_at(a.words[i], name.length) == '[')
             pg_set_named(j, a.words[i], ANY_WORDS);
-        else if (name.length)
+        else if (name.length && (name.length == a.words[i].length || a.words[i].flags))
             unset_variable(j, name);
     }
     return succeeds(j);

@@ -51,6 +51,7 @@ void pg_queue_heredoc(sh_parser *parser, sh_redirect *redirect, pg_text spelling
     sh_heredoc *heredoc = parser_take(parser, sizeof *heredoc);
     *heredoc = (sh_heredoc){.next = heredoc, .redirect = redirect, .strips_tabs = strips_tabs};
     set_delimiter(parser, heredoc, spelling);
+    parser->scope.had_heredoc = true;
     parser->scope.heredocs = join_heredocs(parser->scope.heredocs, heredoc);
 }
 

@@ -50,6 +50,7 @@ typedef struct {
     sh_position position;
     uint16_t depth; /* of nesting, where it began */
     char closer;    /* ), } or NUL */
+    bool had_heredoc;
 } sh_scope;
 
 typedef struct {

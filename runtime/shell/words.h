@@ -92,6 +92,10 @@ void pg_check_inner_quotes(sh_draft *draft, pg_text text);
  * quotes, and loses its place in {"${a:-"'"}",b}. The draft is complete. */
 void pg_check_braces(sh_parser *parser, sh_draft *draft);
 
+/* Bash 5.2 drops the ; in a $( ) that has had a heredoc, so that `rm a; ls ~` is `rm a ls ~`. The
+ * cursor is after it. */
+void pg_check_semicolon(sh_parser *parser);
+
 /* After `for a; { b; }` bash 5.2 still waits for an `in`, and fails at a later word of that
  * spelling. Returns the loop. */
 sh_node *pg_check_braced_loop(sh_parser *parser, sh_node *loop);

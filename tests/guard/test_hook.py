@@ -57,6 +57,13 @@ class Replies(HomeTest):
                     message = self.assert_reply(done, host, "deny")
                     self.assertRegex(message, rf"rule {DENIED_RULE} at `.*\.env`\)\. .+ Instead: ")
 
+    def test_links_beside_and_below_the_hooks_own_folder_are_followed(self):
+        beside = self.project.with_name(self.project.name[:-1])
+        for link in (beside, self.project.with_suffix(".old"), self.project / "below"):
+            link.symlink_to(self.project / ".env")
+            call = self.call("claude", "Read", {"file_path": str(link)})
+            self.assertEqual(self.rule(call), "secrets.env-file")
+
     def test_ask_needs_attended_and_a_host_that_can_ask(self):
         for host in HOSTS:
             with self.subTest(host):
