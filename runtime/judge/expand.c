@@ -105,8 +105,12 @@ static value tilde_folder(judge *j, value user) {
         return home.length ? home : UNKNOWN_VALUE;
     if (IS(user, "root"))
         return LITERAL("/root");
+    if (pg_search(user, LITERAL("=~"), 0) != NOT_FOUND) /* bash may begin again at that ~ */
+        return UNKNOWN_VALUE;
     if (pg_name_length(user) == 0)
         return is_digit(last_byte(user)) ? UNKNOWN_VALUE : EMPTY_VALUE;
+    if (pg_choose(j, 2) == 1) /* there is no such user */
+        return EMPTY_VALUE;
     return with_flags(pg_path_below(j, pg_dirname(home), user), VALUE_SPREAD);
 }
 

@@ -1,5 +1,5 @@
-/* Everything that starts a shell, or gives one text to run: pipes, subshells, substitutions, eval,
- * traps and `sh -c`. */
+/* Everything that starts a shell, or gives one text to run: pipes, subshells, eval, traps and
+ * `sh -c`. */
 #include "paths.h"
 #include "program.h"
 #include "walk.h"
@@ -59,16 +59,12 @@ void pg_walk_call(judge *j, const sh_node *commands) {
     }
 }
 
-static outcome walk_apart(judge *j, const sh_node *list, const state *s) {
+outcome pg_walk_subshell(judge *j, const sh_node *list, const state *s) {
     shell self;
     enter_shell(j, &self);
     outcome o = pg_walk_list(j, list, s);
     leave_shell(j, &self, o);
     return o;
-}
-
-void pg_walk_subshell(judge *j, const sh_node *list, const state *s) {
-    walk_apart(j, list, s);
 }
 
 static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
@@ -112,65 +108,6 @@ outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
     bool succeeds = last.ok && !last.failed && stage->kind == NODE_SIMPLE && !stage->redirects &&
                     !s->functions && !j->nested && !(s->options & SHELL_PIPEFAIL);
     return (outcome){s, succeeds ? NULL : s};
-}
-
-static value capture(judge *j, const sh_node *body) {
-    streams outer = j->io;
-    const state *s = j->state;
-    uint32_t unreachable = j->unreachable;
-    sink output = new_sink(j);
-    if (s->options & SHELL_ERREXIT)
-        pg_change_state(j)->options &= (uint8_t)~SHELL_ERREXIT;
-    j->io.output = &output;
-    j->io.shown = false;
-    j->unreachable = 0;
-    descend(j);
-    outcome o = walk_apart(j, body, j->state);
-    ascend(j);
-    j->may_have_failed = o.failed || !o.ok;
-    j->unreachable = unreachable;
-    j->io = outer;
-    j->state = s;
-    return output.text.value;
-}
-
-value pg_substitute_command(judge *j, const sh_node *body) {
-    value text = capture(j, body);
-    while (last_byte(text) == '\n')
-        text.length--;
-    if ((text.flags & VALUE_UNCERTAIN) && !is_plain_unknown(text) && pg_choose(j, 2) == 1)
-        return unknown_like(text);
-    text.flags &= ~(VALUE_UNCERTAIN | VALUE_FILE | VALUE_TERMINAL);
-    /* What was printed for a pattern is any number of names. */
-    return with_flags(text, text.flags & VALUE_PATTERN ? VALUE_SPREAD : 0);
-}
-
-void pg_walk_reader(judge *j, const sh_node *body, value input) {
-    streams outer = j->io;
-    const state *s = j->state;
-    j->io.input = input;
-    j->io.output = NULL;
-    descend(j);
-    walk_apart(j, body, s);
-    ascend(j);
-    j->io = outer;
-    j->state = s;
-}
-
-/* The descriptor is noted as a file, so that `sh <(curl URL)` is `sh` on a saved download. */
-value pg_substitute_process(judge *j, const sh_node *body, bool is_read) {
-    value text = EMPTY_VALUE;
-    if (is_read)
-        text = capture(j, body);
-    else
-        pg_walk_reader(j, body, UNKNOWN_VALUE);
-    /* The real number is bash's choice; ours only tells one from another. */
-    value number = pg_concat(j, UNKNOWN_NAME, pg_decimal(j, j->serial++, 0));
-    value path = pg_concat(j, pg_concat(j, LITERAL("/dev/fd/"), number), UNKNOWN_NAME);
-    saved_file *file = pg_note_file(j, path);
-    file->text.value = text;
-    file->reader = is_read ? NULL : body;
-    return with_flags(path, VALUE_SPREAD);
 }
 
 void pg_check_parse_limits(judge *j, sh_status status) {

@@ -86,14 +86,11 @@ outcome pg_walk_for(judge *j, const sh_node *node);
 
 /* shells.c */
 void pg_walk_call(judge *j, const sh_node *commands);
-void pg_walk_subshell(judge *j, const sh_node *list, const state *s);
+outcome pg_walk_subshell(judge *j, const sh_node *list, const state *s);
 outcome pg_walk_background(judge *j, const sh_node *node, const state *s);
 outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s);
 void pg_leave_shell_at(judge *j, const state *s);
 void pg_may_abort(judge *j); /* the shell may end here, with the rest of its output unprinted */
-value pg_substitute_command(judge *j, const sh_node *body);
-value pg_substitute_process(judge *j, const sh_node *body, bool is_read);
-void pg_walk_reader(judge *j, const sh_node *body, value input);
 void pg_check_parse_limits(judge *j, sh_status status);
 
 /* Runs text as code: in this shell, or in a new one with $0, $1... as given. */
@@ -107,6 +104,11 @@ INLINE outcome unless_fatal(judge *j, outcome o) {
     pg_leave_shell_at(j, o.failed);
     return (outcome){o.ok, NULL};
 }
+
+/* substitutions.c */
+value pg_substitute_command(judge *j, const sh_node *body);
+value pg_substitute_process(judge *j, const sh_node *body, bool is_read);
+void pg_walk_reader(judge *j, const sh_node *body, value input);
 
 /* streams.c */
 typedef struct {

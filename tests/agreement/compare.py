@@ -4,6 +4,7 @@ PYTHONPATH=tests PG_BIN=build/bin python3 -m agreement.compare MODE COUNT [FIRST
 """
 
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -109,7 +110,8 @@ def is_pattern(word):
 
 def is_match(pattern, name):
     # The text does not say which of its backslashes and brackets were quoted.
-    spellings = (pattern, pattern.replace("\\", ""), pattern.replace("[", "[[]"))
+    spellings = [pattern, pattern.replace("\\", ""), pattern.replace("[", "[[]")]
+    spellings.append(re.sub("//+", "/", pattern))  # as bash writes a match
     return is_pattern(pattern) and any(fnmatchcase(name, spelling) for spelling in spellings)
 
 

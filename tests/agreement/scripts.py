@@ -266,8 +266,9 @@ class Script(Words):
 
     def for_loop(self):
         values = f" in {self.words()}" if self.chance(0.85) else ""
-        body = self.pick("do %s; done", "do\n%s\ndone", "{ %s; }") % self.loop_body()
-        return f"for {self.variable()}{values}; {body}"
+        # Braces without a list are always refused, and a refused script compares nothing.
+        bodies = ["do %s; done", "do\n%s\ndone"] + ["{ %s; }"] * bool(values)
+        return f"for {self.variable()}{values}; {self.pick(*bodies) % self.loop_body()}"
 
     def counted_loop(self):
         count, body = self.unique("k"), self.loop_body()

@@ -193,6 +193,11 @@ class Words:
         if self.chance(0.4):
             printers = ["echo", "echo -n", "printf %s", "printf '%s\\n'"]
             body = f"{self.pick(*printers)} {self.words(1, 2)}"
+            while self.chance(0.25):
+                tests = ["true", "false", '[ -n "$u" ]', "[[ $v = a* ]]", "{ echo a; false; }"]
+                member = self.pick(*tests, f"echo {self.word()}", f"echo {self.word()}")
+                joint = self.pick("&&", "||")
+                body = self.pick(f"{member} {joint} {body}", f"{body} {joint} {member}")
         else:
             body = self.commands()
         return f"$( {body} )" if self.chance(0.8) else "`" + escaped(body, "\\`$") + "`"
