@@ -81,12 +81,17 @@ static void run_file_text(judge *j, pg_language language, value code, const valu
 
 void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count) {
     uint32_t skipped = language != LANGUAGE_SHELL;
-    if (IS(words[0], "-") || pg_is_standard_input(words[0])) {
-        pg_run_input(j, language, words + skipped, count - skipped);
+    bool is_input = IS(words[0], "-") || pg_is_standard_input(words[0]);
+    value code =
+        is_input ? j->io.input : pg_read_file(j, words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
+    if (language >= LANGUAGE_AWK)
+        pg_judge_origin(j, code.flags);
+    /* Which of a makefile's recipes run, and with what variables, is not worked out. */
+    if (language == LANGUAGE_MAKE)
         return;
-    }
-    value code = pg_read_file(j, words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
-    if (!(code.flags & VALUE_FILE))
+    if (is_input)
+        pg_run_input(j, language, words + skipped, count - skipped);
+    else if (!(code.flags & VALUE_FILE))
         run_file_text(j, language, code, words, count);
 }
 
