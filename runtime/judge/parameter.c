@@ -133,11 +133,25 @@ static void add_conditional(expansion *e, const sh_part *part, variable list, ch
     }
 }
 
+static bool quotes_a_list(const sh_word *word) {
+    for (const sh_part *part = word ? word->parts : NULL; part; part = part->next) {
+        const sh_word *index = part->kind == PART_PARAMETER ? part->subscript : NULL;
+        value name = {index ? index->text : part->text, index ? index->length : part->length, 0};
+        if (part->kind == PART_PARAMETER && part->quoted && IS(name, "@"))
+            return true;
+    }
+    return false;
+}
+
 static variable edit_each(judge *j, variable list, const sh_part *part) {
     value pattern = expand_operand(j, part->operand, EXPAND_PATTERN);
     value replacement = EMPTY_VALUE;
-    if (part->op >= OP_REPLACE_FIRST && part->operand)
+    if (part->op >= OP_REPLACE_FIRST && part->operand) {
         replacement = expand_operand(j, part->operand->next, EXPAND_SCALAR);
+        /* Here bash writes an empty item of "$@" as a control byte. */
+        if (quotes_a_list(part->operand->next) && pg_choose(j, 2) == 1)
+            replacement = pg_concat(j, replacement, UNKNOWN_VALUE);
+    }
     word_list edited = {0};
     for (uint32_t i = 0; i < list.count; i++)
         pg_push(j, &edited, pg_edit(j, list.items[i], (sh_operator)part->op, pattern, replacement));
@@ -217,6 +231,9 @@ static variable as_fields(expansion *e, variable list, const sh_part *part) {
     value separators = part->quoted ? LITERAL(" ") : pg_field_separators(j);
     bool may_join = separators.length ? !is_blank(separators.text[0]) : part->op != OP_NONE;
     if (may_join && pg_choose(j, 2) == 1) {
+        /* Without separators it joins by a space, and leaves its own quoting bytes in the word. */
+        if (separators.length == 0 && pg_choose(j, 2) == 1)
+            return one_value(j, with_flags(UNKNOWN_VALUE, VALUE_SPREAD), false);
         value glue = separators.length ? slice(separators, 0, 1) : LITERAL(" ");
         return one_value(j, pg_join(j, list.items, list.count, glue), false);
     }
