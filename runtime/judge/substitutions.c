@@ -94,10 +94,22 @@ static value without_newlines(value text) {
     return text;
 }
 
+/* The unknown text in $(echo a; program) may be none, and then the newline before it goes too. */
+APART value choose_end(judge *j, value text) {
+    value head = text;
+    while (last_byte(head) == '\n' || last_byte(head) == PG_UNKNOWN_TEXT)
+        head.length--;
+    uint32_t newline = find_byte(text, head.length, '\n');
+    bool may_end = head.length && newline < text.length;
+    return may_end && pg_choose(j, 2) == 1 ? slice(text, 0, newline) : text;
+}
+
 value pg_substitute_command(judge *j, const sh_node *body) {
     value text = without_newlines(run_captured(j, body, j->state).text);
     if ((text.flags & VALUE_UNCERTAIN) && !is_plain_unknown(text))
         text = without_newlines(choose_output(j, body, text));
+    if (last_byte(text) == PG_UNKNOWN_TEXT)
+        text = choose_end(j, text);
     text.flags &= ~(VALUE_UNCERTAIN | VALUE_FILE | VALUE_TERMINAL);
     /* What was printed for a pattern is any number of names. */
     return with_flags(text, text.flags & VALUE_PATTERN ? VALUE_SPREAD : 0);
