@@ -54,7 +54,10 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
         if (byte_at(text, 0) == '(' && last_byte(text) == ')' &&
             (has_letter(a, 'a') || has_letter(a, 'A')))
             j->state = merge(j, j->state, afterwards(j, pg_eval(j, a.words[i])));
-        pg_assign(j, a.words[i], attributes);
+        if (has_letter(a, 'g') && j->function)
+            pg_assign_global(j, a.words[i], attributes);
+        else
+            pg_assign(j, a.words[i], attributes);
     }
     return may_fail ? either_way(j) : succeeds(j);
 }

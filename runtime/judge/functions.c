@@ -88,6 +88,30 @@ void pg_make_local(judge *j, value name) {
     j->state = merge(j, j->state, kept);
 }
 
+static bool unite_hidden(judge *j, const trie **hidden, const binding *entry) {
+    const binding *old = pg_trie_find(*hidden, entry->name);
+    if (old)
+        *hidden = pg_trie_put(j, *hidden, pg_unite(j, old, entry, false));
+    return old != NULL;
+}
+
+/* `declare -g` sets what a `local` or `name=value function` hides, and leaves that as it is. */
+void pg_assign_global(judge *j, value assignment, unsigned attributes) {
+    value name = {assignment.text, pg_name_length(assignment), 0};
+    const state *before = j->state;
+    const binding *old = pg_trie_find(before->variables, name);
+    pg_assign(j, assignment, attributes);
+    const binding *entry = pg_trie_find(j->state->variables, name);
+    /* A subshell's locals are not recorded. */
+    bool hidden = old && ((old->attributes & NAME_EXPORTED) || j->shell->outer_function);
+    for (function_call *call = j->function; call && entry; call = call->outer) {
+        hidden |= unite_hidden(j, &call->shadowed, entry);
+        hidden |= unite_hidden(j, &call->perhaps_shadowed, entry);
+    }
+    if (hidden)
+        j->state = merge(j, j->state, before);
+}
+
 /* How many calls of this body are under way. One that forks itself is a bomb. */
 static unsigned recursions(judge *j, const sh_node *body) {
     unsigned count = 0;

@@ -134,6 +134,7 @@ void pg_define_alias(judge *j, value name, value code);
 void pg_forget_function(judge *j, value name);
 bool pg_call_function(judge *j, const value *words, uint32_t count, outcome *result);
 void pg_make_local(judge *j, value name);
+void pg_assign_global(judge *j, value assignment, unsigned attributes);
 void pg_walk_uncalled(judge *j, const state *s);
 
 /* Puts back, in both of the outcome's states, each variable of `saved`. */
