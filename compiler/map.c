@@ -4,14 +4,8 @@
 #include "memory.h"
 #include <string.h>
 
-typedef struct map_entry {
-    size_t scope;
-    const char *name;
-    void *value;
-} map_entry;
-
 static map_entry *find_entry(const map *table, size_t scope, const char *name) {
-    uint64_t hash = pg_hash_key(pg_hash_name(name, strlen(name)), (uint32_t)scope, 0);
+    uint64_t hash = pg_hash_key(pg_hash_name(name, strlen(name)), (uint32_t)scope, PG_MULTIPLIER);
     size_t slot = pg_hash_bucket(hash, (uint32_t)table->capacity);
     for (;; slot = (slot + 1) % table->capacity) {
         map_entry *entry = &table->entries[slot];

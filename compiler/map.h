@@ -6,7 +6,13 @@
 #include <stddef.h>
 
 typedef struct {
-    struct map_entry *entries;
+    size_t scope;
+    const char *name; /* NULL in a free slot */
+    void *value;
+} map_entry;
+
+typedef struct {
+    map_entry *entries;
     size_t count, capacity;
 } map;
 

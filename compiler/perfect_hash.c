@@ -73,7 +73,7 @@ bool place_keys(image *out) {
     head->bucket_count = count / KEYS_PER_BUCKET + 1;
     head->key_count = count + count / KEYS_PER_SPARE_SLOT + 1;
     for (uint64_t attempt = 0; attempt < MULTIPLIERS; attempt++) {
-        head->multiplier = (2 * attempt + 1) * 0x9e3779b97f4a7c15u;
+        head->multiplier = (2 * attempt + 1) * PG_MULTIPLIER;
         placement state = {out, allocate(count, sizeof(uint64_t)),
                            (const pending_key **)allocate(head->key_count, sizeof(pending_key *)),
                            allocate(head->bucket_count, sizeof(uint16_t))};

@@ -14,7 +14,9 @@ static inline uint64_t pg_hash_name(const char *name, size_t length) {
     return XXH3_64bits(name, length);
 }
 
-/* The multiplier is odd. */
+#define PG_MULTIPLIER 0x9e3779b97f4a7c15u
+
+/* The multiplier is an odd multiple of PG_MULTIPLIER. */
 static inline uint64_t pg_hash_key(uint64_t name_hash, uint32_t scope, uint64_t multiplier) {
     return (name_hash ^ scope) * multiplier;
 }
