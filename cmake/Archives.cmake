@@ -72,7 +72,8 @@ list(JOIN rarely_run "|" rarely_run)
 # The parts of -O2 that cost the most bytes for the fewest instructions saved.
 set(compact_code
     -fno-asynchronous-unwind-tables -fno-align-functions -fno-align-jumps -fno-align-loops
-    -fno-reorder-blocks-and-partition --param=max-jump-thread-duplication-stmts=4
+    -fno-tree-vectorize -fno-reorder-blocks-and-partition
+    --param=max-jump-thread-duplication-stmts=4
     --param=max-grow-copy-bb-insns=2 --param=max-inline-insns-single=30
     --param=max-inline-insns-auto=10)
 

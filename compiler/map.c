@@ -5,7 +5,7 @@
 #include <string.h>
 
 static map_entry *find_entry(const map *table, size_t scope, const char *name) {
-    uint64_t hash = pg_hash_key(pg_hash_name(name, strlen(name)), (uint32_t)scope, PG_MULTIPLIER);
+    uint64_t hash = pg_hash_key(pg_hash_text(name, strlen(name)), (uint32_t)scope, PG_MULTIPLIER);
     size_t slot = pg_hash_bucket(hash, (uint32_t)table->capacity);
     for (;; slot = (slot + 1) % table->capacity) {
         map_entry *entry = &table->entries[slot];

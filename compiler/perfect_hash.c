@@ -28,8 +28,7 @@ static int fullest_first(const void *left, const void *right) {
 }
 
 static const pending_key **slot_of(const placement *state, size_t key, uint16_t displacement) {
-    return &state
-                ->slots[pg_hash_slot(state->hashes[key], displacement, state->out->head.key_count)];
+    return &state->slots[pg_hash_slot(&state->out->head, state->hashes[key], displacement)];
 }
 
 static bool place_bucket(const placement *state, const bucket *group) {

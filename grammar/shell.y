@@ -68,6 +68,7 @@ prefix(F) ::= TIME.                        { F = 0; }
 prefix(F) ::= prefix(F) BANG.              { F ^= NODE_NEGATED; }
 prefix(F) ::= prefix(F) TIME.
 
+command(C) ::= READ(R).                      { C = R.node; } /* see feed_ring */
 command(C) ::= simple(C).
 command(C) ::= redirected(C).
 command(C) ::= function(C) redirected(B).    { with_body(C, B); }
@@ -186,11 +187,13 @@ static const char *unexpected(int token) {
     }
 }
 
-/* The tokens with which a scope begins, which lemon has yet to see. */
+/* What a scope has begun with, which lemon has yet to see. The rings, of which any may be NULL,
+ * stand for `list; chain && stages | words >redirects`. */
 typedef struct {
+    sh_node *list, *chain, *stages;
     sh_word *words;
     sh_redirect *redirects;
-    bool separated;
+    int link; /* the && or || after the chain */
     int next;
     sh_value value;
 } opening;
@@ -202,6 +205,14 @@ static void feed(sh_parser *parser, int token, sh_value value) {
     parser->scope.stack_top = engine->yytos;
 }
 
+/* The grammar's lists are rings too, so it takes a ring for its first command and goes on. */
+static void feed_ring(sh_parser *parser, sh_node *ring, int operator) {
+    if (!ring)
+        return;
+    feed(parser, TOKEN_READ, (sh_value){.node = ring});
+    feed(parser, operator, (sh_value){0});
+}
+
 /* A stack for each substitution would take 16 KiB a level. They share one instead: an inner scope
  * begins with lemon's start state, just above what the outer one has shifted. */
 static sh_node *parse_on_stack(sh_parser *parser, const opening *first) {
@@ -211,12 +222,13 @@ static sh_node *parse_on_stack(sh_parser *parser, const opening *first) {
     bottom->stateno = 0;
     bottom->major = 0;
     parser->scope.stack_top = bottom;
+    feed_ring(parser, first->list, TOKEN_SEPARATOR);
+    feed_ring(parser, first->chain, first->link);
+    feed_ring(parser, first->stages, TOKEN_PIPE);
     if (first->words)
         feed(parser, TOKEN_WORDS, (sh_value){.word = first->words});
     if (first->redirects)
         feed(parser, TOKEN_REDIRECT, (sh_value){.redirect = first->redirects});
-    if (first->separated)
-        feed(parser, TOKEN_SEPARATOR, first->value);
     sh_value value = first->value;
     for (int token = first->next;; token = pg_lex_token(parser, &value)) {
         feed(parser, token, value);
@@ -235,31 +247,59 @@ __attribute__((noinline)) static sh_node *parse_on_new_stack(sh_parser *parser, 
     return commands;
 }
 
-/* Most scopes are one simple command. Lemon's stack is set up only once a scope proves to be more. */
+/* Ends the simple command, and whatever else the next token ends. */
+static void end_simple(sh_parser *parser, opening *first) {
+    sh_node *node = open_simple(parser, first->words, first->redirects);
+    close_simple(node);
+    first->words = NULL;
+    first->redirects = NULL;
+    if (first->next == TOKEN_PIPE) {
+        first->stages = join_nodes(first->stages, node);
+        return;
+    }
+    if (first->stages)
+        node = new_node(parser, NODE_PIPELINE, join_nodes(first->stages, node));
+    if (first->chain)
+        node = join_nodes(first->chain, with_flags(node, first->link == TOKEN_AND ? NODE_AFTER_AND : NODE_AFTER_OR));
+    bool links = first->next == TOKEN_AND || first->next == TOKEN_OR;
+    if (!links)
+        first->list = join_nodes(first->list, first->chain ? new_node(parser, NODE_AND_OR, node) : node);
+    first->stages = NULL;
+    first->chain = links ? node : NULL;
+    first->link = first->next;
+}
+
+/* Reads simple commands and the | && || ; between them. True if the scope has nothing else. */
+static bool read_opening(sh_parser *parser, opening *first) {
+    for (;;) {
+        sh_value value = {0};
+        int token = first->next = pg_lex_token(parser, &value);
+        if (token == TOKEN_WORDS) {
+            first->words = join_words(first->words, value.word);
+        } else if (token == TOKEN_REDIRECT) {
+            first->redirects = join_redirects(first->redirects, value.redirect);
+        } else if ((first->words || first->redirects) &&
+                   (!token || token == TOKEN_SEPARATOR || token == TOKEN_AND || token == TOKEN_OR || token == TOKEN_PIPE)) {
+            end_simple(parser, first);
+            if (!token)
+                return true;
+        } else {
+            first->value = value;
+            return !token && !first->chain && !first->stages;
+        }
+    }
+}
+
+/* Most scopes hold only simple commands. Lemon's stack is set up once a scope proves to be more. */
 sh_node *pg_parse_commands(sh_parser *parser, char closer) {
     sh_scope outer = parser->scope;
     parser->scope = (sh_scope){NULL, outer.stack_top, AT_COMMAND, (uint16_t)parser->depth, closer, false};
     opening first = {0};
-    for (;;) {
-        first.next = pg_lex_token(parser, &first.value);
-        if (first.next == 0 || first.separated)
-            break;
-        if (first.next == TOKEN_WORDS)
-            first.words = join_words(first.words, first.value.word);
-        else if (first.next == TOKEN_REDIRECT)
-            first.redirects = join_redirects(first.redirects, first.value.redirect);
-        else if (first.next == TOKEN_SEPARATOR && (first.words || first.redirects))
-            first.separated = true;
-        else
-            break;
-    }
-    sh_node *commands = NULL;
-    if (first.next) {
+    sh_node *commands;
+    if (read_opening(parser, &first))
+        commands = close_nodes(first.list);
+    else
         commands = parser->engine ? parse_on_stack(parser, &first) : parse_on_new_stack(parser, &first);
-    } else if (first.words || first.redirects) {
-        commands = close_nodes(open_simple(parser, first.words, first.redirects));
-        close_simple(commands);
-    }
     parser->scope = outer;
     return commands;
 }

@@ -5,7 +5,7 @@
 /* A reserved word is its TOKEN_, and those are positive. */
 enum { KEYWORD_NONE = 0, KEYWORD_DECLARATION = -1, KEYWORD_EVALUATION = -2 };
 
-typedef enum { SHAPE_PLAIN, SHAPE_OTHER, SHAPE_ASSIGNMENT, SHAPE_SUBSCRIPT } word_shape;
+typedef enum { SHAPE_OTHER, SHAPE_ASSIGNMENT, SHAPE_SUBSCRIPT } word_shape;
 
 /* A word's text is followed by a byte that is in no keyword. */
 static inline int keyword_of(const sh_word *word) {
@@ -48,14 +48,13 @@ static inline int keyword_of(const sh_word *word) {
     return cursor == word->text + word->length && is_bare(word) ? keyword : KEYWORD_NONE;
 }
 
-/* Sets `end` to the end of a plain word, or to just after the [ of a subscript. */
+/* Sets `end` to just after the [ of a subscript. */
 static inline word_shape shape_at(const char *cursor, const char **end) {
     const char *marker = cursor;
     /*!local:re2c
-        name equals               { return SHAPE_ASSIGNMENT; }
-        name j "["                { *end = cursor; return SHAPE_SUBSCRIPT; }
-        (plain \ [=])+ / boundary { *end = cursor; return SHAPE_PLAIN; }
-        *                         { return SHAPE_OTHER; }
+        name equals { return SHAPE_ASSIGNMENT; }
+        name j "["  { *end = cursor; return SHAPE_SUBSCRIPT; }
+        *           { return SHAPE_OTHER; }
     */
 }
 
@@ -170,12 +169,7 @@ static inline sh_word *lex_leading_word(sh_parser *parser) {
     const char *start = parser->cursor;
     const char *end = start;
     word_shape shape = shape_at(start, &end);
-    if (shape == SHAPE_OTHER)
-        return pg_lex_word(parser, PARENS_NONE);
-    if (shape != SHAPE_PLAIN)
-        return lex_assignment(parser, shape, end);
-    parser->cursor = end;
-    return new_word(parser, start, end, text_between(start, end), 0);
+    return shape == SHAPE_OTHER ? pg_lex_word(parser, PARENS_NONE) : lex_assignment(parser, shape, end);
 }
 
 static int after_name(sh_parser *parser, sh_value *value, int keyword) {
@@ -194,7 +188,14 @@ static int after_name(sh_parser *parser, sh_value *value, int keyword) {
     return TOKEN_WORDS;
 }
 
-static inline int lex_leading_token(sh_parser *parser, sh_value *value) {
+/* The word stands where a command's name may. */
+APART int name_or_keyword(sh_parser *parser, sh_value *value, int keyword) {
+    if (keyword > 0 && is_reserved(parser, keyword))
+        return reserved(parser, keyword);
+    return after_name(parser, value, keyword);
+}
+
+static int lex_leading_token(sh_parser *parser, sh_value *value) {
     value->word = lex_leading_word(parser);
     sh_position *position = &parser->scope.position;
     if (*position >= AT_DECLARATION)
@@ -204,10 +205,21 @@ static inline int lex_leading_token(sh_parser *parser, sh_value *value) {
             *position = AT_ASSIGNED;
         return TOKEN_WORDS;
     }
-    int keyword = keyword_of(value->word);
-    if (keyword > 0 && is_reserved(parser, keyword))
-        return reserved(parser, keyword);
-    return after_name(parser, value, keyword);
+    return name_or_keyword(parser, value, keyword_of(value->word));
+}
+
+int pg_lex_name_token(sh_parser *parser, sh_value *value) {
+    const char *start = parser->cursor, *end = unquoted_end(start, BYTE_NOT_PLAIN | BYTE_EQUALS);
+    if (class_of(*end) != BYTE_ENDS_WORD)
+        return pg_lex_word_token(parser, value);
+    parser->cursor = end;
+    sh_word *name = value->word = new_word(parser, start, end, text_between(start, end), 0);
+    int keyword = keyword_of(name);
+    if (keyword)
+        return name_or_keyword(parser, value, keyword);
+    parser->scope.position = AT_ARGUMENT;
+    value->word = pg_lex_arguments(parser, name);
+    return TOKEN_WORDS;
 }
 
 /* One word in the header of a function, a loop, a case or a case item. */

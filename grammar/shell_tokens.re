@@ -161,7 +161,7 @@ static bool at_command_end(const char *cursor) {
     */
 }
 
-int pg_lex_token(sh_parser *parser, sh_value *value) {
+APART int lex_any_token(sh_parser *parser, sh_value *value) {
     sh_position position = parser->scope.position;
     if (position >= AT_TEST)
         return pg_lex_condition_token(parser, value);
@@ -215,4 +215,20 @@ int pg_lex_token(sh_parser *parser, sh_value *value) {
             *                   { return pg_lex_word_token(parser, value); }
         */
     }
+}
+
+/* The two commonest tokens come first: a command's name and the end. */
+int pg_lex_token(sh_parser *parser, sh_value *value) {
+    const char *cursor = parser->cursor;
+    if (parser->scope.position <= AT_STAGE) {
+        cursor += *cursor == ' ';
+        if (*cursor >= 'a' && *cursor <= 'z') {
+            parser->cursor = parser->token = cursor;
+            return pg_lex_name_token(parser, value);
+        }
+    } else if (!*cursor && parser->scope.position == AT_ARGUMENT) {
+        parser->token = cursor;
+        return end_of_input(parser);
+    }
+    return lex_any_token(parser, value);
 }

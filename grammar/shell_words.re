@@ -125,29 +125,29 @@ __attribute__((noinline)) static sh_word *lex_parts(sh_parser *parser, sh_draft 
     return draft->first ? finish_word(parser, draft, parser->cursor) : NULL;
 }
 
+APART sh_word *lex_word_of_parts(sh_parser *parser, sh_parens parens) {
+    return lex_parts(parser, &(sh_draft){.start = parser->cursor}, parens);
+}
+
 sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
-    const char *start = parser->cursor;
-    const char *cursor = start;
-    const char *marker = cursor;
-    /*!local:re2c
-        plain+ / (boundary \ [(|]) {
-            parser->cursor = cursor;
-            return new_word(parser, start, cursor, text_between(start, cursor), 0);
-        }
-        (plain | [*?[])+ / (boundary \ [(|]) {
-            parser->cursor = cursor;
-            return new_word(parser, start, cursor, text_between(start, cursor), WORD_GLOB);
-        }
-        "~" plain* / (boundary \ [(|]) {
-            parser->cursor = cursor;
-            return new_word(parser, start, cursor, text_between(start, cursor), WORD_TILDE);
-        }
-        ("'" (any \ (['] | unknown))* "'" | ["] (any \ (["\\`$] | unknown))* ["]) / (boundary \ [(|]) {
-            parser->cursor = cursor;
-            return new_word(parser, start, cursor, text_between(start + 1, cursor - 1), WORD_QUOTED);
-        }
-        * { return lex_parts(parser, &(sh_draft){.start = start}, parens); }
-    */
+    const char *start = parser->cursor, *end;
+    unsigned flags = 0;
+    pg_text text;
+    if (*start == '\'' || *start == '"') {
+        end = *start == '"' ? quoted_end(start + 1, '"') : quoted_end(start + 1, '\'');
+        if (*end != *start)
+            return lex_word_of_parts(parser, parens);
+        text = text_between(start + 1, end++);
+        flags = WORD_QUOTED;
+    } else {
+        for (end = start; class_of(*(end = unquoted_end(end, BYTE_NOT_PLAIN))) & (WORD_GLOB | WORD_TILDE); end++)
+            flags |= class_of(*end);
+        text = text_between(start, end);
+    }
+    if (end == start || !(class_of(*end) & BYTE_ENDS_WORD) || parens == PARENS_REGEX)
+        return lex_word_of_parts(parser, parens);
+    parser->cursor = end;
+    return new_word(parser, start, end, text, flags);
 }
 
 static bool at_equals(const char *cursor) {
@@ -182,32 +182,28 @@ static bool reaches_word(sh_parser *parser, const char *cursor) {
     }
 }
 
-/* Most words are plain, and stand between one space and a blank or the end of the line. Appends those
- * at the cursor to the ring. The input is the source itself. */
+/* Most words are plain, and follow one space. Appends those at the cursor to the ring. The input is
+ * the source itself. */
 static inline sh_word *lex_plain_arguments(sh_parser *parser, sh_word *last) {
     const char *cursor = parser->cursor, *source = parser->input.start;
     sh_word *first = last->next, *word = (sh_word *)(void *)parser->memory.next;
     const sh_word *full = (sh_word *)(void *)parser->memory.end - 1;
     while (*cursor == ' ' && word <= full) {
         const char *start = ++cursor;
-        /*!local:re2c
-            (plain \ [#]) plain* {
-                if ((unsigned char)*cursor > ' ') {
-                    cursor = start;
-                    break;
-                }
-                word->parts = NULL;
-                word->text = start;
-                word->length = (uint32_t)(cursor - start);
-                word->start = (uint32_t)(start - source);
-                word->end = (uint32_t)(cursor - source);
-                word->flags = 0;
-                last->next = word;
-                last = word++;
-                continue;
-            }
-            * { cursor = start; break; }
-        */
+        if (class_of(*start) || *start == '#')
+            break;
+        const char *end = unquoted_end(start, BYTE_NOT_PLAIN);
+        if (class_of(*end) != BYTE_ENDS_WORD)
+            break;
+        word->parts = NULL;
+        word->text = start;
+        word->length = (uint32_t)(end - start);
+        word->start = (uint32_t)(start - source);
+        word->end = (uint32_t)(end - source);
+        word->flags = 0;
+        last->next = word;
+        last = word++;
+        cursor = end;
     }
     last->next = first;
     parser->memory.next = (char *)word;
@@ -215,12 +211,17 @@ static inline sh_word *lex_plain_arguments(sh_parser *parser, sh_word *last) {
     return last;
 }
 
-sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
-    for (;;) {
-        if (!parser->input.origin.end)
-            ring = lex_plain_arguments(parser, ring);
-        if (!*parser->cursor || !reaches_word(parser, parser->cursor))
-            return ring;
+APART sh_word *lex_other_arguments(sh_parser *parser, sh_word *ring) {
+    while (reaches_word(parser, parser->cursor)) {
         ring = join_words(ring, pg_lex_word(parser, PARENS_NONE));
+        if (*parser->cursor == ' ' && !parser->input.origin.end)
+            ring = lex_plain_arguments(parser, ring);
     }
+    return ring;
+}
+
+sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
+    if (!parser->input.origin.end)
+        ring = lex_plain_arguments(parser, ring);
+    return *parser->cursor ? lex_other_arguments(parser, ring) : ring;
 }

@@ -9,6 +9,7 @@
 enum { BLOCK = 16 };
 
 typedef signed char block __attribute__((vector_size(BLOCK)));
+typedef unsigned char unsigned_block __attribute__((vector_size(BLOCK))); /* whose sums wrap */
 
 /* For the smallest helpers, which would otherwise become calls where code is compiled for size. */
 #define INLINE static inline __attribute__((always_inline))

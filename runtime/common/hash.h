@@ -1,32 +1,48 @@
-/* The perfect hash of tables.h, for policyc that searches for it and the library that probes it.
- * A name is hashed once and can then be tried in any number of scopes. */
+/* The perfect hash of tables.h, for policyc that searches for it and the programs that probe it. */
 #ifndef PG_HASH_H
 #define PG_HASH_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "block.h"
+#include "tables.h"
 
 #define XXH_INLINE_ALL
 #define XXH_NO_STREAM
 #include <xxhash.h>
 
+static inline uint64_t pg_hash_text(const char *text, size_t length) {
+    return XXH3_64bits(text, length);
+}
+
+/* Most names fit in eight bytes, and are their own hash. */
+enum { PG_SHORT_NAME = 8 };
+
 static inline uint64_t pg_hash_name(const char *name, size_t length) {
-    return XXH3_64bits(name, length);
+    if (length > PG_SHORT_NAME)
+        return pg_hash_text(name, length);
+    char padded[PG_SHORT_NAME] = {0};
+    return load_eight(memcpy(padded, name, length));
 }
 
 #define PG_MULTIPLIER 0x9e3779b97f4a7c15u
 
 /* The multiplier is an odd multiple of PG_MULTIPLIER. */
-static inline uint64_t pg_hash_key(uint64_t name_hash, uint32_t scope, uint64_t multiplier) {
-    return (name_hash ^ scope) * multiplier;
+INLINE uint64_t pg_hash_key(uint64_t name_hash, uint32_t scope, uint64_t multiplier) {
+    return (name_hash + scope * multiplier) * multiplier;
 }
 
-static inline size_t pg_hash_bucket(uint64_t key_hash, uint64_t bucket_count) {
+INLINE size_t pg_hash_bucket(uint64_t key_hash, uint64_t bucket_count) {
     return (size_t)((key_hash >> 32) * bucket_count >> 32);
 }
 
-static inline size_t pg_hash_slot(uint64_t key_hash, uint16_t displacement, uint64_t key_count) {
-    return (size_t)((((uint32_t)key_hash ^ displacement) * 0x6659fd93u) * key_count >> 32);
+INLINE size_t pg_hash_slot(const pg_policy *policy, uint64_t key_hash, uint16_t displacement) {
+    return pg_hash_bucket((key_hash ^ displacement) * policy->multiplier, policy->key_count);
+}
+
+/* The only key that can be the name's. The caller compares its scope and its bytes. */
+INLINE const pg_key *pg_candidate_key(const pg_policy *policy, uint32_t scope, uint64_t name_hash) {
+    uint64_t hash = pg_hash_key(name_hash, scope, policy->multiplier);
+    uint16_t displacement = policy->displacements[pg_hash_bucket(hash, policy->bucket_count)];
+    return &policy->keys[pg_hash_slot(policy, hash, displacement)];
 }
 
 /* Letter case makes no difference. A name of one byte has that byte twice. */

@@ -1,39 +1,36 @@
 /* Finds programs, options and variables in the compiled tables. */
-#include "../common/hash.h"
 #include "judge.h"
 
-APART uint64_t hash_long(value name) {
-    return pg_hash_name(name.text, name.length);
+APART uint64_t hash_long(const char *text, size_t length) {
+    return pg_hash_text(text, length);
 }
 
-/* Knowing that the name is short lets the compiler keep just XXH3's few lines for that case. */
+/* Knowing that the text is short lets the compiler keep just XXH3's few lines for that case. */
+INLINE uint64_t hash_of(const char *text, size_t length) {
+    return length <= BLOCK ? pg_hash_text(text, length) : hash_long(text, length);
+}
+
 __attribute__((flatten)) uint64_t pg_hash(value name) {
-    return name.length <= BLOCK ? pg_hash_name(name.text, name.length) : hash_long(name);
+    return hash_of(name.text, name.length);
 }
 
-INLINE const pg_key *find_key(const pg_policy *policy, uint32_t scope_id, const char *name,
-                              size_t length, uint64_t hash) {
-    uint64_t mixed = pg_hash_key(hash, scope_id, policy->multiplier);
-    uint16_t displacement = policy->displacements[pg_hash_bucket(mixed, policy->bucket_count)];
-    const pg_key *key = &policy->keys[pg_hash_slot(mixed, displacement, policy->key_count)];
+__attribute__((flatten)) APART const pg_key *find_long_key(const pg_policy *policy,
+                                                           uint32_t scope_id, const char *name,
+                                                           size_t length) {
+    if (length <= PG_SHORT_NAME || length > PG_MAX_NAME)
+        return NULL;
+    const pg_key *key = pg_candidate_key(policy, scope_id, hash_of(name, length));
     value stored = name_text(policy, key->name);
     if (key->scope != scope_id || stored.length != length)
         return NULL;
     return same_bytes(stored.text, name, length) ? key : NULL;
 }
 
-APART const pg_key *find_long_key(const pg_policy *policy, uint32_t scope_id, const char *name,
-                                  size_t length) {
-    if (length == 0 || length > PG_MAX_NAME)
-        return NULL;
-    return find_key(policy, scope_id, name, length, hash_long((value){name, (uint32_t)length, 0}));
-}
-
-__attribute__((flatten)) const pg_key *pg_find_key(const pg_policy *policy, uint32_t scope_id,
-                                                   const char *name, size_t length) {
-    if (length == 0 || length > BLOCK)
+const pg_key *pg_find_key(const pg_policy *policy, uint32_t scope_id, const char *name,
+                          size_t length) {
+    if (length == 0 || length > PG_SHORT_NAME)
         return find_long_key(policy, scope_id, name, length);
-    return find_key(policy, scope_id, name, length, pg_hash_name(name, length));
+    return find_short_key(policy, scope_id, load_eight(name), length);
 }
 
 bool pg_fits(const pg_policy *policy, pg_name name, value text) {

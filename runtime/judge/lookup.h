@@ -2,7 +2,7 @@
 #ifndef PG_LOOKUP_H
 #define PG_LOOKUP_H
 
-#include "../common/tables.h"
+#include "../common/hash.h"
 #include "text.h"
 
 static inline value name_text(const pg_policy *policy, pg_name name) {
@@ -18,7 +18,17 @@ INLINE uint64_t ends_of(value text) {
            (uint64_t)1 << PG_LAST_END(text.text[text.length - 1]);
 }
 
-/* NULL if the scope has no such name. */
+/* The name is the first 1 to 8 of `bytes`. NULL, as with the next, if the scope does not have it. */
+INLINE const pg_key *find_short_key(const pg_policy *policy, uint32_t scope, uint64_t bytes,
+                                    size_t length) {
+    uint64_t used = UINT64_MAX >> (0 - 8 * length) % 64;
+    const pg_key *key = pg_candidate_key(policy, scope, bytes & used);
+    value stored = name_text(policy, key->name);
+    if (key->scope != scope || stored.length != length)
+        return NULL;
+    return (load_eight(stored.text) ^ bytes) & used ? NULL : key;
+}
+
 const pg_key *pg_find_key(const pg_policy *policy, uint32_t scope, const char *name, size_t length);
 
 INLINE const pg_key *pg_lookup(const pg_policy *policy, uint32_t scope, value name) {

@@ -2,7 +2,6 @@
  *
  * A path that is itself a pattern follows every edge that it could, but an exception counts only
  * if it holds for all that the pattern matches. */
-#include "../common/hash.h"
 #include "paths.h"
 
 enum { MAX_FLOATING = 48, MAX_MARKS = 24, AIMED_PREFIX = 3 };

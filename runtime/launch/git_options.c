@@ -13,9 +13,7 @@ typedef struct {
 
 static const pg_key *find_key(const pg_policy *policy, uint32_t scope, const char *name) {
     size_t length = strlen(name);
-    uint64_t hash = pg_hash_key(pg_hash_name(name, length), scope, policy->multiplier);
-    uint16_t displacement = policy->displacements[pg_hash_bucket(hash, policy->bucket_count)];
-    const pg_key *key = &policy->keys[pg_hash_slot(hash, displacement, policy->key_count)];
+    const pg_key *key = pg_candidate_key(policy, scope, pg_hash_name(name, length));
     bool same = key->name && key->scope == scope && (key->name & PG_MAX_NAME) == length &&
                 memcmp(policy->names + (key->name >> 8), name, length) == 0;
     return same ? key : NULL;

@@ -2,7 +2,6 @@
  *
  * Where bash only warns, because the end of the input or of a $( ) closed the body, this refuses:
  * versions of bash differ on which lines are then commands. */
-#include "../common/block.h"
 #include "words.h"
 
 struct sh_heredoc {
@@ -55,23 +54,10 @@ void pg_queue_heredoc(sh_parser *parser, sh_redirect *redirect, pg_text spelling
     parser->scope.heredocs = join_heredocs(parser->scope.heredocs, heredoc);
 }
 
-/* There is a NUL at `end`. */
-static const char *newline_or_nul(const char *at, const char *end) {
-    for (; end - at >= BLOCK; at += BLOCK) {
-        block bytes = load_block(at);
-        unsigned found = marked((bytes == '\n') | (bytes == 0));
-        if (found)
-            return at + first_mark(found);
-    }
-    while (*at && *at != '\n')
-        at++;
-    return at;
-}
-
 /* The newline or NUL that ends the line. Unquoted, a backslash joins the next line to it. */
-static const char *line_end(const sh_parser *parser, const sh_heredoc *heredoc, const char *line) {
+static const char *line_end(const sh_heredoc *heredoc, const char *line) {
     for (;;) {
-        const char *end = newline_or_nul(line, parser->input.end);
+        const char *end = newline_or_nul(line);
         if (!*end)
             return end;
         const char *backslashes = end;
@@ -121,7 +107,7 @@ static pg_text without_indents(sh_parser *parser, const sh_heredoc *heredoc, pg_
     char *copy = parser_take(parser, body.length);
     char *out = copy;
     for (const char *line = body.bytes; line < body.bytes + body.length;) {
-        const char *next = line_end(parser, heredoc, line) + 1;
+        const char *next = line_end(heredoc, line) + 1;
         line = skip_indent(heredoc, line);
         memcpy(out, line, (size_t)(next - line));
         out += next - line;
@@ -134,7 +120,7 @@ static void read_body(sh_parser *parser, const sh_heredoc *heredoc) {
     sh_draft draft = {.start = parser->cursor};
     const char *line = parser->cursor;
     const char *end;
-    while (end = line_end(parser, heredoc, line), !is_terminator(parser, heredoc, line, end)) {
+    while (end = line_end(heredoc, line), !is_terminator(parser, heredoc, line, end)) {
         if (!*end)
             pg_syntax_error(parser, draft.start, "A heredoc has no line that ends it.");
         line = end + 1;

@@ -107,6 +107,7 @@ sh_node *pg_parse_commands(sh_parser *parser, char closer);
 
 int pg_lex_token(sh_parser *parser, sh_value *value);
 int pg_lex_word_token(sh_parser *parser, sh_value *value);
+int pg_lex_name_token(sh_parser *parser, sh_value *value); /* at a letter that begins a command */
 int pg_lex_condition_token(sh_parser *parser, sh_value *value);
 
 /* heredoc.c */

@@ -1,6 +1,5 @@
 /* Adds text of any bytes to a word. The lexers do the usual cases themselves, in one pass. */
 #include "words.h"
-#include "../common/block.h"
 
 pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable) {
     char *copy = parser_take(parser, text.length + 1);
@@ -18,43 +17,44 @@ pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable) {
     return text_between(copy, out);
 }
 
-enum { HAS_BACKSLASH = 128 };
-
-static const uint8_t flags_of[256] = {
+const uint8_t pg_byte_classes[256] = {
     ['*'] = WORD_GLOB,
     ['?'] = WORD_GLOB,
     ['['] = WORD_GLOB,
     ['{'] = WORD_BRACE,
     ['~'] = WORD_TILDE,
-    ['\\'] = HAS_BACKSLASH,
     [(uint8_t) PG_UNKNOWN_TEXT] = WORD_UNKNOWN,
     [(uint8_t) PG_UNKNOWN_NAME] = WORD_UNKNOWN,
+    ['\0'] = BYTE_ENDS_WORD,
+    [' '] = BYTE_ENDS_WORD,
+    ['\t'] = BYTE_ENDS_WORD,
+    ['\n'] = BYTE_ENDS_WORD,
+    [';'] = BYTE_ENDS_WORD,
+    ['&'] = BYTE_ENDS_WORD,
+    ['|'] = BYTE_ENDS_WORD,
+    [')'] = BYTE_ENDS_WORD,
+    ['='] = BYTE_EQUALS,
+    ['\''] = BYTE_OPENS,
+    ['"'] = BYTE_OPENS,
+    ['`'] = BYTE_OPENS,
+    ['$'] = BYTE_OPENS,
+    ['('] = BYTE_OPENS,
+    ['<'] = BYTE_OPENS,
+    ['>'] = BYTE_OPENS,
+    ['\\'] = BYTE_BACKSLASH,
 };
 
 static bool holds(pg_text text, char byte) {
     return memchr(text.bytes, byte, text.length) != NULL;
 }
 
-static bool holds_unknown(pg_text text) {
-    size_t at = 0;
-    for (; at + BLOCK < text.length; at += BLOCK)
-        if (marked((load_block(text.bytes + at) | 1) == (signed char)PG_UNKNOWN_TEXT))
-            return true;
-    if (text.length >= BLOCK)
-        return marked((load_block(text.bytes + text.length - BLOCK) | 1) ==
-                      (signed char)PG_UNKNOWN_TEXT);
-    while (at < text.length && !(flags_of[(unsigned char)text.bytes[at]] & WORD_UNKNOWN))
-        at++;
-    return at < text.length;
-}
-
 void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text) {
     unsigned flags = 0;
     for (size_t i = 0; i < text.length; i++)
-        flags |= flags_of[(unsigned char)text.bytes[i]];
-    if (flags & HAS_BACKSLASH)
+        flags |= class_of(text.bytes[i]);
+    if (flags & BYTE_BACKSLASH)
         text = pg_unescape(parser, text, "");
-    draft->flags |= flags & ~HAS_BACKSLASH;
+    draft->flags |= flags & BYTE_WORD_FLAGS;
     if (text.length)
         add_text(parser, draft, text, false);
 }

@@ -4,8 +4,8 @@
 #ifndef PG_WORDS_H
 #define PG_WORDS_H
 
+#include "runs.h"
 #include "tree.h"
-#include <string.h>
 
 typedef struct {
     const char *start;

@@ -95,14 +95,14 @@ static void false_arithmetic_is_not_exponential(void **state) {
 
 static void any_shortage_of_memory_is_reported(void **state) {
     (void)state;
-    const char text[] = "f() { a=(b) c \"\\$d\" $'e' `g` <<-E\"\" <<F; }\n\th\nE\n${i:-$(j)}\nF";
+    const char text[128] = "f() { a=(b) c \"\\$d\" $'e' `g` <<-E\"\" <<F; }\n\th\nE\n${i:-$(j)}\nF";
     sh_status status = PARSE_NO_MEMORY;
     size_t size = 0;
     while (status == PARSE_NO_MEMORY) {
         size += 8;
-        char *scratch = malloc(size);
+        char *scratch = malloc(size + BLOCK);
         arena memory = {scratch, scratch + size};
-        status = pg_parse_shell(text, sizeof text - 1, 0, &memory).status;
+        status = pg_parse_shell(text, (uint32_t)strlen(text), 0, &memory).status;
         if (status == PARSE_OK)
             assert_ptr_equal(memory.next, memory.end);
         free(scratch);

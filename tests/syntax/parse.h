@@ -1,7 +1,8 @@
-/* Parses test input from an exact copy, so that a sanitizer sees any read past its end. */
+/* Parses test input from a copy with the least padding, so that a sanitizer sees any read past it. */
 #ifndef PG_TESTS_PARSE_H
 #define PG_TESTS_PARSE_H
 
+#include "common/block.h"
 #include "policyguard.h"
 #include "shell/syntax.h"
 #include "support/unit.h"
@@ -13,11 +14,11 @@ static inline sh_script parse_bytes(const char *source, size_t length, unsigned 
     static _Alignas(8) char scratch[PG_SCRATCH_SIZE];
     static char *copy;
     free(copy);
-    copy = malloc(length + 1);
+    copy = malloc(length + 1 + BLOCK);
     assert_non_null(copy);
     memcpy(copy, source, length);
     copy[length] = '\0';
-    arena memory = {scratch, scratch + sizeof scratch};
+    arena memory = {scratch, scratch + sizeof scratch - BLOCK};
     return pg_parse_shell(copy, (uint32_t)length, depth, &memory);
 }
 
