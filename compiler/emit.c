@@ -155,9 +155,9 @@ static void emit_head(emitter *out) {
     append_format(&out->code,
                   "const pg_policy pg_compiled_policy = {\n    .multiplier = 0x%" PRIx64 "u,\n"
                   "    .bucket_count = %" PRIu64 ",\n    .key_count = %" PRIu64 ",\n"
-                  "    .hint_count = %" PRIu64 ",\n"
+                  "    .hint_mask = 0x%" PRIx64 ",\n"
                   "    .names = tables.names,\n    .prose = tables.prose,\n",
-                  head->multiplier, head->bucket_count, head->key_count, head->hint_count);
+                  head->multiplier, head->bucket_count, head->key_count, head->hint_mask);
     for (table_id id = 0; id < TABLE_COUNT; id++)
         append_format(&out->code, "    .%s = tables.%s,\n", table_layouts[id].name,
                       table_layouts[id].name);

@@ -35,7 +35,7 @@ const table_layout table_layouts[TABLE_COUNT] = {
                                 FIELD(effects, BITS), FIELD(under_effects, BITS), NUMBER(unhinted)),
 #undef ROW
 #define ROW pg_hint
-    [TABLE_HINTS] = LAYOUT(hints, FIELD(names, BITS), FIELD(prefixes, BITS), FIELD(suffixes, BITS)),
+    [TABLE_HINTS] = LAYOUT(hints, FIELD(names, BITS), FIELD(affixes, BITS)),
 #undef ROW
 #define ROW pg_edge
     [TABLE_EDGES] = LAYOUT(edges, FIELD(glob, NAME), NUMBER(node)),

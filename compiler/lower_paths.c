@@ -64,8 +64,8 @@ static void add_pattern(trie *paths, const rule *subject, const pattern *glob) {
 }
 
 static pg_hint *hint_for(const image *out, pg_hint *hints, const trie_node *parent,
-                         const char *pair) {
-    return &hints[pg_hint_row(parent->index, pair[0], pair[pair[1] != '\0'], out->head.hint_count)];
+                         pg_hint_end end, const char *pair) {
+    return &hints[pg_hint_row(parent->index, end, pair, out->head.hint_mask)];
 }
 
 /* False if neither end of the glob is plain. */
@@ -75,9 +75,9 @@ static bool hint_wild(const image *out, pg_hint *hints, const trie_node *parent,
         return false;
     const char *end = glob + length - 2;
     if (strcspn(glob, "*?[\\") >= 2)
-        hint_for(out, hints, parent, glob)->prefixes |= HINT_WILD;
+        hint_for(out, hints, parent, HINT_HEAD, glob)->affixes |= HINT_WILD;
     else if (strcspn(end, "*?]\\") == 2)
-        hint_for(out, hints, parent, end)->suffixes |= HINT_WILD;
+        hint_for(out, hints, parent, HINT_TAIL, end)->affixes |= HINT_WILD;
     else
         return false;
     return true;
@@ -99,13 +99,13 @@ static bool key_child(image *out, pg_hint *hints, const trie_node *parent, const
     if (!length ||
         (kind != KEY_PATH_NAME && (length < PG_SHORTEST_AFFIX || length > PG_LONGEST_AFFIX)))
         return false;
-    uint32_t bit = (uint32_t)1 << length % 32;
+    uint32_t bit = pg_length_bit(length);
     if (kind == KEY_PATH_SUFFIX)
-        hint_for(out, hints, parent, name + length - 2)->suffixes |= bit;
+        hint_for(out, hints, parent, HINT_TAIL, name + length - 2)->affixes |= bit;
     else if (kind == KEY_PATH_PREFIX)
-        hint_for(out, hints, parent, name)->prefixes |= bit;
+        hint_for(out, hints, parent, HINT_HEAD, name)->affixes |= bit;
     else
-        hint_for(out, hints, parent, name)->names |= bit;
+        hint_for(out, hints, parent, HINT_TAIL, format("/%s", name) + length - 1)->names |= bit;
     add_key(out, kind, parent->index, name, child->index, child->path);
     return true;
 }
@@ -158,10 +158,11 @@ void lower_paths(image *out) {
                 add_pattern(&paths, subject, &subject->patterns.items[k]);
         }
     }
-    out->head.hint_count = 2 * paths.nodes.count;
-    pg_hint *hints = allocate(out->head.hint_count, sizeof *hints);
+    while (out->head.hint_mask < 2 * paths.nodes.count)
+        out->head.hint_mask = 2 * out->head.hint_mask + 1;
+    pg_hint *hints = allocate(out->head.hint_mask + 1, sizeof *hints);
     for (size_t i = 0; i < paths.nodes.count; i++)
         lower_node(out, hints, paths.nodes.items[i]);
-    for (size_t i = 0; i < out->head.hint_count; i++)
+    for (size_t i = 0; i <= out->head.hint_mask; i++)
         add_row(out, TABLE_HINTS, &hints[i], NULL);
 }

@@ -112,6 +112,10 @@ static sql_token keyword_of(value word) {
     return *at ? SQL_NAME : keyword;
 }
 
+APART bool at_delimiter(const sql_lexer *lexer) {
+    return strncmp(lexer->start, lexer->delimiter.text, lexer->delimiter.length) == 0;
+}
+
 #define TOKEN(token) { lexer->cursor = at; lexer->body = text_between(lexer->start, at); return token; }
 
 sql_token pg_lex_sql(sql_lexer *lexer) {
@@ -119,9 +123,8 @@ sql_token pg_lex_sql(sql_lexer *lexer) {
     bool mysql = lexer->dialect == LANGUAGE_MYSQL, postgres = lexer->dialect == LANGUAGE_POSTGRES;
     for (;;) {
         lexer->start = at;
-        value delimiter = lexer->delimiter;
-        if (delimiter.length > 0 && strncmp(at, delimiter.text, delimiter.length) == 0) {
-            at += delimiter.length;
+        if (lexer->delimiter.length > 0 && at_delimiter(lexer)) {
+            at += lexer->delimiter.length;
             TOKEN(SQL_SEMICOLON)
         }
         /*!re2c

@@ -46,6 +46,15 @@ INLINE uint64_t load_eight(const char *at) {
     return eight;
 }
 
+INLINE uint16_t load_two(const char *at) {
+    uint16_t two;
+    memcpy(&two, at, 2);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    two = __builtin_bswap16(two);
+#endif
+    return two;
+}
+
 /* A bit for each byte that a comparison marked; the first byte's is the lowest. */
 INLINE unsigned marked(block comparison) {
 #ifdef __SSE2__

@@ -45,10 +45,14 @@ INLINE const pg_key *pg_candidate_key(const pg_policy *policy, uint32_t scope, u
     return &policy->keys[pg_hash_slot(policy, hash, displacement)];
 }
 
-/* Letter case makes no difference. A name of one byte has that byte twice. */
-static inline size_t pg_hint_row(uint32_t node, char first, char second, uint64_t hint_count) {
-    uint32_t pair = (uint32_t)((unsigned char)first | (unsigned char)second << 8) | 0x2020;
-    return (size_t)(((node << 16 | pair) * 0x9e3779b1u) * hint_count >> 32);
+/* The row for two bytes, in any letter case, at one end of a name. */
+INLINE size_t pg_hint_row(uint32_t node, pg_hint_end end, const char *pair, uint64_t hint_mask) {
+    uint64_t bytes = load_two(pair) | ((uint64_t)node << 16 | 0x2020);
+    return (size_t)(bytes * (end == HINT_HEAD ? 0x61c88647 : 0x6a09e667) >> 20 & hint_mask);
+}
+
+INLINE uint32_t pg_length_bit(size_t length) {
+    return (uint32_t)1 << (length < PG_LONGEST_AFFIX ? length : PG_LONGEST_AFFIX);
 }
 
 #endif

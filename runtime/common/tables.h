@@ -149,11 +149,13 @@ typedef struct {
 enum { PATH_NONE, PATH_ROOT, PATH_HOME, PATH_WORKTREE, PATH_SCRATCH, PATH_ANYWHERE, PATH_ANCHORS };
 
 /* Most names fit no child of a node, and a hint says so without hashing the name. A child sets the
- * bit for its length, modulo 32, in the row that pg_hint_row (hash.h) gives for its first two bytes
- * or, if it is a suffix, its last two. A wild child sets HINT_WILD by whichever end is plain. */
+ * bit for its length, at most 31, in the row that pg_hint_row (hash.h) gives for its last two bytes,
+ * which may include the slash before it, or, if it is a prefix, its first two. A wild child sets
+ * HINT_WILD by whichever end is plain. */
 typedef struct {
-    uint32_t names, prefixes, suffixes;
+    uint32_t names, affixes;
 } pg_hint;
+typedef enum { HINT_HEAD, HINT_TAIL } pg_hint_end;
 enum { HINT_WILD = 1, PG_SHORTEST_AFFIX = 2, PG_LONGEST_AFFIX = 31 };
 
 typedef struct {
@@ -188,7 +190,8 @@ typedef struct {
 } pg_rule;
 
 struct pg_policy {
-    uint64_t multiplier, bucket_count, key_count, hint_count;
+    uint64_t multiplier, bucket_count, key_count;
+    uint64_t hint_mask; /* the rows of `hints`, a power of two, less one */
     const uint16_t *displacements;
     const pg_key *keys;
     const char *names;

@@ -53,6 +53,14 @@ INLINE const pg_key *find_option(const reader *r, value spelling) {
     return !key && (flags & COMMAND_INHERITS_OPTIONS) ? find_inherited(r, spelling, false) : key;
 }
 
+INLINE const pg_key *find_letter(const reader *r, char letter) {
+    const pg_key *key = find_short_key(r->j->policy, PG_SCOPE(KEY_OPTION, r->call->row),
+                                       '-' | (unsigned)(unsigned char)letter << 8, 2);
+    if (key || !(r->call->command->flags & COMMAND_INHERITS_OPTIONS))
+        return key;
+    return find_inherited(r, (value){(char[BLOCK]){'-', letter}, 2, 0}, false);
+}
+
 APART const pg_key *find_rare_option(const reader *r, value spelling) {
     return find_option(r, spelling);
 }
@@ -179,8 +187,7 @@ static bool read_named_option(reader *r, value word, bool is_long) {
  */
 static void read_letters(reader *r, value word, bool is_bundle) {
     for (uint32_t i = is_bundle ? 0 : 1; i < word.length; i++) {
-        char spelling[BLOCK] = {'-', word.text[i]};
-        const pg_key *key = find_option(r, (value){spelling, 2, 0});
+        const pg_key *key = find_letter(r, word.text[i]);
         r->after_unlisted = !key;
         if (!key || !note_option(r, key))
             continue;

@@ -1,7 +1,7 @@
 /* Comparing, copying and searching the judge's texts, a block at a time. A call to the C library
  * costs more than a whole word does here.
  *
- * All but copy_exactly may read up to BLOCK - 1 bytes past a text. value.h says why they can. */
+ * All but copy_exactly may read up to BLOCK bytes past a text. value.h says why they can. */
 #ifndef PG_BYTES_H
 #define PG_BYTES_H
 
@@ -13,22 +13,26 @@ INLINE uint32_t smaller(uint32_t a, uint32_t b) {
 }
 
 INLINE block capitals_of(block bytes) {
-    return (bytes > 'A' - 1) & ~(bytes > 'Z');
+    return (block)((unsigned_block)bytes + (INT8_MAX - 'Z')) > INT8_MAX - 26;
 }
 
 INLINE block lowered(block bytes) {
     return bytes | (capitals_of(bytes) & ('a' ^ 'A'));
 }
 
-/* How many bytes are equal before the first that differ; at least `length` if none of those do. */
+/* How many of a block's bytes are equal before the first that differ. */
+INLINE size_t equal_in_block(const char *a, const char *b) {
+    return first_mark(marked(load_block(a) == load_block(b)) + 1);
+}
+
+/* The same for texts; at least `length` if all of those are equal. */
 INLINE size_t count_equal(const char *a, const char *b, size_t length) {
-    size_t at = 0;
-    for (; at < length; at += BLOCK) {
-        unsigned differing = marked(load_block(a + at) == load_block(b + at)) ^ 0xffff;
-        if (differing)
-            return at + first_mark(differing);
-    }
-    return at;
+    if (length == 0)
+        return 0;
+    size_t equal = equal_in_block(a, b);
+    for (size_t at = BLOCK; equal < length && equal == at; at += BLOCK)
+        equal += equal_in_block(a + at, b + at);
+    return equal;
 }
 
 INLINE bool same_bytes(const char *a, const char *b, size_t length) {

@@ -157,7 +157,7 @@ APART bool match_by_word(const view *v, uint32_t row, uint32_t traits) {
     return matched;
 }
 
-bool pg_match_rules(judge *j, const invocation *call) {
+bool pg_try_rules(judge *j, const invocation *call) {
     view v = {j, call, call->first, call->operands};
     uint32_t traits = traits_of(j, call);
     bool matched = false;

@@ -29,6 +29,20 @@ APART void add_escaped(expansion *e, value text) {
     }
 }
 
+INLINE bool may_be_glob(value text) {
+    if (text.length == 0 || text.length > BLOCK)
+        return text.length != 0;
+    block bytes = load_block(text.text);
+    return has_mark(marked((bytes == '*') | (bytes == '?') | (bytes == '[')), text.length);
+}
+
+APART void note_wildcards(expansion *e, value text, bool quoted) {
+    bool bracket = has_byte(text, '['), own = bracket && !(text.flags & VALUE_PATTERN);
+    e->has_bracket |= own;
+    e->dead_bracket |= own && quoted;
+    e->globbing |= !quoted && (bracket || pg_has_wildcard(text));
+}
+
 static void add_text(expansion *e, value text, bool quoted) {
     if (quoted && e->mode == EXPAND_PATTERN)
         add_escaped(e, text);
@@ -36,12 +50,8 @@ static void add_text(expansion *e, value text, bool quoted) {
         pg_append(e->j, &e->field, text);
     e->present |= quoted;
     e->setup = (text.flags & VALUE_SETUP) != 0;
-    if (e->mode != EXPAND_FIELDS)
-        return;
-    bool bracket = has_byte(text, '['), own = bracket && !(text.flags & VALUE_PATTERN);
-    e->has_bracket |= own;
-    e->dead_bracket |= own && quoted;
-    e->globbing |= !quoted && (bracket || pg_has_wildcard(text));
+    if (e->mode == EXPAND_FIELDS && may_be_glob(text))
+        note_wildcards(e, text, quoted);
 }
 
 value pg_field_separators(judge *j) {
@@ -241,10 +251,21 @@ static void expand_fields(expansion *e, const sh_word *word) {
     }
 }
 
+/* ~/name, where the command has not set HOME. A later ~ in such a word is plain text. */
+static bool is_below_given_home(const judge *j, const sh_word *word) {
+    return STARTS(((value){word->text, word->length, 0}), "~/") &&
+           !pg_trie_find(j->state->variables, LITERAL("HOME"));
+}
+
 void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
     if (word->flags == WORD_GLOB) {
         value text = {word->text, word->length, 0};
         pg_push(j, fields, with_flags(text, pg_has_wildcard(text) ? VALUE_PATTERN : 0));
+        return;
+    }
+    if (word->flags == WORD_TILDE && is_below_given_home(j, word)) {
+        value home = pg_given_home(j);
+        pg_push(j, fields, pg_concat(j, home, (value){word->text + 1, word->length - 1, 0}));
         return;
     }
     expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};

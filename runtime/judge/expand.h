@@ -21,6 +21,7 @@ void pg_set_scalar(judge *j, value name, value item);
 void pg_mark_variable(judge *j, value name, unsigned attributes);
 void pg_restore_variable(judge *j, value name, const binding *saved);
 value pg_choose_folder(judge *j);
+value pg_given_home(judge *j);
 
 static inline value pg_folder(judge *j) {
     const binding *folder = j->state->folder;

@@ -17,7 +17,7 @@ static value checked_input(judge *j, pg_text text) {
     if (text.length > PG_MAX_COMMAND)
         pg_stop_at_limit(j, "The command is longer than 1 MiB.");
     refuse_nul(j, text);
-    return pg_value(pg_adopt(j, text).text, text.length);
+    return pg_value(adopt(j, text).text, text.length);
 }
 
 static value tool_path(judge *j, value path) {
@@ -71,7 +71,7 @@ static void judge_command(judge *j) {
     pg_text input = j->call->input;
     if (input.length > PG_MAX_COMMAND)
         pg_stop_at_limit(j, "The command is longer than 1 MiB.");
-    value source = pg_adopt(j, input);
+    value source = adopt(j, input);
     sh_script script = pg_parse_shell(source.text, source.length, 0, &j->memory);
     if (script.status != PARSE_OK) {
         refuse_nul(j, input);

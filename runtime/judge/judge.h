@@ -124,10 +124,16 @@ struct judge {
 };
 
 static inline void *take(judge *j, size_t size) {
-    void *block = arena_take(&j->memory, size);
-    if (!block)
+    if (!arena_has(&j->memory, size))
         pg_stop_at_limit(j, "The command needs more memory than the guard may use.");
-    return block;
+    return arena_advance(&j->memory, size);
+}
+
+/* A terminated copy of a text of the caller's. */
+INLINE value adopt(judge *j, pg_text given) {
+    char *copy = copy_exactly(take(j, given.length + 1), given.bytes, given.length);
+    copy[given.length] = '\0';
+    return (value){copy, (uint32_t)given.length, 0};
 }
 
 /* Everything taken so far now lasts for the whole call. */
@@ -163,7 +169,7 @@ void pg_hit(judge *j, uint32_t rule, const char *word);
 void pg_hit_opaque(judge *j, value word);
 void pg_settle_scope(judge *j, const scope *hits);
 /* The marks of one path or name. Returns whether any rule stands. */
-bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, value word);
+bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word);
 _Noreturn void pg_stop(judge *j, uint32_t rule, const char *reason);
 
 /* Whether any rule without a command names the finding. */

@@ -83,7 +83,7 @@ static uint32_t find_undecorated(judge *j, value name) {
     return key ? key->target : 0;
 }
 
-uint32_t pg_find_respelled_program(judge *j, value word) {
+APART uint32_t find_respelled(judge *j, value word) {
     value name = pg_basename(after(word, byte_at(word, 0) == '=')); /* in zsh, =rm is rm */
     if (name.length > PG_MAX_NAME)
         return 0;
@@ -96,4 +96,12 @@ uint32_t pg_find_respelled_program(judge *j, value word) {
     pg_builtin builtin = (pg_builtin)j->policy->commands[row].builtin;
     bool installed = builtin == BUILTIN_ECHO || builtin == BUILTIN_PRINTF || builtin == BUILTIN_PWD;
     return builtin && !(installed && byte_at(word, 0) == '/') ? 0 : row;
+}
+
+uint32_t pg_find_respelled_program(judge *j, value word) {
+    /* A name of lower-case letters and dashes has no other spelling. */
+    block bytes = word.length ? load_block(word.text) : (block){0};
+    return first_mark(marked((bytes > '`') | (bytes == '-')) + 1) >= word.length
+               ? 0
+               : find_respelled(j, word);
 }

@@ -14,7 +14,7 @@ bool pg_judge_name(judge *j, uint32_t list, value name) {
     for (uint32_t i = 0; i < total; i++)
         if (pg_fits(j->policy, rows[i].glob, name))
             marks[count++] = rows[i].mark;
-    return pg_settle_marks(j, marks, count, name);
+    return pg_settle_marks(j, marks, count, name.text);
 }
 
 typedef struct {

@@ -11,48 +11,55 @@ typedef enum {
     FLOATS = 2   /* the node follows a `**`, and so is tried on every later component */
 } arrival;
 
+/* `at` is the slash before the next component, or the path's end. */
 typedef struct {
-    uint32_t node, at;
+    const char *at;
+    uint32_t node;
     unsigned how;
 } position;
 
 typedef struct {
     judge *j;
     const pg_policy *policy;
-    value path, word;
+    const pg_path_node *nodes;
+    const char *start, *end; /* of the path */
+    const char *word;
+    uint32_t flags; /* of the path */
     unsigned effects, how;
     uint32_t count, floating_count;
     pg_mark marks[MAX_MARKS];
     position floating[MAX_FLOATING];
 } matcher;
 
+INLINE value path_of(const matcher *m) {
+    return (value){m->start, (uint32_t)(m->end - m->start), m->flags};
+}
+
 INLINE bool concerns(const matcher *m, uint32_t node) {
-    return (m->policy->path_nodes[node].effects & m->effects) != 0;
+    return (m->nodes[node].effects & m->effects) != 0;
 }
 
-APART void add_mark(matcher *m, const pg_mark *mark) {
-    uint32_t i = 0;
-    while (i < m->count && m->marks[i].rule != mark->rule)
-        i++;
-    if (i < m->count)
-        m->marks[i].except |= mark->except;
-    else if (m->count < MAX_MARKS)
-        m->marks[m->count++] = *mark;
-    else
-        pg_settle_marks(m->j, mark, 1, m->word);
+APART void collect(matcher *m, uint32_t list, unsigned arrived) {
+    for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++) {
+        if (!(mark->effects & m->effects) || (mark->except && !(arrived & CERTAIN)))
+            continue;
+        pg_mark *known = m->marks, *end = known + m->count;
+        while (known != end && known->rule != mark->rule)
+            known++;
+        if (known != end)
+            known->except |= mark->except;
+        else if (m->count < MAX_MARKS)
+            m->marks[m->count++] = *mark;
+        else
+            pg_settle_marks(m->j, mark, 1, m->word);
+    }
 }
 
-static void collect(matcher *m, uint32_t list, unsigned arrived) {
-    for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++)
-        if ((mark->effects & m->effects) && (!mark->except || (arrived & CERTAIN)))
-            add_mark(m, mark);
-}
+static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived);
 
-/* `at` is the slash before the next component, or the path's length. */
-static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived);
-
-static void follow_key(matcher *m, uint32_t scope_id, value name, uint32_t end, unsigned arrived) {
-    const pg_key *key = pg_lookup(m->policy, scope_id, name);
+INLINE void follow_key(matcher *m, uint32_t scope_id, const char *name, size_t length,
+                       const char *end, unsigned arrived) {
+    const pg_key *key = pg_find_key(m->policy, scope_id, name, length);
     if (key)
         visit(m, key->target, end, arrived);
 }
@@ -61,27 +68,43 @@ static inline bool plainly_differ(char a, char b) {
     return a != b && is_plain(a) && is_plain(b);
 }
 
-/* Follows the edges that the name's own text fits, of those that the hint leaves possible. */
-APART void follow_text(matcher *m, position from, uint32_t end, pg_hint hint) {
-    const pg_path_node *node = &m->policy->path_nodes[from.node];
-    value name = pg_lower(m->j, (value){m->path.text + from.at + 1, end - from.at - 1, 0});
-    unsigned arrived = from.how & CERTAIN;
-    if (hint.names)
-        follow_key(m, PG_SCOPE(KEY_PATH_NAME, from.node), name, end, arrived);
-    for (uint32_t left = hint.prefixes & ~(uint32_t)HINT_WILD; left; left &= left - 1)
-        follow_key(m, PG_SCOPE(KEY_PATH_PREFIX, from.node),
-                   (value){name.text, (uint32_t)__builtin_ctz(left), 0}, end, arrived);
-    for (uint32_t left = hint.suffixes & ~(uint32_t)HINT_WILD; left; left &= left - 1) {
-        uint32_t length = (uint32_t)__builtin_ctz(left);
-        follow_key(m, PG_SCOPE(KEY_PATH_SUFFIX, from.node),
-                   (value){name.text + name.length - length, length, 0}, end, arrived);
-    }
-    if (!node->unhinted && !((hint.prefixes | hint.suffixes) & HINT_WILD))
-        return;
-    for (const pg_edge *edge = &m->policy->edges[node->wild]; edge->glob; edge++)
-        if (!plainly_differ(name.text[0], *name_text(m->policy, edge->glob).text) &&
-            concerns(m, edge->node) && pg_fits(m->policy, edge->glob, name))
+APART void follow_wild(matcher *m, uint32_t node, value name, const char *end, unsigned arrived) {
+    for (const pg_edge *edge = &m->policy->edges[m->nodes[node].wild]; edge->glob; edge++)
+        if (concerns(m, edge->node) && pg_fits(m->policy, edge->glob, name))
             visit(m, edge->node, end, arrived);
+}
+
+/* The lengths of the children that a component could fit. */
+typedef struct {
+    uint32_t names, prefixes, suffixes;
+} candidates;
+
+INLINE candidates candidates_for(const pg_policy *policy, uint32_t node, const char *name,
+                                 size_t length) {
+    const pg_hint *head = &policy->hints[pg_hint_row(node, HINT_HEAD, name, policy->hint_mask)];
+    const pg_hint *tail =
+        &policy->hints[pg_hint_row(node, HINT_TAIL, name + length - 2, policy->hint_mask)];
+    uint32_t bit = pg_length_bit(length), fitting = 2 * bit - 1;
+    return (candidates){tail->names & bit, head->affixes & fitting, tail->affixes & fitting};
+}
+
+APART void follow_globs(matcher *m, uint32_t node, const char *end, size_t length,
+                        unsigned arrived) {
+    candidates hint = candidates_for(m->policy, node, end - length, length);
+    const char *name = to_lower_text(m->j, (value){end - length, (uint32_t)length, 0}).text;
+    for (uint32_t left = hint.prefixes & ~(uint32_t)HINT_WILD; left; left &= left - 1)
+        follow_key(m, PG_SCOPE(KEY_PATH_PREFIX, node), name, first_mark(left), end, arrived);
+    for (uint32_t left = hint.suffixes & ~(uint32_t)HINT_WILD; left; left &= left - 1)
+        follow_key(m, PG_SCOPE(KEY_PATH_SUFFIX, node), name + length - first_mark(left),
+                   first_mark(left), end, arrived);
+    if (((hint.prefixes | hint.suffixes) & HINT_WILD) || m->nodes[node].unhinted)
+        follow_wild(m, node, (value){name, (uint32_t)length, 0}, end, arrived);
+}
+
+APART void follow_name(matcher *m, uint32_t node, const char *end, size_t length,
+                       unsigned arrived) {
+    const char *name = to_lower_text(m->j, (value){end - length, (uint32_t)length, 0}).text;
+    follow_key(m, PG_SCOPE(KEY_PATH_NAME, node), name, length, end, arrived);
 }
 
 static uint32_t plain_prefix(value glob) {
@@ -115,9 +138,9 @@ static bool could_meet(judge *j, value pattern, value glob) {
 
 /* `*` and `*.json` could name a secret in any folder, but refusing them would stop all work. So a
  * rule that floats counts only against a pattern that aims at it, as `.e*` or `id_*` does. */
-APART void follow_pattern(matcher *m, position from, uint32_t end) {
+APART void follow_pattern(matcher *m, position from, const char *end) {
     judge *j = m->j;
-    value pattern = {m->path.text + from.at + 1, end - from.at - 1, 0};
+    value pattern = {from.at + 1, (uint32_t)(end - from.at - 1), 0};
     bool floats = from.how & FLOATS, dotted = pattern.text[0] == '.';
     if (pattern.length > PG_MAX_NAME || (floats && pattern.text[0] == '*') ||
         !pg_has_wildcard(pattern))
@@ -125,9 +148,9 @@ APART void follow_pattern(matcher *m, position from, uint32_t end) {
     if (floats && !dotted && pattern.text[0] != '[' && plain_prefix(pattern) < AIMED_PREFIX &&
         has_byte(pattern, '*'))
         return;
-    bool dots = dotted || (j->state->options & SHELL_DOTGLOB) || (m->path.flags & VALUE_DEEP);
+    bool dots = dotted || (j->state->options & SHELL_DOTGLOB) || (m->flags & VALUE_DEEP);
     pattern = pg_lower(j, pattern);
-    for (const pg_edge *edge = &m->policy->edges[m->policy->path_nodes[from.node].edges];
+    for (const pg_edge *edge = &m->policy->edges[m->nodes[from.node].edges];
          edge->glob; edge++) {
         value glob = name_text(m->policy, edge->glob);
         if (ends_differ(pattern, glob))
@@ -152,65 +175,65 @@ APART void enter_floating(matcher *m, position p) {
     visit(m, p.node, p.at, p.how);
 }
 
-/* Tries the next component on the node's children, and returns where it ends. */
-INLINE uint32_t step(matcher *m, const pg_path_node *node, position from) {
-    const pg_policy *policy = m->policy;
-    uint32_t end = scan_for(m->path.text, m->path.length, from.at + 1, '/');
-    uint32_t length = end - from.at - 1;
-    const char *name = m->path.text + from.at + 1, *last = m->path.text + end - 1;
-    size_t head_row = pg_hint_row(from.node, name[0], name[0], policy->hint_count);
-    size_t tail_row = head_row;
-    if (length > 1) {
-        head_row = pg_hint_row(from.node, name[0], name[1], policy->hint_count);
-        tail_row = pg_hint_row(from.node, last[-1], last[0], policy->hint_count);
-    }
-    const pg_hint *head = &policy->hints[head_row], *tail = &policy->hints[tail_row];
-    uint32_t bit = (uint32_t)1 << length % 32, fitting = length < 32 ? 2 * bit - 1 : UINT32_MAX;
-    pg_hint hint = {head->names & bit, head->prefixes & fitting, tail->suffixes & fitting};
-    if (hint.names | hint.prefixes | hint.suffixes | node->unhinted)
-        follow_text(m, from, end, hint);
-    if (m->path.flags & VALUE_PATTERN)
-        follow_pattern(m, from, end);
+/* Tries the component after `at` on the node's children, and returns where it ends. Hints cannot
+ * speak for a pattern, nor for all of an unhinted node's children. */
+INLINE const char *step(matcher *m, uint32_t node, const char *at, unsigned arrived, bool hinted) {
+    size_t length = component_length(at + 1, (size_t)(m->end - at - 1));
+    const char *end = at + 1 + length;
+    candidates hint = candidates_for(m->policy, node, at + 1, length);
+    if (hint.names)
+        follow_name(m, node, end, length, arrived & CERTAIN);
+    if (hint.prefixes || hint.suffixes || (!hinted && m->nodes[node].unhinted))
+        follow_globs(m, node, end, length, arrived & CERTAIN);
+    if (!hinted && (m->flags & VALUE_PATTERN))
+        follow_pattern(m, (position){at, node, arrived}, end);
     return end;
 }
 
-APART void visit_children(matcher *m, const pg_path_node *node, position from) {
+/* The children of a floating node are tried on each later component too. */
+APART void visit_children(matcher *m, uint32_t node, const char *at, unsigned arrived) {
     do
-        from.at = step(m, node, from);
-    while ((from.how & FLOATS) && from.at < m->path.length);
+        at = step(m, node, at, arrived, false);
+    while ((arrived & FLOATS) && at < m->end);
+}
+
+/* The same for the node that every path floats through. */
+INLINE void visit_anywhere(matcher *m, const char *at) {
+    do
+        at = step(m, PATH_ANYWHERE, at, CERTAIN, true);
+    while (at < m->end);
 }
 
 /* Whether the component after `at` begins as some child does, or is a pattern. */
-INLINE bool may_go_on(const matcher *m, const pg_path_node *node, uint32_t at, unsigned arrived) {
-    if ((arrived & FLOATS) || (m->path.flags & VALUE_PATTERN))
-        return node->edges != 0;
-    return node->initials >> PG_FIRST_END(m->path.text[at + 1]) & 1;
+INLINE bool may_go_on(const matcher *m, const pg_path_node *node, const char *at,
+                      unsigned arrived) {
+    return node->edges && ((arrived & FLOATS) || (node->initials >> PG_FIRST_END(at[1]) & 1) ||
+                           (m->flags & VALUE_PATTERN));
 }
 
-APART void arrive(matcher *m, const pg_path_node *node, unsigned arrived) {
-    if (node->here)
-        collect(m, node->here, arrived);
-    if ((m->how & PATH_TREE) && !(arrived & FLOATS))
-        collect(m, node->below, 0);
-}
-
-INLINE void enter(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
-    const pg_path_node *node = &m->policy->path_nodes[id];
+INLINE void enter(matcher *m, uint32_t id, const char *at, unsigned arrived) {
+    const pg_path_node *node = &m->nodes[id];
     if (!(node->effects & m->effects))
         return;
     if (node->deep)
-        enter_floating(m, (position){node->deep, at, arrived | FLOATS});
-    if (at >= m->path.length) {
-        arrive(m, node, arrived);
+        enter_floating(m, (position){at, node->deep, arrived | FLOATS});
+    if (at >= m->end) {
+        if (node->here)
+            collect(m, node->here, arrived);
+        if ((m->how & PATH_TREE) && !(arrived & FLOATS))
+            collect(m, node->below, 0);
         return;
     }
     if ((node->under_effects & m->effects) && !(id == PATH_ROOT && (m->how & PATH_BY_NAME)))
         collect(m, node->under, arrived);
-    if (may_go_on(m, node, at, arrived))
-        visit_children(m, node, (position){id, at, arrived});
+    if (__builtin_constant_p(id) && id == PATH_ANYWHERE && !node->unhinted &&
+        !(m->flags & VALUE_PATTERN))
+        visit_anywhere(m, at);
+    else if (may_go_on(m, node, at, arrived))
+        visit_children(m, id, at, arrived);
 }
 
-static void visit(matcher *m, uint32_t id, uint32_t at, unsigned arrived) {
+static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived) {
     enter(m, id, at, arrived);
 }
 
@@ -230,22 +253,22 @@ static uint32_t pattern_reach(value path, value folder) {
 
 /* The path is not plainly below the anchor, yet may reach it: as a pattern, or from above. */
 APART void approach_anchor(matcher *m, uint32_t anchor, value folder) {
-    value path = m->path;
+    value path = path_of(m);
     uint32_t reach = NOT_FOUND;
     if (folder.length && (path.flags & VALUE_PATTERN))
         reach = pattern_reach(path, folder);
     else if (folder.length && (path.length == 0 || is_within(folder, path)))
         reach = path.length + 1;
     if (reach <= path.length || (reach != NOT_FOUND && (m->how & PATH_TREE)))
-        visit(m, anchor, reach, 0);
+        visit(m, anchor, m->start + reach, 0);
 }
 
 /* Returns whether the path is plainly at or below the anchor. */
 INLINE bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
-    bool inside = is_within(m->path, folder);
+    bool inside = is_within(path_of(m), folder);
     if (inside)
-        enter(m, anchor, folder.length > 1 ? folder.length : 0, CERTAIN);
-    else if ((m->how & PATH_TREE) || (m->path.flags & VALUE_PATTERN))
+        enter(m, anchor, m->start + (folder.length > 1 ? folder.length : 0), CERTAIN);
+    else if ((m->how & PATH_TREE) || (m->flags & VALUE_PATTERN))
         approach_anchor(m, anchor, folder);
     return inside;
 }
@@ -253,10 +276,10 @@ INLINE bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
 /* Tries the path's last name on the node and on every node below it. */
 static void seek_below(matcher *m, uint32_t id, value name) {
     const pg_policy *policy = m->policy;
-    size_t row = pg_hint_row(id, name.text[0], name.text[name.length > 1], policy->hint_count);
+    size_t row = pg_hint_row(id, HINT_TAIL, m->end - 2, policy->hint_mask);
     spend(m->j, 1);
-    if (policy->hints[row].names >> name.length % 32 & 1)
-        follow_key(m, PG_SCOPE(KEY_PATH_NAME, id), name, m->path.length, 0);
+    if (policy->hints[row].names & pg_length_bit(name.length))
+        follow_key(m, PG_SCOPE(KEY_PATH_NAME, id), name.text, name.length, m->end, 0);
     for (const pg_edge *edge = &policy->edges[policy->path_nodes[id].edges]; edge->glob; edge++)
         if (policy->path_nodes[edge->node].edges && concerns(m, edge->node))
             seek_below(m, edge->node, name);
@@ -264,9 +287,10 @@ static void seek_below(matcher *m, uint32_t id, value name) {
 
 /* Follows the path's folder from the node, and seeks its last name below that. */
 static void seek_name(matcher *m, uint32_t node, uint32_t at, value name) {
-    for (uint32_t end; (end = find_byte(m->path, at + 1, '/')) < m->path.length; at = end) {
+    value path = path_of(m);
+    for (uint32_t end; (end = find_byte(path, at + 1, '/')) < path.length; at = end) {
         const pg_key *key = pg_lookup(m->policy, PG_SCOPE(KEY_PATH_NAME, node),
-                                      pg_lower(m->j, slice(m->path, at + 1, end)));
+                                      pg_lower(m->j, slice(path, at + 1, end)));
         if (!key)
             return;
         node = key->target;
@@ -277,10 +301,10 @@ static void seek_name(matcher *m, uint32_t node, uint32_t at, value name) {
 /* A search by name reaches the files of that name that rules place below its start. Rules that
  * float count only against deleting: most files named config.json are nobody's secret. */
 APART void seek_found(matcher *m, const anchors *at) {
-    value name = pg_lower(m->j, pg_basename(m->path));
+    value name = pg_lower(m->j, pg_basename(path_of(m)));
     if (pg_has_wildcard(name) || (name.flags & VALUE_UNKNOWN))
         return;
-    value start = pg_dirname(m->path);
+    value start = pg_dirname(path_of(m));
     seek_name(m, PATH_ROOT, 0, name);
     if (is_within(at->home, start))
         seek_below(m, PATH_HOME, name);
@@ -291,31 +315,36 @@ APART void seek_found(matcher *m, const anchors *at) {
 }
 
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
-                   value word) {
+                   const char *word) {
     matcher m; /* its lists are too long to clear */
     m.j = j;
     m.policy = j->policy;
-    bool rooted = path.text[0] == '/';
-    m.path = rooted ? path : pg_concat(j, LITERAL("/"), path);
-    m.path.length -= path.length == 1 && rooted; /* the root has no components */
+    m.nodes = j->policy->path_nodes;
     m.word = word;
+    m.flags = path.flags;
     m.effects = effects;
     m.how = how;
     m.count = m.floating_count = 0;
-    /* From the most particular anchor to the least, as the first of equal rules is reported. */
-    bool inside = rooted && visit_anchor(&m, PATH_WORKTREE, at->worktree);
-    enter(&m, PATH_ANYWHERE, inside ? at->worktree.length : 0, CERTAIN | FLOATS);
-    if (rooted) {
+    if (path.text[0] == '/') {
+        m.start = path.text;
+        m.end = path.text + (path.length > 1 ? path.length : 0); /* the root has no components */
+        /* From the most particular anchor to the least, as the first of equal rules is reported. */
+        bool inside = visit_anchor(&m, PATH_WORKTREE, at->worktree);
+        enter(&m, PATH_ANYWHERE, m.start + (inside ? at->worktree.length : 0), CERTAIN | FLOATS);
         visit_anchor(&m, PATH_HOME, at->home);
         if (!inside && concerns(&m, PATH_SCRATCH))
-            visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path, at));
-        enter(&m, PATH_ROOT, 0, CERTAIN);
-        if ((path.flags & VALUE_FOUND) && path.length > 1)
+            visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path_of(&m), at));
+        enter(&m, PATH_ROOT, m.start, CERTAIN);
+        if ((m.flags & VALUE_FOUND) && m.end > m.start)
             seek_found(&m, at);
+    } else {
+        m.start = pg_concat(j, LITERAL("/"), path).text;
+        m.end = m.start + 1 + path.length;
+        visit(&m, PATH_ANYWHERE, m.start, CERTAIN | FLOATS);
     }
     for (uint32_t i = 0; i < m.count; i++)
         if (!m.marks[i].except) {
-            pg_settle_marks(j, m.marks, m.count, word);
+            pg_settle_marks(j, m.marks, m.count, m.word);
             return;
         }
 }

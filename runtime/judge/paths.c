@@ -52,9 +52,9 @@ APART unsigned judge_vague_path(judge *j, value path, value word, unsigned effec
     if ((deletes || (how & PATH_EMPTIED)) && (path.flags & VALUE_PATTERN) &&
         is_all_of_worktree(path, real->worktree)) {
         if (deletes)
-            pg_match_path(j, real->worktree, real, effects, how, word);
+            pg_match_path(j, real->worktree, real, effects, how, word.text);
         if (how & PATH_EMPTIED)
-            pg_match_path(j, real->worktree, real, PG_EFFECT_DELETE, 0, word);
+            pg_match_path(j, real->worktree, real, PG_EFFECT_DELETE, 0, word.text);
     }
     return path.flags & VALUE_DEEP ? how | PATH_TREE : how;
 }
@@ -79,11 +79,11 @@ value pg_judge_path(judge *j, value word, unsigned effects, unsigned how) {
         how = judge_vague_path(j, path, word, effects, how);
     if (j->files && (effects & PG_EFFECT_DELETE))
         pg_note_deletion(j, path);
-    pg_match_path(j, path, &j->places.real, effects, how, word);
+    pg_match_path(j, path, &j->places.real, effects, how, word.text);
     /* A link named .env is as secret as the file that it leads to. */
     if (found.linked)
         pg_match_path(j, pg_normalize(j, word), &j->places.spelled, effects, how | PATH_BY_NAME,
-                      word);
+                      word.text);
     return path;
 }
 

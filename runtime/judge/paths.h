@@ -18,7 +18,7 @@ enum {
 bool pg_is_normal(value path);
 value pg_normalize(judge *j, value path); /* by spelling alone, as cd does it */
 resolution pg_resolve(judge *j, value path, bool follow);
-resolution pg_resolve_folder(judge *j, value folder);
+void pg_resolve_start(judge *j); /* the call's folder, into j->places */
 bool pg_exists(judge *j, value absolute);
 bool pg_is_folder(judge *j, value path);
 
@@ -27,6 +27,13 @@ INLINE bool is_within(value path, value folder) {
            (path.length == folder.length || path.text[folder.length] == '/' ||
             folder.length == 1) &&
            same_bytes(path.text, folder.text, folder.length);
+}
+
+/* The length of the component that begins a text of `left` bytes. */
+INLINE size_t component_length(const char *text, size_t left) {
+    size_t length = first_mark(marked(load_block(text) == '/') | 1u << BLOCK);
+    length = length < left ? length : left;
+    return length < BLOCK ? length : pg_find_byte(text, (uint32_t)left, BLOCK, '/');
 }
 
 /* places.c */
@@ -38,9 +45,9 @@ bool pg_is_in_worktree(judge *j, value path);
 bool pg_is_ours(judge *j, value path);      /* in the worktree or scratch */
 bool pg_is_throwaway(judge *j, value path); /* surely in scratch, and the worktree is not */
 
-/* path_rules.c: `path` is absolute and normal, and `word` is what the command called it. */
+/* path_rules.c: `path` is absolute and normal, and `word` points into what the command called it. */
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
-                   value word);
+                   const char *word);
 
 /* paths.c. Returns the resolved path, or an empty one if no rule needed it. */
 value pg_judge_path(judge *j, value word, unsigned effects, unsigned how);

@@ -8,20 +8,21 @@ APART value normal_folder(judge *j, value path) {
     return pg_normalize(j, path);
 }
 
-/* A folder of the call's, absolute and normal; empty if it is not given, or is relative. */
-INLINE value given_folder(judge *j, pg_text text) {
+/* A folder of the call's as it is written; empty if it is not given, or is relative. */
+INLINE value given_text(judge *j, pg_text text) {
     if (text.length > PG_MAX_PATH)
         pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
-    if (text.length == 0 || text.bytes[0] != '/')
-        return EMPTY_VALUE;
-    value path = pg_adopt(j, text);
-    if (is_within(j->start, path) || pg_is_normal(after(path, 1)))
-        return path;
-    return normal_folder(j, path);
+    return text.length && text.bytes[0] == '/' ? adopt(j, text) : EMPTY_VALUE;
+}
+
+INLINE value given_folder(judge *j, value path) {
+    return path.length == 0 || pg_is_normal((value){path.text + 1, path.length - 1, 0})
+               ? path
+               : normal_folder(j, path);
 }
 
 void pg_enter_start_folder(judge *j) {
-    j->start = given_folder(j, j->call->cwd);
+    j->start = given_folder(j, given_text(j, j->call->cwd));
     if (j->start.length == 0)
         pg_stop(j, RULE_MALFORMED, "The working folder is not an absolute path.");
     if (j->call->worktree.length && j->call->worktree.bytes[0] != '/')
@@ -47,42 +48,51 @@ APART value find_repository(judge *j, value from, value home) {
     return EMPTY_VALUE;
 }
 
+/* Sets both spellings of HOME, the worktree or TMPDIR. */
+APART void resolve_anchor(judge *j, value path, value *spelled, value *real) {
+    *spelled = given_folder(j, path);
+    *real = pg_resolve(j, *spelled, true).path;
+}
+
+/* A folder above the call's own has been resolved with it. */
+INLINE void settle_anchor(judge *j, pg_text text, bool start_is_linked, value *spelled,
+                          value *real) {
+    value path = *spelled = *real = given_text(j, text);
+    if (path.length && (start_is_linked || !is_within(j->start, path)))
+        resolve_anchor(j, path, spelled, real);
+}
+
 /* The nearest repository, or else the call's folder. Nothing lies below a folder that is missing.
  */
-static value default_worktree(judge *j, value start) {
+INLINE value default_worktree(judge *j, value start) {
     const places *p = &j->places;
     value from = p->trail.missing ? p->trail.path : start;
-    if (!j->call->probe || is_too_wide(from, p->real.home))
+    if (is_too_wide(from, p->real.home) || !j->call->probe)
         return start;
     value repository = find_repository(j, from, p->real.home);
     return repository.length ? repository : start;
 }
 
-INLINE value real_folder(judge *j, value folder, bool start_is_linked) {
-    if (folder.length == 0 || (!start_is_linked && is_within(j->start, folder)))
-        return folder;
-    return pg_resolve(j, folder, true).path;
-}
-
 void pg_settle_places(judge *j) {
     places *p = &j->places;
+    anchors *spelled = &p->spelled, *real = &p->real;
     /* These are facts of the real disk, wherever the present command runs. */
     uint32_t remote = j->remote;
     bool has_links = j->has_links;
     j->remote = j->has_links = false;
-    resolution start = pg_resolve_folder(j, j->start);
-    value home = given_folder(j, j->call->home), real_home = real_folder(j, home, start.linked);
-    p->spelled = (anchors){.home = home};
-    p->real = (anchors){.home = real_home};
-    value spelled = given_folder(j, j->call->worktree);
-    value real =
-        spelled.length ? real_folder(j, spelled, start.linked) : default_worktree(j, start.path);
-    spelled = spelled.length ? spelled : real;
-    bool alike = spelled.text == real.text && home.text == real_home.text;
-    if (!is_too_wide(real, real_home) && (alike || !is_too_wide(spelled, home))) {
-        p->spelled.worktree = spelled;
-        p->real.worktree = real;
-    }
+    if (p->base.text != j->start.text || p->base.length != j->start.length)
+        pg_resolve_start(j);
+    bool linked = p->resolved.linked;
+    real->worktree = p->resolved.path;
+    settle_anchor(j, j->call->home, linked, &spelled->home, &real->home);
+    if (j->call->worktree.length)
+        settle_anchor(j, j->call->worktree, linked, &spelled->worktree, &real->worktree);
+    else
+        spelled->worktree = real->worktree = default_worktree(j, real->worktree);
+    bool alike = spelled->worktree.text == real->worktree.text && spelled->home.text == real->home.text;
+    if (is_too_wide(real->worktree, real->home) ||
+        (!alike && is_too_wide(spelled->worktree, spelled->home)))
+        spelled->worktree = real->worktree = EMPTY_VALUE;
     p->settled = true;
     j->remote = remote;
     j->has_links = has_links;
@@ -97,12 +107,9 @@ value pg_worktree(judge *j) {
 
 APART void settle_tmpdir(judge *j) {
     places *p = &j->places;
-    value spelled = given_folder(j, j->call->tmpdir);
-    value real = spelled.length ? pg_resolve(j, spelled, true).path : spelled;
-    if (!is_too_wide(real, p->real.home)) {
-        p->spelled.tmpdir = spelled;
-        p->real.tmpdir = real;
-    }
+    settle_anchor(j, j->call->tmpdir, true, &p->spelled.tmpdir, &p->real.tmpdir);
+    if (is_too_wide(p->real.tmpdir, p->real.home))
+        p->spelled.tmpdir = p->real.tmpdir = EMPTY_VALUE;
     p->tmpdir_settled = true;
     keep(j);
 }

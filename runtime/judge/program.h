@@ -57,9 +57,15 @@ void pg_apply_default(judge *j);
 void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t count);
 word_list pg_arguments_in(judge *j, const invocation *call, pg_role role);
 
-/* conditions.c. pg_match_rules is false if no command rule matched. */
+/* conditions.c. match_rules is false if no command rule matched. */
 const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *form);
-bool pg_match_rules(judge *j, const invocation *call);
+bool pg_try_rules(judge *j, const invocation *call);
+
+INLINE bool match_rules(judge *j, const invocation *call) {
+    const pg_command *command = call->command;
+    return (command->matches || command->parent || (command->flags & COMMAND_HAS_WORDS)) &&
+           pg_try_rules(j, call);
+}
 
 INLINE const pg_form *choose_form(judge *j, const invocation *call) {
     const pg_form *first = &j->policy->forms[call->command->forms];

@@ -22,7 +22,7 @@ static void go_up(partial *out) {
 
 /* The links in /dev and /proc lead to what the guard has open, not to what the command will. */
 static inline bool is_kernel_folder(value path) {
-    return STARTS(path, "/dev/") || STARTS(path, "/proc/");
+    return (path.text[1] == 'd' || path.text[1] == 'p') && (STARTS(path, "/dev/") || STARTS(path, "/proc/"));
 }
 
 /* The target, if the path so far is a link. */
@@ -105,26 +105,25 @@ APART resolution walk_from(judge *j, resolution base, value path, link_handling 
     return (resolution){UNKNOWN_VALUE, true, true};
 }
 
+/* Whether the component that begins a text of `left` bytes is empty, . or .. */
+INLINE bool is_abnormal(const char *text, size_t left) {
+    size_t dots = text[0] != '.' ? 0 : text[1] != '.' ? 1 : 2;
+    return dots >= left || text[dots] == '/';
+}
+
 bool pg_is_normal(value path) {
-    /* The places where a component would end if it were empty, . or .., a bit for each byte. */
-    unsigned empty = 1, dot = 0, two_dots = 0;
-    if (path.length == 0)
+    size_t length = path.length;
+    if (length == 0 || is_abnormal(path.text, length) || path.text[length - 1] == '/')
         return false;
-    for (uint32_t left = path.length;; left -= BLOCK) {
-        block bytes = load_block(path.text + path.length - left);
-        unsigned slashes = marked(bytes == '/'), dots = marked(bytes == '.');
-        empty |= slashes << 1;
-        dot |= (empty & dots) << 1;
-        two_dots |= (dot & dots) << 1;
-        unsigned ends = empty | dot | two_dots, flaws = (ends & slashes) | marked(bytes == 0);
-        if (left <= BLOCK)
-            return !has_mark(flaws, left) && !(ends >> left & 1);
-        if (flaws)
-            return false;
-        empty >>= BLOCK;
-        dot >>= BLOCK;
-        two_dots >>= BLOCK;
+    for (size_t at = 0; at < length; at += BLOCK) {
+        /* Suspect are a NUL, and a slash before a slash or a dot. */
+        block bytes = load_block(path.text + at), next = load_block(path.text + at + 1);
+        unsigned suspects = marked(((bytes == '/') & ((next | 1) == '/')) | (bytes == 0));
+        for (size_t i; suspects && (i = at + first_mark(suspects)) < length; suspects &= suspects - 1)
+            if (!path.text[i] || is_abnormal(path.text + i + 1, length - i - 1))
+                return false;
     }
+    return true;
 }
 
 static bool is_relative(value path) {
@@ -138,30 +137,56 @@ value pg_normalize(judge *j, value path) {
     return walk_from(j, base, path, LINKS_IGNORED).path;
 }
 
+/* Where the last component before a vague one ends, from `known` on. */
+APART uint32_t definite_length(value path, uint32_t known) {
+    for (uint32_t end; known < path.length; known = end) {
+        end = find_byte(path, known + 1, '/');
+        if (is_vague((value){path.text + known + 1, end - known - 1, path.flags}))
+            break;
+    }
+    return known;
+}
+
+typedef struct {
+    long answer;      /* the last */
+    uint32_t reached; /* the end of the component that gave it */
+} probing;
+
 /* The usual case, a normal path without links, needs no rewriting: this just probes each of its
- * components after the first `known` bytes. Returns the last answer, and sets `reached` to the end
- * of the component that gave it. */
-static long probe_in_place(judge *j, value path, uint32_t known, bool follow, uint32_t *reached) {
-    *reached = known;
+ * components after the first `known` bytes. */
+static probing probe_in_place(judge *j, value path, uint32_t known, bool follow) {
     if (is_kernel_folder(path))
-        return PG_PROBE_NO_LINK;
+        return (probing){PG_PROBE_NO_LINK, known};
     char *prefix = take(j, (size_t)PG_MAX_PATH + path.length + 1);
     j->memory.next = copy_bytes(prefix, path.text, path.length);
-    for (uint32_t start = known + 1, end; start < path.length; start = end + 1) {
-        end = scan_for(path.text, path.length, start, '/');
-        if (end == path.length && !follow)
+    char *at = prefix + known, *end = prefix + path.length;
+    const pg_call *call = j->call;
+    while (at + 1 < end) {
+        at += 1 + component_length(at + 1, (size_t)(end - at - 1));
+        if (at == end && !follow)
             break;
-        *reached = end;
-        if (path.flags && is_vague((value){path.text + start, end - start, path.flags}))
-            return PG_PROBE_MISSING;
-        prefix[end] = '\0';
-        long answer =
-            j->call->probe(j->call->context, prefix, prefix + path.length + 1, PG_MAX_PATH);
+        *at = '\0';
+        long answer = call->probe(call->context, prefix, end + 1, PG_MAX_PATH);
         if (answer != PG_PROBE_NO_LINK)
-            return answer;
-        prefix[end] = '/';
+            return (probing){answer, (uint32_t)(at - prefix)};
+        *at = '/';
     }
-    return PG_PROBE_NO_LINK;
+    return (probing){PG_PROBE_NO_LINK, (uint32_t)(at - prefix)};
+}
+
+/* What follows a pattern or an unknown piece counts as missing. */
+APART probing probe_vague(judge *j, value path, uint32_t known, bool follow) {
+    uint32_t definite = definite_length(path, known);
+    if (definite == path.length || is_kernel_folder(path))
+        return probe_in_place(j, path, known, follow);
+    probing found = probe_in_place(j, (value){path.text, definite, 0}, known, true);
+    uint32_t end = find_byte(path, definite + 1, '/');
+    return found.answer || (end == path.length && !follow) ? found : (probing){PG_PROBE_MISSING, end};
+}
+
+INLINE probing probe_from(judge *j, value path, uint32_t known, bool follow) {
+    return path.flags & (VALUE_UNKNOWN | VALUE_PATTERN) ? probe_vague(j, path, known, follow)
+                                                        : probe_in_place(j, path, known, follow);
 }
 
 INLINE resolution root(const judge *j) {
@@ -169,7 +194,7 @@ INLINE resolution root(const judge *j) {
 }
 
 /* Probes a normal, absolute path from where it leaves the trail. */
-static long probe_absolute(judge *j, value path, bool follow, uint32_t *reached) {
+static long probe_absolute(judge *j, value path, bool follow) {
     const trail *known = &j->places.trail;
     uint32_t most = smaller(path.length, known->path.length);
     uint32_t shared = smaller((uint32_t)count_equal(path.text, known->path.text, most), most);
@@ -178,25 +203,37 @@ static long probe_absolute(judge *j, value path, bool follow, uint32_t *reached)
         while (shared && path.text[--shared] != '/')
             ;
     if (!known->missing || shared < known->path.length)
-        return probe_in_place(j, path, shared, follow, reached);
-    *reached = shared;
+        return probe_from(j, path, shared, follow).answer;
     return follow || shared < path.length ? PG_PROBE_MISSING : PG_PROBE_NO_LINK;
 }
 
-static resolution resolve_new_folder(judge *j, value folder) {
+APART void resolve_linked_folder(judge *j, value folder) {
+    j->places.resolved = walk_from(j, root(j), folder, LINKS_ALL);
+    keep(j);
+}
+
+INLINE void remember_folder(judge *j, value folder, long answer) {
     places *p = &j->places;
-    uint32_t reached;
-    long answer = p->trail.path.length ? probe_absolute(j, folder, true, &reached)
-                                       : probe_in_place(j, folder, 0, true, &reached);
-    resolution found = {folder, answer < 0, false};
-    if (answer > 0) {
-        found = walk_from(j, root(j), folder, LINKS_ALL);
-        keep(j);
-    } else if (folder.text == j->start.text) {
-        p->trail = (trail){{folder.text, reached, 0}, found.missing};
-    }
     p->base = folder;
-    return p->resolved = found;
+    p->resolved = (resolution){folder, answer < 0, false};
+    if (answer > 0)
+        resolve_linked_folder(j, folder);
+}
+
+void pg_resolve_start(judge *j) {
+    probing found = {PG_PROBE_MISSING, 0};
+    if (j->call->probe)
+        found = probe_in_place(j, j->start, 0, true);
+    if (found.answer <= 0)
+        j->places.trail = (trail){{j->start.text, found.reached, 0}, found.answer < 0};
+    remember_folder(j, j->start, found.answer);
+}
+
+APART void resolve_new_folder(judge *j, value folder) {
+    if (folder.text == j->start.text && folder.length == j->start.length)
+        pg_resolve_start(j);
+    else
+        remember_folder(j, folder, probe_absolute(j, folder, true));
 }
 
 /* `folder` is normal. Most paths of a call begin at one folder, which is resolved once. */
@@ -206,16 +243,12 @@ INLINE resolution resolve_folder(judge *j, value folder) {
         return walk_from(j, root(j), folder, LINKS_ALL);
     if (root(j).missing)
         return (resolution){folder, true, false};
-    if (p->base.text == folder.text && p->base.length == folder.length)
-        return p->resolved;
-    return resolve_new_folder(j, folder);
+    if (p->base.text != folder.text || p->base.length != folder.length)
+        resolve_new_folder(j, folder);
+    return p->resolved;
 }
 
-resolution pg_resolve_folder(judge *j, value folder) {
-    return resolve_folder(j, folder);
-}
-
-static resolution resolve_relative(judge *j, value path, bool follow) {
+INLINE resolution resolve_relative(judge *j, value path, bool follow) {
     resolution base = resolve_folder(j, pg_folder(j));
     value rest = STARTS(path, "./") ? (value){path.text + 2, path.length - 2, path.flags} : path;
     bool slash_last = last_byte(rest) == '/';
@@ -224,24 +257,22 @@ static resolution resolve_relative(judge *j, value path, bool follow) {
         return base;
     if (!j->has_links && pg_is_normal(rest)) {
         value whole = pg_path_below(j, base.path, rest);
-        uint32_t reached, known = base.path.length > 1 ? base.path.length : 0;
-        long answer = base.missing
-                          ? PG_PROBE_MISSING
-                          : probe_in_place(j, whole, known, follow || slash_last, &reached);
+        uint32_t known = base.path.length > 1 ? base.path.length : 0;
+        long answer = base.missing ? PG_PROBE_MISSING
+                                   : probe_from(j, whole, known, follow || slash_last).answer;
         if (answer <= 0)
             return (resolution){whole, answer < 0, base.linked};
     }
     return walk_from(j, base, path, follow ? LINKS_ALL : LINKS_BUT_LAST);
 }
 
-static resolution resolve_absolute(judge *j, value path, bool follow) {
+INLINE resolution resolve_absolute(judge *j, value path, bool follow) {
     bool slash_last = last_byte(path) == '/';
     value whole = {path.text, path.length - slash_last, path.flags & ~VALUE_SETUP};
     if (!j->has_links && whole.length && whole.text[0] == '/' &&
         pg_is_normal((value){whole.text + 1, whole.length - 1, 0})) {
-        uint32_t reached;
-        long answer = root(j).missing ? PG_PROBE_MISSING
-                                      : probe_absolute(j, whole, follow || slash_last, &reached);
+        long answer =
+            root(j).missing ? PG_PROBE_MISSING : probe_absolute(j, whole, follow || slash_last);
         if (answer <= 0)
             return (resolution){whole, answer < 0, false};
     }

@@ -55,14 +55,14 @@ static outcome run_known(judge *j, const value *words, uint32_t count) {
     if (!program->builtin || program->matches || (program->flags & ~COMMAND_DESCRIBED))
         pg_read_arguments(j, &call, words + 1, count - 1);
     if (program->builtin) {
-        matched = call.form && pg_match_rules(j, &call);
+        matched = call.form && match_rules(j, &call);
         o = pg_run_builtin(j, (pg_builtin)program->builtin, words, count);
     } else {
         const state *before = j->state;
         judge_program_file(j, words, count);
         bool may_fail = pg_apply_roles(j, &call);
         j->state = before;
-        matched = pg_match_rules(j, &call);
+        matched = match_rules(j, &call);
         o = (outcome){before, may_fail ? before : NULL};
     }
     if (!matched)

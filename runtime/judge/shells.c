@@ -77,7 +77,7 @@ static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
     return o;
 }
 
-outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
+__attribute__((noinline)) outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
     j->branches++;
     walk_forked(j, node, s);
     j->branches--;
@@ -117,10 +117,8 @@ void pg_check_parse_limits(judge *j, sh_status status) {
         pg_stop_at_limit(j, "The command needs more memory than the guard may use.");
 }
 
-outcome pg_eval(judge *j, value code) {
+static outcome walk_code(judge *j, value code) {
     const state *s = j->state;
-    if (pg_refuse_origin(j, code))
-        return either_way(j);
     spend(j, code.length / 8);
     descend(j);
     sh_script script =
@@ -136,7 +134,13 @@ outcome pg_eval(judge *j, value code) {
     return o;
 }
 
+outcome pg_eval(judge *j, value code) {
+    return pg_refuse_origin(j, code) ? either_way(j) : walk_code(j, code);
+}
+
 void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count) {
+    if (pg_refuse_origin(j, code))
+        return;
     const state *s = j->state;
     function_call *function = j->function;
     uint32_t tests = j->tests;
@@ -151,7 +155,7 @@ void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t c
     j->function = NULL;
     j->tests = 0;
     enter_shell(j, &self);
-    leave_shell(j, &self, pg_eval(j, code));
+    leave_shell(j, &self, walk_code(j, code));
     j->tests = tests;
     j->function = function;
     j->state = s;

@@ -52,9 +52,7 @@ INLINE const trie *child(const trie *node, unsigned index, unsigned shift) {
     return way(((const binding *)node)->hash, shift) == index ? node : NULL;
 }
 
-const binding *pg_trie_find(const trie *root, value name) {
-    if (!root)
-        return NULL;
+const binding *pg_trie_search(const trie *root, value name) {
     uint64_t hash = pg_hash(name);
     for (unsigned shift = 0; root && root->is_branch; shift += BITS)
         root = child(root, way(hash, shift), shift);

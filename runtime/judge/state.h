@@ -89,7 +89,12 @@ binding *pg_bind_values(judge *j, value name, const value *items, uint32_t count
 binding *pg_bind_scalar(judge *j, value name, value item);
 binding *pg_bind_inherited(judge *j, value name);
 
-const binding *pg_trie_find(const trie *root, value name);
+const binding *pg_trie_search(const trie *root, value name);
+
+INLINE const binding *pg_trie_find(const trie *root, value name) {
+    return root ? pg_trie_search(root, name) : NULL;
+}
+
 const trie *pg_trie_put(judge *j, const trie *root, const binding *entry);
 bool pg_trie_any(judge *j, const trie *root, bool (*test)(judge *, const binding *, const void *),
                  const void *argument);

@@ -14,6 +14,11 @@ uint32_t pg_find_byte(const char *text, uint32_t length, uint32_t from, char byt
     return scan_for(text, length, from, byte);
 }
 
+INLINE void check_value_length(judge *j, size_t length) {
+    if (length > MAX_VALUE)
+        pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
+}
+
 void pg_append(judge *j, builder *text, value piece) {
     value *v = &text->value;
     if (v->length == 0) {
@@ -27,8 +32,7 @@ void pg_append(judge *j, builder *text, value piece) {
     v->flags &= ~VALUE_SETUP;
     size_t length = (size_t)v->length + piece.length;
     if (!text->room || length > text->capacity) {
-        if (length > MAX_VALUE)
-            pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
+        check_value_length(j, length);
         text->capacity = (uint32_t)(2 * length);
         text->room = copy_bytes(take(j, text->capacity + BLOCK), v->text, v->length);
         v->text = text->room;
@@ -59,9 +63,13 @@ value pg_join(judge *j, const value *items, uint32_t count, value separator) {
 }
 
 value pg_concat(judge *j, value a, value b) {
-    builder text = {.value = a};
-    pg_append(j, &text, b);
-    return text.value;
+    if (a.length == 0 || b.length == 0)
+        return a.length ? with_flags(a, b.flags & ~VALUE_SETUP) : with_flags(b, a.flags & ~VALUE_SETUP);
+    size_t length = (size_t)a.length + b.length;
+    check_value_length(j, length);
+    char *text = copy_bytes(take(j, length), a.text, a.length);
+    copy_bytes(text + a.length, b.text, b.length);
+    return (value){text, (uint32_t)length, (a.flags | b.flags) & ~VALUE_SETUP};
 }
 
 value pg_path_below(judge *j, value folder, value name) {
@@ -78,12 +86,6 @@ value pg_terminated(judge *j, value text) {
     copy[text.length] = '\0';
     text.text = copy;
     return text;
-}
-
-value pg_adopt(judge *j, pg_text given) {
-    char *copy = copy_exactly(take(j, given.length + 1), given.bytes, given.length);
-    copy[given.length] = '\0';
-    return (value){copy, (uint32_t)given.length, 0};
 }
 
 APART value lower_copy(judge *j, value text) {

@@ -112,7 +112,6 @@ value pg_join(judge *j, const value *items, uint32_t count, value separator);
 value pg_concat(judge *j, value a, value b);
 value pg_path_below(judge *j, value folder, value name); /* terminated */
 value pg_terminated(judge *j, value text);
-value pg_adopt(judge *j, pg_text given); /* a terminated copy of a text of the caller's */
 value pg_lower(judge *j, value text);
 value pg_replace(judge *j, value text, value old, value replacement);
 value pg_basename(value path);
@@ -120,6 +119,12 @@ value pg_dirname(value path);
 bool pg_looks_like_file(value path); /* its name has a dot */
 value pg_trim(value text);
 uint32_t pg_search(value text, value needle, uint32_t from);
+
+/* pg_lower, without a call for a short text that has no capitals. */
+INLINE value to_lower_text(judge *j, value text) {
+    unsigned capitals = marked(capitals_of(load_block(text.text))) | 1u << BLOCK;
+    return first_mark(capitals) < text.length ? pg_lower(j, text) : text;
+}
 
 /* Whether the word is in a list of words that each end with a space. */
 bool pg_is_among(value word, value list);

@@ -43,7 +43,11 @@ static variable scalar(judge *j, value item, bool inherited) {
 static value folder_or(judge *j, pg_text given, value otherwise) {
     if (given.length > PG_MAX_PATH)
         pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
-    return given.length && given.bytes[0] == '/' ? pg_adopt(j, given) : otherwise;
+    return given.length && given.bytes[0] == '/' ? adopt(j, given) : otherwise;
+}
+
+value pg_given_home(judge *j) {
+    return folder_or(j, j->call->home, UNKNOWN_VALUE);
 }
 
 static variable previous_folder(judge *j) {
@@ -54,10 +58,19 @@ static variable previous_folder(judge *j) {
     return scalar(j, UNKNOWN_VALUE, true);
 }
 
+/* The shell or the login sets these, and no value of theirs has a slash. */
+static bool is_name_or_number(value name) {
+    return IS(name, "$") || IS(name, "!") || IS(name, "?") || IS(name, "#") || IS(name, "-") ||
+           IS(name, "UID") || IS(name, "EUID") || IS(name, "PPID") || IS(name, "USER") ||
+           IS(name, "RANDOM") || IS(name, "LINENO") || IS(name, "SRANDOM") || IS(name, "SECONDS") ||
+           IS(name, "BASHPID") || IS(name, "LOGNAME") || IS(name, "HOSTNAME") ||
+           IS(name, "EPOCHSECONDS") || IS(name, "EPOCHREALTIME");
+}
+
 /* A variable that the command has not set. */
 static variable inherited(judge *j, value name) {
     if (IS(name, "HOME"))
-        return scalar(j, folder_or(j, j->call->home, UNKNOWN_VALUE), false);
+        return scalar(j, pg_given_home(j), false);
     if (IS(name, "TMPDIR"))
         return scalar(j, folder_or(j, j->call->tmpdir, LITERAL("/tmp")), false);
     if (IS(name, "PWD"))
@@ -66,8 +79,7 @@ static variable inherited(judge *j, value name) {
         return previous_folder(j);
     if (IS(name, "IFS"))
         return scalar(j, LITERAL(" \t\n"), false);
-    if (IS_AMONG(name, "$ ! ? # - RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME LINENO "
-                       "BASHPID PPID UID EUID USER LOGNAME HOSTNAME "))
+    if (is_name_or_number(name))
         return scalar(j, UNKNOWN_NAME, false);
     uint32_t flags = IS(name, "@") ? VALUE_SPREAD : 0;
     if (pg_variable_role(j->policy, name) == ROLE_SECRET)

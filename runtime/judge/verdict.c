@@ -94,7 +94,7 @@ static bool is_excepted(const pg_mark *marks, uint32_t count, uint32_t rule) {
     return false;
 }
 
-bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, value word) {
+bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word) {
     bool matched = false;
     for (uint32_t i = 0; i < count; i++) {
         if (marks[i].except || is_excepted(marks, count, marks[i].rule))
@@ -106,7 +106,7 @@ bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, value word)
         if (overridden)
             report_rule(j, marks[i].rule);
         else
-            add_hit(j, (hit){marks[i].rule, true, word.text});
+            add_hit(j, (hit){marks[i].rule, true, word});
         matched = true;
     }
     return matched;

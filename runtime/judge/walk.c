@@ -35,9 +35,7 @@ APART void walk_unreachable(judge *j, const sh_node *list, const state *s, bool 
     j->unreachable--;
 }
 
-outcome pg_walk_list(judge *j, const sh_node *list, const state *s) {
-    if (!list)
-        return (outcome){s, NULL};
+APART outcome walk_sequence(judge *j, const sh_node *list, const state *s) {
     for (const sh_node *node = list;; node = node->next) {
         outcome o = pg_walk_command(j, node, s);
         if (!node->next)
@@ -49,6 +47,12 @@ outcome pg_walk_list(judge *j, const sh_node *list, const state *s) {
         }
         s = next;
     }
+}
+
+outcome pg_walk_list(judge *j, const sh_node *list, const state *s) {
+    if (!list)
+        return (outcome){s, NULL};
+    return list->next ? walk_sequence(j, list, s) : pg_walk_command(j, list, s);
 }
 
 outcome pg_walk_branch(judge *j, const sh_node *list, const state *s, const state *last) {

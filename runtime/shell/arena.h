@@ -2,20 +2,32 @@
 #ifndef PG_ARENA_H
 #define PG_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct {
     char *next, *end; /* both aligned */
 } arena;
 
+static inline size_t arena_rounded(size_t size) {
+    return (size + 7) & ~(size_t)7;
+}
+
+/* The sum has 64 bits, and no size has more than 40. */
+static inline bool arena_has(const arena *memory, size_t size) {
+    return (uint64_t)(uintptr_t)memory->next + arena_rounded(size) <= (uintptr_t)memory->end;
+}
+
+static inline void *arena_advance(arena *memory, size_t size) {
+    char *block = memory->next;
+    memory->next += arena_rounded(size);
+    return block;
+}
+
 /* NULL when the scratch is used up. */
 static inline void *arena_take(arena *memory, size_t size) {
-    size = (size + 7) & ~(size_t)7;
-    if (size > (size_t)(memory->end - memory->next))
-        return NULL;
-    char *block = memory->next;
-    memory->next += size;
-    return block;
+    return arena_has(memory, size) ? arena_advance(memory, size) : NULL;
 }
 
 #endif

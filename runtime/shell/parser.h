@@ -118,12 +118,9 @@ void pg_queue_heredoc(sh_parser *parser, sh_redirect *redirect, pg_text spelling
 void pg_read_heredocs(sh_parser *parser);
 
 static inline void *parser_take(sh_parser *parser, size_t size) {
-    size = (size + 7) & ~(size_t)7;
-    char *block = parser->memory.next;
-    if (size > (size_t)(parser->memory.end - block))
+    if (!arena_has(&parser->memory, size))
         pg_parse_fail(parser, PARSE_NO_MEMORY);
-    parser->memory.next = block + size;
-    return block;
+    return arena_advance(&parser->memory, size);
 }
 
 static inline void nest(sh_parser *parser) {
