@@ -63,8 +63,8 @@ static void add_pattern(trie *paths, const rule *subject, const pattern *glob) {
     add_mark(&at->here, mark);
 }
 
-static pg_hint *hint_for(const image *out, pg_hint *hints, const trie_node *parent,
-                         pg_hint_end end, const char *pair) {
+static pg_hint *hint_for(const image *out, pg_hint *hints, const trie_node *parent, pg_hint_end end,
+                         const char *pair) {
     return &hints[pg_hint_row(parent->index, end, pair, out->head.hint_mask)];
 }
 

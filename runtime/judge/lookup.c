@@ -14,9 +14,8 @@ __attribute__((flatten)) uint64_t pg_hash(value name) {
     return hash_of(name.text, name.length);
 }
 
-__attribute__((flatten)) APART const pg_key *find_long_key(const pg_policy *policy,
-                                                           uint32_t scope_id, const char *name,
-                                                           size_t length) {
+__attribute__((flatten)) APART const pg_key *
+find_long_key(const pg_policy *policy, uint32_t scope_id, const char *name, size_t length) {
     if (length <= PG_SHORT_NAME || length > PG_MAX_NAME)
         return NULL;
     const pg_key *key = pg_candidate_key(policy, scope_id, hash_of(name, length));

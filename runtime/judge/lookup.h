@@ -18,7 +18,8 @@ INLINE uint64_t ends_of(value text) {
            (uint64_t)1 << PG_LAST_END(text.text[text.length - 1]);
 }
 
-/* The name is the first 1 to 8 of `bytes`. NULL, as with the next, if the scope does not have it. */
+/* The name is the first 1 to 8 of `bytes`. NULL, as with the next, if the scope does not have it.
+ */
 INLINE const pg_key *find_short_key(const pg_policy *policy, uint32_t scope, uint64_t bytes,
                                     size_t length) {
     uint64_t used = UINT64_MAX >> (0 - 8 * length) % 64;

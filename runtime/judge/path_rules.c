@@ -150,8 +150,7 @@ APART void follow_pattern(matcher *m, position from, const char *end) {
         return;
     bool dots = dotted || (j->state->options & SHELL_DOTGLOB) || (m->flags & VALUE_DEEP);
     pattern = pg_lower(j, pattern);
-    for (const pg_edge *edge = &m->policy->edges[m->nodes[from.node].edges];
-         edge->glob; edge++) {
+    for (const pg_edge *edge = &m->policy->edges[m->nodes[from.node].edges]; edge->glob; edge++) {
         value glob = name_text(m->policy, edge->glob);
         if (ends_differ(pattern, glob))
             continue;

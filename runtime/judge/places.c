@@ -89,7 +89,8 @@ void pg_settle_places(judge *j) {
         settle_anchor(j, j->call->worktree, linked, &spelled->worktree, &real->worktree);
     else
         spelled->worktree = real->worktree = default_worktree(j, real->worktree);
-    bool alike = spelled->worktree.text == real->worktree.text && spelled->home.text == real->home.text;
+    bool alike =
+        spelled->worktree.text == real->worktree.text && spelled->home.text == real->home.text;
     if (is_too_wide(real->worktree, real->home) ||
         (!alike && is_too_wide(spelled->worktree, spelled->home)))
         spelled->worktree = real->worktree = EMPTY_VALUE;

@@ -22,7 +22,8 @@ static void go_up(partial *out) {
 
 /* The links in /dev and /proc lead to what the guard has open, not to what the command will. */
 static inline bool is_kernel_folder(value path) {
-    return (path.text[1] == 'd' || path.text[1] == 'p') && (STARTS(path, "/dev/") || STARTS(path, "/proc/"));
+    return (path.text[1] == 'd' || path.text[1] == 'p') &&
+           (STARTS(path, "/dev/") || STARTS(path, "/proc/"));
 }
 
 /* The target, if the path so far is a link. */
@@ -119,7 +120,8 @@ bool pg_is_normal(value path) {
         /* Suspect are a NUL, and a slash before a slash or a dot. */
         block bytes = load_block(path.text + at), next = load_block(path.text + at + 1);
         unsigned suspects = marked(((bytes == '/') & ((next | 1) == '/')) | (bytes == 0));
-        for (size_t i; suspects && (i = at + first_mark(suspects)) < length; suspects &= suspects - 1)
+        for (size_t i; suspects && (i = at + first_mark(suspects)) < length;
+             suspects &= suspects - 1)
             if (!path.text[i] || is_abnormal(path.text + i + 1, length - i - 1))
                 return false;
     }
@@ -181,7 +183,8 @@ APART probing probe_vague(judge *j, value path, uint32_t known, bool follow) {
         return probe_in_place(j, path, known, follow);
     probing found = probe_in_place(j, (value){path.text, definite, 0}, known, true);
     uint32_t end = find_byte(path, definite + 1, '/');
-    return found.answer || (end == path.length && !follow) ? found : (probing){PG_PROBE_MISSING, end};
+    return found.answer || (end == path.length && !follow) ? found
+                                                           : (probing){PG_PROBE_MISSING, end};
 }
 
 INLINE probing probe_from(judge *j, value path, uint32_t known, bool follow) {

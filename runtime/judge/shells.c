@@ -77,7 +77,8 @@ static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
     return o;
 }
 
-__attribute__((noinline)) outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
+__attribute__((noinline)) outcome pg_walk_background(judge *j, const sh_node *node,
+                                                     const state *s) {
     j->branches++;
     walk_forked(j, node, s);
     j->branches--;

@@ -64,7 +64,8 @@ value pg_join(judge *j, const value *items, uint32_t count, value separator) {
 
 value pg_concat(judge *j, value a, value b) {
     if (a.length == 0 || b.length == 0)
-        return a.length ? with_flags(a, b.flags & ~VALUE_SETUP) : with_flags(b, a.flags & ~VALUE_SETUP);
+        return a.length ? with_flags(a, b.flags & ~VALUE_SETUP)
+                        : with_flags(b, a.flags & ~VALUE_SETUP);
     size_t length = (size_t)a.length + b.length;
     check_value_length(j, length);
     char *text = copy_bytes(take(j, length), a.text, a.length);

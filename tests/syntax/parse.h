@@ -1,4 +1,5 @@
-/* Parses test input from a copy with the least padding, so that a sanitizer sees any read past it. */
+/* Parses test input from a copy with the least padding, so that a sanitizer sees any read past it.
+ */
 #ifndef PG_TESTS_PARSE_H
 #define PG_TESTS_PARSE_H
 
