@@ -291,10 +291,10 @@ static bool read_opening(sh_parser *parser, opening *first) {
 }
 
 /* Most scopes hold only simple commands. Lemon's stack is set up once a scope proves to be more. */
-sh_node *pg_parse_commands(sh_parser *parser, char closer) {
+sh_node *pg_parse_commands(sh_parser *parser, char closer, sh_word *words) {
     sh_scope outer = parser->scope;
-    parser->scope = (sh_scope){NULL, outer.stack_top, AT_COMMAND, (uint16_t)parser->depth, closer, false};
-    opening first = {0};
+    parser->scope = (sh_scope){NULL, outer.stack_top, words ? AT_ARGUMENT : AT_COMMAND, (uint16_t)parser->depth, closer, false};
+    opening first = {.words = words};
     sh_node *commands;
     if (read_opening(parser, &first))
         commands = close_nodes(first.list);

@@ -8,8 +8,7 @@ enum { KEYWORD_NONE = 0, KEYWORD_DECLARATION = -1, KEYWORD_EVALUATION = -2 };
 typedef enum { SHAPE_OTHER, SHAPE_ASSIGNMENT, SHAPE_SUBSCRIPT } word_shape;
 
 /* A word's text is followed by a byte that is in no keyword. */
-static inline int keyword_of(const sh_word *word) {
-    const char *cursor = word->text;
+INLINE int keyword_between(const char *cursor, const char *end) {
     const char *marker = cursor;
     int keyword;
     do {
@@ -45,7 +44,11 @@ static inline int keyword_of(const sh_word *word) {
             * { return KEYWORD_NONE; }
         */
     } while (0);
-    return cursor == word->text + word->length && is_bare(word) ? keyword : KEYWORD_NONE;
+    return cursor == end ? keyword : KEYWORD_NONE;
+}
+
+static int keyword_of(const sh_word *word) {
+    return is_bare(word) ? keyword_between(word->text, word->text + word->length) : KEYWORD_NONE;
 }
 
 /* Sets `end` to just after the [ of a subscript. */
@@ -208,18 +211,20 @@ static int lex_leading_token(sh_parser *parser, sh_value *value) {
     return name_or_keyword(parser, value, keyword_of(value->word));
 }
 
-int pg_lex_name_token(sh_parser *parser, sh_value *value) {
-    const char *start = parser->cursor, *end = unquoted_end(start, BYTE_NOT_PLAIN | BYTE_EQUALS);
-    if (class_of(*end) != BYTE_ENDS_WORD)
-        return pg_lex_word_token(parser, value);
+sh_word *pg_lex_plain_command(sh_parser *parser) {
+    const char *start = parser->cursor;
+    if (*start < 'a' || *start > 'z')
+        return NULL;
+    const char *end = unquoted_end(start, BYTE_NOT_PLAIN | BYTE_EQUALS);
+    if (class_of(*end) != BYTE_ENDS_WORD || keyword_between(start, end))
+        return NULL;
+    sh_word *name = arena_take(&parser->memory, sizeof *name);
+    if (!name)
+        return NULL;
+    name->next = name;
+    fill_word(name, text_between(start, end), span_in(parser->input.start, start, end), 0);
     parser->cursor = end;
-    sh_word *name = value->word = new_word(parser, start, end, text_between(start, end), 0);
-    int keyword = keyword_of(name);
-    if (keyword)
-        return name_or_keyword(parser, value, keyword);
-    parser->scope.position = AT_ARGUMENT;
-    value->word = pg_lex_arguments(parser, name);
-    return TOKEN_WORDS;
+    return pg_lex_whole_words(parser, name);
 }
 
 /* One word in the header of a function, a loop, a case or a case item. */

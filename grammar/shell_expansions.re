@@ -141,7 +141,7 @@ sh_word *pg_lex_arithmetic(sh_parser *parser) {
 static void lex_commands(sh_parser *parser, sh_part *part, char closer) {
     const char *token = parser->token;
     nest(parser);
-    part->body = pg_parse_commands(parser, closer);
+    part->body = pg_parse_commands(parser, closer, NULL);
     unnest(parser);
     parser->token = token;
 }

@@ -217,18 +217,37 @@ APART int lex_any_token(sh_parser *parser, sh_value *value) {
     }
 }
 
-/* The two commonest tokens come first: a command's name and the end. */
+APART int lex_first_token(sh_parser *parser, sh_value *value) {
+    parser->token = parser->cursor += *parser->cursor == ' ';
+    value->word = pg_lex_plain_command(parser);
+    return value->word ? moving_to(parser, AT_ARGUMENT, TOKEN_WORDS) : lex_any_token(parser, value);
+}
+
+APART int lex_expanded_argument(sh_parser *parser, sh_value *value) {
+    sh_word *word = pg_lex_word_of_parts(parser, PARENS_NONE);
+    value->word = *parser->cursor ? pg_lex_arguments(parser, word) : word;
+    return TOKEN_WORDS;
+}
+
+/* The commonest tokens come first: a command's name, and what follows its arguments. */
 int pg_lex_token(sh_parser *parser, sh_value *value) {
-    const char *cursor = parser->cursor;
-    if (parser->scope.position <= AT_STAGE) {
-        cursor += *cursor == ' ';
-        if (*cursor >= 'a' && *cursor <= 'z') {
-            parser->cursor = parser->token = cursor;
-            return pg_lex_name_token(parser, value);
-        }
-    } else if (!*cursor && parser->scope.position == AT_ARGUMENT) {
-        parser->token = cursor;
+    const char *cursor = parser->token = parser->cursor;
+    if (!*cursor && parser->scope.position != AT_PIPELINE && parser->scope.position < AT_TEST)
         return end_of_input(parser);
+    if (parser->scope.position <= AT_STAGE && !parser->input.origin.end)
+        return lex_first_token(parser, value);
+    if (parser->scope.position != AT_ARGUMENT)
+        return lex_any_token(parser, value);
+    parser->token = parser->cursor = cursor += *cursor == ' ';
+    if (cursor[0] == '|' && cursor[1] == ' ') {
+        parser->cursor++;
+        return moving_to(parser, AT_STAGE, TOKEN_PIPE);
     }
-    return lex_any_token(parser, value);
+    if (cursor[0] == '&' && cursor[1] == '&') {
+        parser->cursor += 2;
+        return moving_to(parser, AT_COMMAND, TOKEN_AND);
+    }
+    if ((cursor[0] == '<' || cursor[0] == '>') && cursor[1] != '(' && cursor[1] != '\\')
+        return lex_redirect(parser, value);
+    return *cursor == '"' ? lex_expanded_argument(parser, value) : lex_any_token(parser, value);
 }

@@ -125,29 +125,42 @@ __attribute__((noinline)) static sh_word *lex_parts(sh_parser *parser, sh_draft 
     return draft->first ? finish_word(parser, draft, parser->cursor) : NULL;
 }
 
-APART sh_word *lex_word_of_parts(sh_parser *parser, sh_parens parens) {
+sh_word *pg_lex_word_of_parts(sh_parser *parser, sh_parens parens) {
     return lex_parts(parser, &(sh_draft){.start = parser->cursor}, parens);
 }
 
-sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
-    const char *start = parser->cursor, *end;
+/* A word that is one text: unquoted, or all within one pair of quotes. */
+typedef struct {
+    const char *end; /* NULL for any other word */
+    unsigned flags;
+} whole_word;
+
+INLINE whole_word scan_whole_word(const char *start) {
+    const char *end = start;
     unsigned flags = 0;
-    pg_text text;
     if (*start == '\'' || *start == '"') {
         end = *start == '"' ? quoted_end(start + 1, '"') : quoted_end(start + 1, '\'');
-        if (*end != *start)
-            return lex_word_of_parts(parser, parens);
-        text = text_between(start + 1, end++);
+        if (*end++ != *start)
+            return (whole_word){NULL, 0};
         flags = WORD_QUOTED;
     } else {
-        for (end = start; class_of(*(end = unquoted_end(end, BYTE_NOT_PLAIN))) & (WORD_GLOB | WORD_TILDE); end++)
+        for (; class_of(*(end = unquoted_end(end, BYTE_NOT_PLAIN))) & (WORD_GLOB | WORD_TILDE); end++)
             flags |= class_of(*end);
-        text = text_between(start, end);
     }
-    if (end == start || !(class_of(*end) & BYTE_ENDS_WORD) || parens == PARENS_REGEX)
-        return lex_word_of_parts(parser, parens);
-    parser->cursor = end;
-    return new_word(parser, start, end, text, flags);
+    return (whole_word){end != start && class_of(*end) == BYTE_ENDS_WORD ? end : NULL, flags};
+}
+
+INLINE pg_text text_of_whole(const char *start, whole_word whole) {
+    return whole.flags == WORD_QUOTED ? text_between(start + 1, whole.end - 1) : text_between(start, whole.end);
+}
+
+sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
+    const char *start = parser->cursor;
+    whole_word whole = scan_whole_word(start);
+    if (!whole.end || parens == PARENS_REGEX)
+        return pg_lex_word_of_parts(parser, parens);
+    parser->cursor = whole.end;
+    return new_word(parser, start, whole.end, text_of_whole(start, whole), whole.flags);
 }
 
 static bool at_equals(const char *cursor) {
@@ -182,9 +195,8 @@ static bool reaches_word(sh_parser *parser, const char *cursor) {
     }
 }
 
-/* Most words are plain, and follow one space. Appends those at the cursor to the ring. The input is
- * the source itself. */
-static inline sh_word *lex_plain_arguments(sh_parser *parser, sh_word *last) {
+/* Most words set no flag. They are written where the free memory begins, and linked in a row. */
+INLINE sh_word *lex_plain_words(sh_parser *parser, sh_word *last) {
     const char *cursor = parser->cursor, *source = parser->input.start;
     sh_word *first = last->next, *word = (sh_word *)(void *)parser->memory.next;
     const sh_word *full = (sh_word *)(void *)parser->memory.end - 1;
@@ -195,12 +207,7 @@ static inline sh_word *lex_plain_arguments(sh_parser *parser, sh_word *last) {
         const char *end = unquoted_end(start, BYTE_NOT_PLAIN);
         if (class_of(*end) != BYTE_ENDS_WORD)
             break;
-        word->parts = NULL;
-        word->text = start;
-        word->length = (uint32_t)(end - start);
-        word->start = (uint32_t)(start - source);
-        word->end = (uint32_t)(end - source);
-        word->flags = 0;
+        fill_word(word, text_between(start, end), span_in(source, start, end), 0);
         last->next = word;
         last = word++;
         cursor = end;
@@ -211,17 +218,40 @@ static inline sh_word *lex_plain_arguments(sh_parser *parser, sh_word *last) {
     return last;
 }
 
-APART sh_word *lex_other_arguments(sh_parser *parser, sh_word *ring) {
-    while (reaches_word(parser, parser->cursor)) {
-        ring = join_words(ring, pg_lex_word(parser, PARENS_NONE));
-        if (*parser->cursor == ' ' && !parser->input.origin.end)
-            ring = lex_plain_arguments(parser, ring);
+INLINE bool ends_whole_words(char next) {
+    return class_of(next) == BYTE_ENDS_WORD || (next | 2) == '>';
+}
+
+APART sh_word *lex_flagged_words(sh_parser *parser, sh_word *ring) {
+    for (;;) {
+        const char *start = parser->cursor;
+        whole_word whole = scan_whole_word(start);
+        if (!whole.end || *start == '#' || !arena_has(&parser->memory, sizeof *ring))
+            return ring;
+        sh_word *word = arena_advance(&parser->memory, sizeof *word);
+        fill_word(word, text_of_whole(start, whole), span_in(parser->input.start, start, whole.end), whole.flags);
+        word->next = ring->next;
+        ring = ring->next = word;
+        parser->cursor = whole.end;
+        if (*whole.end != ' ')
+            return ring;
+        ring = lex_plain_words(parser, ring);
+        if (ends_whole_words(*parser->cursor))
+            return ring;
     }
-    return ring;
+}
+
+sh_word *pg_lex_whole_words(sh_parser *parser, sh_word *ring) {
+    ring = lex_plain_words(parser, ring);
+    return ends_whole_words(*parser->cursor) ? ring : lex_flagged_words(parser, ring);
 }
 
 sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
-    if (!parser->input.origin.end)
-        ring = lex_plain_arguments(parser, ring);
-    return *parser->cursor ? lex_other_arguments(parser, ring) : ring;
+    for (;;) {
+        if (*parser->cursor == ' ' && !parser->input.origin.end)
+            ring = pg_lex_whole_words(parser, ring);
+        if (!*parser->cursor || !reaches_word(parser, parser->cursor))
+            return ring;
+        ring = join_words(ring, pg_lex_word_of_parts(parser, PARENS_NONE));
+    }
 }

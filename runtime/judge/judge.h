@@ -168,9 +168,20 @@ static inline void ascend(judge *j) {
 void pg_hit(judge *j, uint32_t rule, const char *word);
 void pg_hit_opaque(judge *j, value word);
 void pg_settle_scope(judge *j, const scope *hits);
-/* The marks of one path or name. Returns whether any rule stands. */
+/* The marks of one path or name, one for each rule. Returns whether any rule stands. */
 bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word);
 _Noreturn void pg_stop(judge *j, uint32_t rule, const char *reason);
+
+/* False if the marks have none yet for its rule. */
+INLINE bool merge_mark(pg_mark *marks, uint32_t count, pg_mark mark) {
+    for (pg_mark *known = marks; known < marks + count; known++) {
+        if (known->rule == mark.rule) {
+            known->except |= mark.except;
+            return true;
+        }
+    }
+    return false;
+}
 
 /* Whether any rule without a command names the finding. */
 static inline bool is_watched(const judge *j, pg_finding finding) {

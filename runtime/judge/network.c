@@ -12,7 +12,7 @@ bool pg_judge_name(judge *j, uint32_t list, value name) {
     spend(j, total / 8);
     pg_mark *marks = take(j, total * sizeof *marks);
     for (uint32_t i = 0; i < total; i++)
-        if (pg_fits(j->policy, rows[i].glob, name))
+        if (pg_fits(j->policy, rows[i].glob, name) && !merge_mark(marks, count, rows[i].mark))
             marks[count++] = rows[i].mark;
     return pg_settle_marks(j, marks, count, name.text);
 }
@@ -64,9 +64,14 @@ static bool is_loopback(judge *j, value host) {
     return numeric || IS(host, "::1") || IS(host, "0.0.0.0");
 }
 
+static bool is_file_url(value url) {
+    return url.length > 5 &&
+           first_mark(~marked(lowered(load_block(url.text)) == load_block(PADDED("file:")))) >= 5;
+}
+
 /* Returns whether its host is another machine. */
 static bool judge_url(judge *j, value url, const url_parts *parts) {
-    if (url.length > 5 && url.text[4] == ':' && pg_glob(LITERAL("file"), slice(url, 0, 4), true)) {
+    if (is_file_url(url)) {
         value path = STARTS(after(url, 5), "//") ? parts->path : after(url, 5);
         pg_judge_path(j, path, PG_EFFECT_READ, PATH_FOLLOW);
         return false;

@@ -69,44 +69,62 @@ static void report_rule(judge *j, uint32_t rule) {
         observer->rule(j->call->context, j->policy->prose + j->policy->rules[rule].id);
 }
 
-static void add_hit(judge *j, hit found) {
+/* Nothing that its scope matches later can win over such a rule. */
+INLINE bool is_decisive(const judge *j, uint32_t rule) {
+    const pg_rule *row = &j->policy->rules[rule];
+    return row->decision == PG_DENY && !row->is_overridden && rule >= RULE_FIRST &&
+           !(j->scope && j->scope->count);
+}
+
+APART void hold_hit(judge *j, hit found) {
     scope *hits = j->scope;
     for (uint32_t i = 0; hits && i < hits->count; i++)
         if (hits->hits[i].rule == found.rule)
             return;
     report_rule(j, found.rule);
-    if (hits && hits->count < MAX_HITS) {
-        hits->hits[hits->count++] = found;
-        return;
+    bool has_room = hits && hits->count < MAX_HITS;
+    if (!has_room || is_decisive(j, found.rule)) {
+        decide(j, found);
+        finish_if_final(j);
     }
-    decide(j, found);
-    finish_if_final(j);
+    if (has_room)
+        hits->hits[hits->count++] = found;
+}
+
+APART _Noreturn void deny(judge *j, uint32_t rule, const char *word) {
+    j->rule = rule;
+    point_at(j, word);
+    siglongjmp(j->done, 1);
+}
+
+INLINE void add_hit(judge *j, hit found) {
+    if (is_decisive(j, found.rule) && !j->call->observer)
+        deny(j, found.rule, found.word);
+    hold_hit(j, found);
 }
 
 void pg_hit(judge *j, uint32_t rule, const char *word) {
     add_hit(j, (hit){rule, false, word});
 }
 
-static bool is_excepted(const pg_mark *marks, uint32_t count, uint32_t rule) {
+APART bool is_overridden(const pg_policy *policy, const pg_mark *marks, uint32_t count,
+                         uint32_t rule) {
     for (uint32_t i = 0; i < count; i++)
-        if (marks[i].rule == rule && marks[i].except)
+        if (!marks[i].except && overrides(policy, marks[i].rule, rule))
             return true;
     return false;
 }
 
 bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word) {
     bool matched = false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (marks[i].except || is_excepted(marks, count, marks[i].rule))
+    for (const pg_mark *mark = marks; mark < marks + count; mark++) {
+        if (mark->except)
             continue;
-        bool overridden = false;
-        for (uint32_t k = 0; j->policy->rules[marks[i].rule].is_overridden && k < count; k++)
-            overridden |= overrides(j->policy, marks[k].rule, marks[i].rule) &&
-                          !is_excepted(marks, count, marks[k].rule);
-        if (overridden)
-            report_rule(j, marks[i].rule);
+        if (j->policy->rules[mark->rule].is_overridden &&
+            is_overridden(j->policy, marks, count, mark->rule))
+            report_rule(j, mark->rule);
         else
-            add_hit(j, (hit){marks[i].rule, true, word});
+            add_hit(j, (hit){mark->rule, true, word});
         matched = true;
     }
     return matched;

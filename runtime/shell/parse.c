@@ -76,7 +76,11 @@ bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span
 }
 
 sh_node *pg_read_commands(sh_parser *parser) {
-    return pg_parse_commands(parser, '\0');
+    return pg_parse_commands(parser, '\0', NULL);
+}
+
+static sh_node *read_source(sh_parser *parser) {
+    return pg_parse_commands(parser, '\0', parser->opening);
 }
 
 sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
@@ -84,20 +88,27 @@ sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, ar
         return (sh_script){.status = PARSE_TOO_DEEP};
     /* Member by member: clearing all of it would cost as much as reading a word. */
     sh_parser parser;
-    parser.cursor = parser.token = source;
+    parser.cursor = parser.input.start = source;
     parser.memory = *memory;
-    parser.input = (sh_input){source, source + length, {0, 0}};
-    parser.depth = depth;
-    parser.rescanned = 0;
-    parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
-    parser.engine = NULL;
-    parser.recovery = NULL;
-    parser.scope = (sh_scope){0};
-
+    sh_word *words = pg_lex_plain_command(&parser);
     sh_node *commands;
-    if (!attempt(&parser, pg_read_commands, &commands)) {
-        parser.result.commands = NULL;
-        return parser.result;
+    if (words && parser.cursor == source + length && arena_has(&parser.memory, sizeof *commands)) {
+        commands = arena_advance(&parser.memory, sizeof *commands);
+        *commands = (sh_node){.kind = NODE_SIMPLE, .words = close_words(words)};
+    } else {
+        parser.token = source;
+        parser.input = (sh_input){source, source + length, {0, 0}};
+        parser.depth = depth;
+        parser.rescanned = 0;
+        parser.engine = NULL;
+        parser.recovery = NULL;
+        parser.scope = (sh_scope){0};
+        parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
+        parser.opening = words;
+        if (!attempt(&parser, read_source, &commands)) {
+            parser.result.commands = NULL;
+            return parser.result;
+        }
     }
     memory->next = parser.memory.next;
     return (sh_script){.commands = commands};

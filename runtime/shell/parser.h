@@ -5,6 +5,7 @@
 #ifndef PG_PARSER_H
 #define PG_PARSER_H
 
+#include "../common/block.h"
 #include "../policyguard.h"
 #include "syntax.h"
 
@@ -73,6 +74,7 @@ typedef struct {
     size_t rescan_limit;
     void *engine; /* lemon's; NULL until a scope needs it */
     struct sh_recovery *recovery;
+    sh_word *opening; /* the words that were read before the first scope began */
     sh_script result;
 } sh_parser;
 
@@ -99,16 +101,20 @@ void pg_parse_again(sh_parser *parser, const char *to, arena memory);
 
 /* shell.y */
 
-/* The commands from the cursor up to `closer`, which is consumed. */
-sh_node *pg_parse_commands(sh_parser *parser, char closer);
+/* The commands from the cursor up to `closer`, which is consumed. `words` is NULL, or the ring with
+ * which pg_lex_plain_command has begun the first. */
+sh_node *pg_parse_commands(sh_parser *parser, char closer, sh_word *words);
 
 /* shell_tokens.re, shell_commands.re and shell_conditions.re: each returns a TOKEN_, or 0 at the
  * end of the scope. */
 
 int pg_lex_token(sh_parser *parser, sh_value *value);
 int pg_lex_word_token(sh_parser *parser, sh_value *value);
-int pg_lex_name_token(sh_parser *parser, sh_value *value); /* at a letter that begins a command */
 int pg_lex_condition_token(sh_parser *parser, sh_value *value);
+
+/* At the start of a command: a name that is not reserved and the whole words after it, as a ring.
+ * NULL, with the cursor unmoved, at anything else. It never fails. The input is the source itself. */
+sh_word *pg_lex_plain_command(sh_parser *parser);
 
 /* heredoc.c */
 
@@ -133,11 +139,13 @@ static inline void unnest(sh_parser *parser) {
     parser->depth--;
 }
 
+INLINE sh_span span_in(const char *source, const char *start, const char *end) {
+    return (sh_span){(uint32_t)(start - source), (uint32_t)(end - source)};
+}
+
 static inline sh_span source_span(const sh_parser *parser, const char *start, const char *end) {
-    if (parser->input.origin.end)
-        return parser->input.origin;
-    return (sh_span){(uint32_t)(start - parser->input.start),
-                     (uint32_t)(end - parser->input.start)};
+    return parser->input.origin.end ? parser->input.origin
+                                    : span_in(parser->input.start, start, end);
 }
 
 static inline pg_text text_between(const char *start, const char *end) {

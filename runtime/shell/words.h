@@ -36,11 +36,18 @@ typedef enum {
 
 /* shell_words.re */
 
+/* Appends to `ring` the words that are one text each and follow one space. It never fails. The input
+ * is the source itself. */
+sh_word *pg_lex_whole_words(sh_parser *parser, sh_word *ring);
+
 /* Appends to `ring` the words up to the next operator. */
 sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring);
 
 /* NULL if no word begins at the cursor. */
 sh_word *pg_lex_word(sh_parser *parser, sh_parens parens);
+
+/* The same, for a word that is unlikely to be one text. */
+sh_word *pg_lex_word_of_parts(sh_parser *parser, sh_parens parens);
 
 /* The cursor is after the [ of a word that begins at `start`, such as a[1 + 1]=b. */
 sh_word *pg_lex_subscripted(sh_parser *parser, const char *start, sh_parens parens);
@@ -143,18 +150,22 @@ static inline void add_text(sh_parser *parser, sh_draft *draft, pg_text text, bo
     part->length += (uint32_t)text.length;
 }
 
-/* A word without parts, spelled from `start` to `end`, as a ring of one. */
-static inline sh_word *new_word(sh_parser *parser, const char *start, const char *end, pg_text text,
-                                unsigned flags) {
-    sh_span span = source_span(parser, start, end);
-    sh_word *word = parser_take(parser, sizeof *word);
-    word->next = word;
+INLINE void fill_word(sh_word *word, pg_text text, sh_span span, unsigned flags) {
     word->parts = NULL;
     word->text = text.bytes;
     word->length = (uint32_t)text.length;
     word->start = span.start;
     word->end = span.end;
     word->flags = (uint8_t)flags;
+}
+
+/* A word without parts, spelled from `start` to `end`, as a ring of one. */
+static inline sh_word *new_word(sh_parser *parser, const char *start, const char *end, pg_text text,
+                                unsigned flags) {
+    sh_span span = source_span(parser, start, end);
+    sh_word *word = parser_take(parser, sizeof *word);
+    word->next = word;
+    fill_word(word, text, span, flags);
     return word;
 }
 
