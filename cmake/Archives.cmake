@@ -61,7 +61,8 @@ endfunction()
 # Few calls reach these files, or they run once a process, so they are compiled for size: every
 # page of the guard that the kernel maps costs start-up time.
 set(rarely_run
-    "readers/.*" "generated/(awk|backslash|javascript|perl|python|redis|ruby|sed|sql)"
+    "readers/(awk|code|languages|redis|script.*|sed|shell_escapes|sql|sql_client)"
+    "generated/(awk|backslash|javascript|perl|python|redis|ruby|sed)"
     "generated/shell_(conditions|expansions|quirks)" "common/audit_log"
     "guard/(audit|check|explain|hook|main|mask|process)"
     "hosts/(hosts|patch|paths|payload|reply|suffix_search|worktree)"

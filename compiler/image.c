@@ -32,7 +32,7 @@ const table_layout table_layouts[TABLE_COUNT] = {
 #define ROW pg_path_node
     [TABLE_PATH_NODES] = LAYOUT(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here),
                                 NUMBER(under), NUMBER(below), FIELD(initials, BITS),
-                                FIELD(effects, BITS), FIELD(under_effects, BITS), NUMBER(unhinted)),
+                                FIELD(effects, BITS), FIELD(under_effects, BITS), FIELD(root_effects, BITS), NUMBER(unhinted)),
 #undef ROW
 #define ROW pg_hint
     [TABLE_HINTS] = LAYOUT(hints, FIELD(names, BITS), FIELD(affixes, BITS)),
@@ -41,14 +41,14 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_EDGES] = LAYOUT(edges, FIELD(glob, NAME), NUMBER(node)),
 #undef ROW
 #define ROW pg_mark
-    [TABLE_MARKS] = LAYOUT(marks, FIELD(rule, RULE), FIELD(effects, BITS), NUMBER(except)),
+    [TABLE_MARKS] = LAYOUT(marks, FIELD(rule, RULE), FIELD(effects, BITS), NUMBER(except), FIELD(objects, BITS)),
 #undef ROW
 #define ROW pg_name_mark
     [TABLE_NAME_MARKS] = LAYOUT(name_marks, FIELD(glob, NAME), FIELD(mark.rule, RULE),
                                 FIELD(mark.effects, BITS), NUMBER(mark.except)),
 #undef ROW
 #define ROW pg_setting
-    [TABLE_SETTINGS] = LAYOUT(settings, FIELD(glob, NAME), FIELD(role, ROLE), NUMBER(end)),
+    [TABLE_SETTINGS] = LAYOUT(settings, FIELD(glob, NAME), FIELD(role, ROLE), NUMBER(end), NUMBER(shortest)),
 #undef ROW
 #define ROW pg_form
     [TABLE_FORMS] =

@@ -47,7 +47,7 @@ static void add_mark(mark_list *marks, pg_mark mark) {
 
 static void add_pattern(trie *paths, const rule *subject, const pattern *glob) {
     const strings *components = &glob->path.components;
-    pg_mark mark = {subject->index, subject->effects, glob->except};
+    pg_mark mark = {.rule = subject->index, .effects = subject->effects, .except = glob->except};
     trie_node *at = paths->nodes.items[glob->path.anchor];
     for (size_t i = 0; i < components->count; i++) {
         at->effects |= mark.effects;
@@ -110,8 +110,31 @@ static bool key_child(image *out, pg_hint *hints, const trie_node *parent, const
     return true;
 }
 
-static void lower_node(image *out, pg_hint *hints, const trie_node *at) {
+static uint32_t store_marks(image *out, mark_list marks) {
+    uint8_t objects = 0;
+    for (size_t i = marks.count; i--;) {
+        objects |= marks.items[i].except ? 0 : marks.items[i].effects;
+        marks.items[i].objects = objects;
+    }
+    return STORE_LIST(out, TABLE_MARKS, marks);
+}
+
+/* The effects of the root's marks that are not excepted below the anchor. */
+static uint8_t unexcepted_effects(const image *out, const trie_node *root,
+                                  const trie_node *anchor) {
+    bool *excepted = allocate(out->model->rules.count, sizeof *excepted);
+    for (size_t i = 0; i < anchor->under.count; i++)
+        excepted[anchor->under.items[i].rule] |= anchor->under.items[i].except;
+    uint8_t effects = 0;
+    for (size_t i = 0; i < root->under.count; i++)
+        effects |= excepted[root->under.items[i].rule] ? 0 : root->under.items[i].effects;
+    return effects;
+}
+
+static void lower_node(image *out, pg_hint *hints, const trie_node *root, const trie_node *at) {
     pg_path_node row = {.effects = at->effects};
+    if (at->index > PATH_ROOT && at->index < PATH_ANYWHERE)
+        row.root_effects = unexcepted_effects(out, root, at);
     VECTOR(pg_edge) edges = {0}, wild = {0};
     for (size_t i = 0; i < at->children.count; i++) {
         const trie_node *child = at->children.items[i];
@@ -132,9 +155,9 @@ static void lower_node(image *out, pg_hint *hints, const trie_node *at) {
         row.under_effects |= at->under.items[i].effects;
     row.edges = STORE_LIST(out, TABLE_EDGES, edges);
     row.wild = STORE_LIST(out, TABLE_EDGES, wild);
-    row.here = STORE_LIST(out, TABLE_MARKS, at->here);
-    row.under = STORE_LIST(out, TABLE_MARKS, at->under);
-    row.below = STORE_LIST(out, TABLE_MARKS, at->below);
+    row.here = store_marks(out, at->here);
+    row.under = store_marks(out, at->under);
+    row.below = store_marks(out, at->below);
     out->head.path_effects |= row.effects;
     add_row(out, TABLE_PATH_NODES, &row, at->path);
 }
@@ -162,7 +185,7 @@ void lower_paths(image *out) {
         out->head.hint_mask = 2 * out->head.hint_mask + 1;
     pg_hint *hints = allocate(out->head.hint_mask + 1, sizeof *hints);
     for (size_t i = 0; i < paths.nodes.count; i++)
-        lower_node(out, hints, paths.nodes.items[i]);
+        lower_node(out, hints, paths.nodes.items[PATH_ROOT], paths.nodes.items[i]);
     for (size_t i = 0; i <= out->head.hint_mask; i++)
         add_row(out, TABLE_HINTS, &hints[i], NULL);
 }

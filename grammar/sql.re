@@ -27,11 +27,35 @@ static const char *end_of_comment(const char *at, bool nests) {
     return at;
 }
 
+/* The first of two bytes, or the NUL. */
+INLINE const char *next_of(const char *at, char one, char other) {
+    for (;; at += BLOCK) {
+        block bytes = load_block(at);
+        unsigned found = marked((bytes == (signed char)one) | (bytes == (signed char)other) | (bytes == 0));
+        if (found)
+            return at + first_mark(found);
+    }
+}
+
+INLINE const char *end_of_word(const char *at) {
+    for (;; at += BLOCK) {
+        block bytes = load_block(at);
+        block digits = (block)((unsigned_block)bytes + (INT8_MAX - '9')) > INT8_MAX - 10;
+        unsigned others = marked(capitals_of(bytes & ~32) | digits | (bytes == '_') | bytes) ^ 0xffff;
+        if (others)
+            return at + first_mark(others);
+    }
+}
+
 /* `at` is just past the opening quote. A doubled closing quote stands for itself. */
 static sql_token quoted(sql_lexer *lexer, const char *at, char quote, bool escapes, sql_token token) {
     const char *body = at;
-    for (; *at != '\0' && (*at != quote || at[1] == quote); at++)
-        at += *at == quote || (escapes && *at == '\\' && at[1] != '\0');
+    for (;; at += 2) {
+        at = next_of(at, quote, escapes ? '\\' : quote);
+        if (*at == '\0' || (*at == quote && at[1] != quote))
+            break;
+        at -= at[1] == '\0';
+    }
     lexer->body = text_between(body, at);
     lexer->cursor = at + (*at != '\0');
     return token;
@@ -47,78 +71,19 @@ static sql_token dollar_quoted(sql_lexer *lexer, const char *body) {
     return SQL_STRING;
 }
 
-/* Apart from the other tokens, and in one letter case, the keywords need a third of the code. */
-static sql_token keyword_of(value word) {
-    char lower[BLOCK + 1] = {0};
-    if (word.length > BLOCK)
-        return SQL_NAME;
-    store_block(lower, lowered(load_block(word.text)));
-    lower[word.length] = '\0';
-    const char *at = lower, *marker;
-    sql_token keyword;
-    do {
-        /*!re2c
-            "true"                  { keyword = SQL_TRUE; break; }
-            "false"                 { keyword = SQL_FALSE; break; }
-            "null"                  { keyword = SQL_NULL; break; }
-            "not"                   { keyword = SQL_NOT; break; }
-            "is"                    { keyword = SQL_IS; break; }
-            "i"? "like"             { keyword = SQL_LIKE; break; }
-            "and"                   { keyword = SQL_AND; break; }
-            "or"                    { keyword = SQL_OR; break; }
-            "returning" | "order" | "limit" { keyword = SQL_AFTER_FILTER; break; }
-            "alter"                 { keyword = SQL_ALTER; break; }
-            "analy" [sz] "e"      { keyword = SQL_ANALYZE; break; }
-            "as"                    { keyword = SQL_AS; break; }
-            "begin"                 { keyword = SQL_BEGIN; break; }
-            "then" | "else"         { keyword = SQL_BRANCH; break; }
-            "cascade"               { keyword = SQL_CASCADE; break; }
-            "case"                  { keyword = SQL_CASE; break; }
-            "copy"                  { keyword = SQL_COPY; break; }
-            "create"                { keyword = SQL_CREATE; break; }
-            "database" | "schema" | "keyspace" | "owned" { keyword = SQL_DATABASE; break; }
-            "delete"                { keyword = SQL_DELETE; break; }
-            "do"                    { keyword = SQL_DO; break; }
-            "drop"                  { keyword = SQL_DROP; break; }
-            "end"                   { keyword = SQL_END_BLOCK; break; }
-            "execute" | "prepare"   { keyword = SQL_EXECUTE; break; }
-            "exists"                { keyword = SQL_EXISTS; break; }
-            "explain"               { keyword = SQL_EXPLAIN; break; }
-            "from"                  { keyword = SQL_FROM; break; }
-            "grant" | "revoke"      { keyword = SQL_GRANT; break; }
-            "if"                    { keyword = SQL_IF; break; }
-            "join"                  { keyword = SQL_JOIN; break; }
-            "loop" | "while" | "repeat" { keyword = SQL_LOOP; break; }
-            "merge"                 { keyword = SQL_MERGE; break; }
-            "program"               { keyword = SQL_PROGRAM; break; }
-            "constraint" | "index" | "key" | "primary" | "foreign" | "check" | "default"
-                | "identity" | "expression" { keyword = SQL_PROPERTY; break; }
-            "infile" | "load_file" | "readfile" | "pg_read_file" { keyword = SQL_READS_FILE; break; }
-            "replace"               { keyword = SQL_REPLACE; break; }
-            "function" | "procedure" | "trigger" | "rule" | "event" | "definer" { keyword = SQL_ROUTINE; break; }
-            "set"                   { keyword = SQL_SET; break; }
-            "stdin"                 { keyword = SQL_STDIN; break; }
-            "table" "s"?            { keyword = SQL_TABLE; break; }
-            "temp" "orary"? | "pg_temp" { keyword = SQL_TEMPORARY; break; }
-            "to"                    { keyword = SQL_TO; break; }
-            "truncate"              { keyword = SQL_TRUNCATE; break; }
-            "type" | "domain" | "extension" { keyword = SQL_TYPE; break; }
-            "update"                { keyword = SQL_UPDATE; break; }
-            "where"                 { keyword = SQL_WHERE; break; }
-            "outfile" | "dumpfile" | "writefile" { keyword = SQL_WRITES_FILE; break; }
-            *                       { return SQL_NAME; }
-        */
-    } while (0);
-    return *at ? SQL_NAME : keyword;
-}
-
 APART bool at_delimiter(const sql_lexer *lexer) {
     return strncmp(lexer->start, lexer->delimiter.text, lexer->delimiter.length) == 0;
 }
 
 #define TOKEN(token) { lexer->cursor = at; lexer->body = text_between(lexer->start, at); return token; }
 
-sql_token pg_lex_sql(sql_lexer *lexer) {
+static sql_token lex_word(sql_lexer *lexer, const char *start) {
+    const char *end = lexer->cursor = end_of_word(start);
+    lexer->body = text_between(start, end);
+    return pg_sql_keyword(start, (size_t)(end - start));
+}
+
+APART sql_token lex_any_token(sql_lexer *lexer) {
     const char *at = lexer->cursor, *marker;
     bool mysql = lexer->dialect == LANGUAGE_MYSQL, postgres = lexer->dialect == LANGUAGE_POSTGRES;
     for (;;) {
@@ -172,13 +137,24 @@ sql_token pg_lex_sql(sql_lexer *lexer) {
             [0-9]+ ("." [0-9]+)?    { TOKEN(SQL_NUMBER) }
 
             'vacuum into'           { TOKEN(SQL_WRITES_FILE) }
-            word                    { TOKEN(keyword_of(text_between(lexer->start, at))) }
+            letter                  { return lex_word(lexer, lexer->start); }
 
             // Placeholders stand for names and values that are not known here.
             "?" | "$" [0-9]+ | "%" [sIL] { TOKEN(SQL_NAME) }
             *                       { TOKEN(SQL_OPERATOR) }
         */
     }
+}
+
+/* The commonest tokens come first. E'...' and VACUUM INTO are more than words. */
+sql_token pg_lex_sql(sql_lexer *lexer) {
+    if (lexer->delimiter.length > 0)
+        return lex_any_token(lexer);
+    const char *at = lexer->start = lexer->cursor += *lexer->cursor == ' ';
+    char letter = (char)(*at++ | 32);
+    if (letter >= 'a' && letter <= 'z' && letter != 'e' && letter != 'v')
+        return lex_word(lexer, lexer->start);
+    return lex_any_token(lexer);
 }
 
 #define COMMAND(command) { lexer->cursor = at; return command; }

@@ -105,6 +105,7 @@ typedef struct {
     pg_name glob;
     uint8_t role;
     uint8_t end; /* of the glob */
+    uint8_t shortest; /* no shorter name fits it */
 } pg_setting;
 
 enum {
@@ -137,6 +138,7 @@ typedef struct {
     uint32_t rule;
     uint8_t effects;
     bool except;
+    uint8_t objects; /* the effects of this and the later rows that are no exceptions */
 } pg_mark;
 
 /* A row of a list: a child of a path node, under its whole component glob. */
@@ -169,6 +171,7 @@ typedef struct {
     uint32_t initials; /* the PG_FIRST_END of each name that a child could fit */
     uint8_t effects;   /* of all marks at and below this node, exceptions too */
     uint8_t under_effects;
+    uint8_t root_effects; /* of the root's `under` marks that this node's do not except */
     bool unhinted; /* some wild child has no plain end */
 } pg_path_node;
 

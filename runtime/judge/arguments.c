@@ -185,7 +185,7 @@ static bool read_named_option(reader *r, value word, bool is_long) {
 
 /* In a bundle, values are the words that follow; in a cluster, the first is the rest of the word.
  */
-static void read_letters(reader *r, value word, bool is_bundle) {
+INLINE void read_letters(reader *r, value word, bool is_bundle) {
     for (uint32_t i = is_bundle ? 0 : 1; i < word.length; i++) {
         const pg_key *key = find_letter(r, word.text[i]);
         r->after_unlisted = !key;
@@ -196,6 +196,17 @@ static void read_letters(reader *r, value word, bool is_bundle) {
         if (!is_bundle || r->call->rest)
             return;
     }
+}
+
+APART void read_bundle(reader *r) {
+    read_letters(r, r->words[r->next++], true);
+}
+
+INLINE void read_cluster(reader *r, value word) {
+    if (r->call->command->flags & (COMMAND_HAS_OPTIONS | COMMAND_INHERITS_OPTIONS))
+        read_letters(r, word, false);
+    else
+        r->after_unlisted = true;
 }
 
 static bool read_subcommand(reader *r, value word) {
@@ -287,7 +298,7 @@ static bool read_dashed_word(reader *r, value word) {
     bool may_be_named = is_long || has_style(r->call, STYLE_SINGLE_DASH) ||
                         (word.length > 2 && (r->call->command->flags & COMMAND_HAS_DASH_WORDS));
     if (!may_be_named || !read_named_option(r, word, is_long))
-        read_letters(r, word, false);
+        read_cluster(r, word);
     return true;
 }
 
@@ -332,7 +343,7 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
         r.next = 1;
         take_rest(&r, ROLE_FIND_EXPRESSION, words[0]);
     } else if (count && has_style(call, STYLE_BUNDLED) && byte_at(words[0], 0) != '-') {
-        read_letters(&r, words[r.next++], true);
+        read_bundle(&r);
     }
     while (r.next < count)
         read_word(&r, words[r.next++]);

@@ -48,7 +48,7 @@ bool pg_fits(const pg_policy *policy, pg_name name, value text) {
 pg_role pg_setting_role(const pg_policy *policy, uint32_t settings, value name) {
     uint64_t ends = ends_of(name) | 1 << PG_ANY_END;
     for (const pg_setting *row = &policy->settings[settings]; row->glob; row++)
-        if ((ends >> row->end & 1) && pg_fits(policy, row->glob, name))
+        if ((ends >> row->end & 1) && name.length >= row->shortest && pg_fits(policy, row->glob, name))
             return (pg_role)row->role;
     return ROLE_TEXT;
 }

@@ -4,7 +4,7 @@
  * if it holds for all that the pattern matches. */
 #include "paths.h"
 
-enum { MAX_FLOATING = 48, MAX_MARKS = 24, AIMED_PREFIX = 3 };
+enum { MAX_FLOATING = 48, MAX_LISTS = 32, MAX_MARKS = 24, AIMED_PREFIX = 3 };
 
 typedef enum {
     CERTAIN = 1, /* all that the path stands for gets here */
@@ -18,6 +18,12 @@ typedef struct {
     unsigned how;
 } position;
 
+/* A list of marks that the path has come to. */
+typedef struct {
+    uint32_t list;
+    unsigned arrived;
+} reached;
+
 typedef struct {
     judge *j;
     const pg_policy *policy;
@@ -26,7 +32,10 @@ typedef struct {
     const char *word;
     uint32_t flags; /* of the path */
     unsigned effects, how;
-    uint32_t count, floating_count;
+    unsigned objections; /* the effects to which some rule in the lists objects */
+    unsigned root_effects; /* those for which the rules on every path still count */
+    uint32_t count, list_count, floating_count;
+    reached lists[MAX_LISTS]; /* not yet among the marks */
     pg_mark marks[MAX_MARKS];
     position floating[MAX_FLOATING];
 } matcher;
@@ -39,27 +48,39 @@ INLINE bool concerns(const matcher *m, uint32_t node) {
     return (m->nodes[node].effects & m->effects) != 0;
 }
 
-APART void collect(matcher *m, uint32_t list, unsigned arrived) {
-    for (const pg_mark *mark = &m->policy->marks[list]; mark->rule; mark++) {
-        if (!(mark->effects & m->effects) || (mark->except && !(arrived & CERTAIN)))
+static void collect_list(matcher *m, reached from) {
+    for (const pg_mark *mark = &m->policy->marks[from.list]; mark->rule; mark++) {
+        if (!(mark->effects & m->effects) || (mark->except && !(from.arrived & CERTAIN)) ||
+            merge_mark(m->marks, m->count, *mark))
             continue;
-        pg_mark *known = m->marks, *end = known + m->count;
-        while (known != end && known->rule != mark->rule)
-            known++;
-        if (known != end)
-            known->except |= mark->except;
-        else if (m->count < MAX_MARKS)
+        if (m->count < MAX_MARKS)
             m->marks[m->count++] = *mark;
         else
             pg_settle_marks(m->j, mark, 1, m->word);
     }
 }
 
+APART void collect_lists(matcher *m) {
+    for (uint32_t i = 0; i < m->list_count; i++)
+        collect_list(m, m->lists[i]);
+    m->list_count = 0;
+}
+
+/* Most paths meet only exceptions, so the lists are read once some rule objects. */
+INLINE void collect(matcher *m, uint32_t list, unsigned arrived) {
+    m->objections |= m->policy->marks[list].objects;
+    m->lists[m->list_count++] = (reached){list, arrived};
+    if (m->list_count == MAX_LISTS)
+        collect_lists(m);
+}
+
 static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived);
 
 INLINE void follow_key(matcher *m, uint32_t scope_id, const char *name, size_t length,
                        const char *end, unsigned arrived) {
-    const pg_key *key = pg_find_key(m->policy, scope_id, name, length);
+    const pg_key *key = length <= PG_SHORT_NAME
+                            ? find_short_key(m->policy, scope_id, load_eight(name), length)
+                            : pg_find_key(m->policy, scope_id, name, length);
     if (key)
         visit(m, key->target, end, arrived);
 }
@@ -196,13 +217,6 @@ APART void visit_children(matcher *m, uint32_t node, const char *at, unsigned ar
     while ((arrived & FLOATS) && at < m->end);
 }
 
-/* The same for the node that every path floats through. */
-INLINE void visit_anywhere(matcher *m, const char *at) {
-    do
-        at = step(m, PATH_ANYWHERE, at, CERTAIN, true);
-    while (at < m->end);
-}
-
 /* Whether the component after `at` begins as some child does, or is a pattern. */
 INLINE bool may_go_on(const matcher *m, const pg_path_node *node, const char *at,
                       unsigned arrived) {
@@ -210,30 +224,46 @@ INLINE bool may_go_on(const matcher *m, const pg_path_node *node, const char *at
                            (m->flags & VALUE_PATTERN));
 }
 
-INLINE void enter(matcher *m, uint32_t id, const char *at, unsigned arrived) {
-    const pg_path_node *node = &m->nodes[id];
+/* The path ends at the node. */
+INLINE void arrive(matcher *m, const pg_path_node *node, unsigned arrived) {
+    if (node->here)
+        collect(m, node->here, arrived);
+    if ((m->how & PATH_TREE) && !(arrived & FLOATS))
+        collect(m, node->below, 0);
+}
+
+/* `under` is the effects for which the node's marks on all below it count. Returns whether the path
+ * goes on to the node's children. */
+INLINE bool enter(matcher *m, const pg_path_node *node, const char *at, unsigned arrived,
+                  unsigned under) {
     if (!(node->effects & m->effects))
-        return;
+        return false;
     if (node->deep)
         enter_floating(m, (position){at, node->deep, arrived | FLOATS});
     if (at >= m->end) {
-        if (node->here)
-            collect(m, node->here, arrived);
-        if ((m->how & PATH_TREE) && !(arrived & FLOATS))
-            collect(m, node->below, 0);
-        return;
+        arrive(m, node, arrived);
+        return false;
     }
-    if ((node->under_effects & m->effects) && !(id == PATH_ROOT && (m->how & PATH_BY_NAME)))
+    if (under & m->effects)
         collect(m, node->under, arrived);
-    if (__builtin_constant_p(id) && id == PATH_ANYWHERE && !node->unhinted &&
-        !(m->flags & VALUE_PATTERN))
-        visit_anywhere(m, at);
-    else if (may_go_on(m, node, at, arrived))
-        visit_children(m, id, at, arrived);
+    return may_go_on(m, node, at, arrived);
 }
 
 static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived) {
-    enter(m, id, at, arrived);
+    if (enter(m, &m->nodes[id], at, arrived, m->nodes[id].under_effects))
+        visit_children(m, id, at, arrived);
+}
+
+/* Every path floats through this node, so its loop is a copy that knows the usual case. */
+INLINE void visit_anywhere(matcher *m, const char *at) {
+    const pg_path_node *node = &m->nodes[PATH_ANYWHERE];
+    if (!enter(m, node, at, CERTAIN | FLOATS, node->under_effects))
+        return;
+    if (node->unhinted || (m->flags & VALUE_PATTERN))
+        visit_children(m, PATH_ANYWHERE, at, CERTAIN | FLOATS);
+    else
+        while ((at = step(m, PATH_ANYWHERE, at, CERTAIN, true)) < m->end)
+            ;
 }
 
 /* A pattern may stand for the anchor's own components: /home/d?v. Returns where the anchor ends in
@@ -264,12 +294,18 @@ APART void approach_anchor(matcher *m, uint32_t anchor, value folder) {
 
 /* Returns whether the path is plainly at or below the anchor. */
 INLINE bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
-    bool inside = is_within(path_of(m), folder);
-    if (inside)
-        enter(m, anchor, m->start + (folder.length > 1 ? folder.length : 0), CERTAIN);
-    else if ((m->how & PATH_TREE) || (m->flags & VALUE_PATTERN))
-        approach_anchor(m, anchor, folder);
-    return inside;
+    const pg_path_node *node = &m->nodes[anchor];
+    if (!is_within(path_of(m), folder)) {
+        if ((m->how & PATH_TREE) || (m->flags & VALUE_PATTERN))
+            approach_anchor(m, anchor, folder);
+        return false;
+    }
+    const char *at = m->start + (folder.length > 1 ? folder.length : 0);
+    if (at < m->end)
+        m->root_effects &= node->root_effects;
+    if (enter(m, node, at, CERTAIN, node->under_effects))
+        visit_children(m, anchor, at, CERTAIN);
+    return true;
 }
 
 /* Tries the path's last name on the node and on every node below it. */
@@ -323,17 +359,19 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
     m.flags = path.flags;
     m.effects = effects;
     m.how = how;
-    m.count = m.floating_count = 0;
+    m.objections = m.count = m.list_count = m.floating_count = 0;
     if (path.text[0] == '/') {
         m.start = path.text;
         m.end = path.text + (path.length > 1 ? path.length : 0); /* the root has no components */
+        m.root_effects = how & PATH_BY_NAME ? 0 : m.nodes[PATH_ROOT].under_effects;
         /* From the most particular anchor to the least, as the first of equal rules is reported. */
         bool inside = visit_anchor(&m, PATH_WORKTREE, at->worktree);
-        enter(&m, PATH_ANYWHERE, m.start + (inside ? at->worktree.length : 0), CERTAIN | FLOATS);
+        visit_anywhere(&m, m.start + (inside ? at->worktree.length : 0));
         visit_anchor(&m, PATH_HOME, at->home);
         if (!inside && concerns(&m, PATH_SCRATCH))
             visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path_of(&m), at));
-        enter(&m, PATH_ROOT, m.start, CERTAIN);
+        if (enter(&m, &m.nodes[PATH_ROOT], m.start, CERTAIN, m.root_effects))
+            visit_children(&m, PATH_ROOT, m.start, CERTAIN);
         if ((m.flags & VALUE_FOUND) && m.end > m.start)
             seek_found(&m, at);
     } else {
@@ -341,9 +379,8 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
         m.end = m.start + 1 + path.length;
         visit(&m, PATH_ANYWHERE, m.start, CERTAIN | FLOATS);
     }
-    for (uint32_t i = 0; i < m.count; i++)
-        if (!m.marks[i].except) {
-            pg_settle_marks(j, m.marks, m.count, m.word);
-            return;
-        }
+    if (m.objections & effects) {
+        collect_lists(&m);
+        pg_settle_marks(j, m.marks, m.count, word);
+    }
 }

@@ -22,7 +22,7 @@ typedef struct {
 static void read_statements(sql *s);
 static void read_clauses(sql *s);
 
-static void advance(sql *s) {
+INLINE void advance(sql *s) {
     s->token = pg_lex_sql(&s->lexer);
 }
 
@@ -33,11 +33,11 @@ static bool accept(sql *s, sql_token token) {
     return true;
 }
 
-static bool at_statement_end(const sql *s) {
+INLINE bool at_statement_end(const sql *s) {
     return s->token <= SQL_BACKSLASH;
 }
 
-static bool at_clause_end(const sql *s) {
+INLINE bool at_clause_end(const sql *s) {
     return at_statement_end(s) || s->token == SQL_CLOSE;
 }
 
@@ -340,8 +340,9 @@ static void read_verb(sql *s, sql_token verb) {
 }
 
 static bool may_precede_statement(sql_token token) {
-    return token == SQL_OPEN || token == SQL_BEGIN || token == SQL_BRANCH || token == SQL_LOOP ||
-           token == SQL_AS || token == SQL_EXPLAIN;
+    const uint64_t tokens = 1ull << SQL_OPEN | 1ull << SQL_BEGIN | 1ull << SQL_BRANCH |
+                            1ull << SQL_LOOP | 1ull << SQL_AS | 1ull << SQL_EXPLAIN;
+    return tokens >> token & 1;
 }
 
 /* Reads up to the end of the statement or of the enclosing parenthesis. */
@@ -350,7 +351,10 @@ static void read_clauses(sql *s) {
         sql_token token = s->token;
         if (token == SQL_STRING && s->first_string.length == 0)
             s->first_string = s->lexer.body;
-        step(s);
+        if (token == SQL_OPEN)
+            step(s);
+        else
+            advance(s);
         if (token == SQL_READS_FILE || token == SQL_WRITES_FILE)
             read_file_name(s, token == SQL_READS_FILE ? ROLE_READ : ROLE_WRITE);
         else if (may_begin && token > SQL_NAME)
@@ -393,7 +397,11 @@ static void read_statements(sql *s) {
 }
 
 void pg_read_sql(judge *j, pg_language dialect, value code) {
-    sql s = {.judge = j, .first_string = EMPTY_VALUE};
+    sql s; /* its list is too long to clear */
+    s.judge = j;
+    s.depth = s.quoted_levels = 0;
+    s.first_string = EMPTY_VALUE;
+    s.temporary_count = 0;
     s.lexer = (sql_lexer){.cursor = code.text, .dialect = dialect};
     read_statements(&s);
 }
