@@ -163,6 +163,8 @@ static void emit_head(emitter *out) {
                       table_layouts[id].name);
     for (size_t i = 0; i < FINDING_COUNT; i++)
         append_format(&out->code, "    .findings[%s] = %u,\n", findings[i], head->findings[i]);
+    append_format(&out->code, "    .variable_ends = 0x%" PRIx64 ",\n    .endless_variable = %u,\n",
+                  head->variable_ends, head->endless_variable);
     append_format(&out->code,
                   "    .variable_globs = %u,\n    .hosts = %u,\n    .tools = %u,\n"
                   "    .digest = %u,\n    .path_effects = 0x%x,\n"

@@ -48,7 +48,7 @@ const table_layout table_layouts[TABLE_COUNT] = {
                                 FIELD(mark.effects, BITS), NUMBER(mark.except)),
 #undef ROW
 #define ROW pg_setting
-    [TABLE_SETTINGS] = LAYOUT(settings, FIELD(glob, NAME), FIELD(role, ROLE), NUMBER(end), NUMBER(shortest)),
+    [TABLE_SETTINGS] = LAYOUT(settings, FIELD(glob, NAME), FIELD(role, ROLE), NUMBER(end)),
 #undef ROW
 #define ROW pg_form
     [TABLE_FORMS] =

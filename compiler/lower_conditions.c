@@ -76,14 +76,6 @@ pg_condition lower_condition(image *out, const condition *when) {
     return (pg_condition){STORE_LIST(out, TABLE_TERMS, terms), needs};
 }
 
-static uint8_t shortest_fit(const char *glob) {
-    uint8_t length = 0;
-    for (; *glob && !strchr("[\\", *glob); glob++)
-        length += *glob != '*';
-    return length;
-}
-
 pg_setting lower_setting(image *out, const setting *row) {
-    return (pg_setting){store_name(out, row->name), (uint8_t)row->role, end_of(row->name),
-                        shortest_fit(row->name)};
+    return (pg_setting){store_name(out, row->name), (uint8_t)row->role, end_of(row->name)};
 }

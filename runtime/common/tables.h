@@ -105,7 +105,6 @@ typedef struct {
     pg_name glob;
     uint8_t role;
     uint8_t end; /* of the glob */
-    uint8_t shortest; /* no shorter name fits it */
 } pg_setting;
 
 enum {
@@ -152,12 +151,13 @@ enum { PATH_NONE, PATH_ROOT, PATH_HOME, PATH_WORKTREE, PATH_SCRATCH, PATH_ANYWHE
 
 /* Most names fit no child of a node, and a hint says so without hashing the name. A child sets the
  * bit for its length, at most 31, in the row that pg_hint_row (hash.h) gives for its last two
- * bytes, which may include the slash before it, or, if it is a prefix, its first two. A wild child
- * sets HINT_WILD by whichever end is plain. */
+ * bytes, which may include the slash before it, or, if it is a prefix, its first two. A prefix or
+ * suffix sets it again among the `names` for the two bytes beside its star. A wild child sets
+ * HINT_WILD by whichever end is plain. */
 typedef struct {
     uint32_t names, affixes;
 } pg_hint;
-typedef enum { HINT_HEAD, HINT_TAIL } pg_hint_end;
+typedef enum { HINT_HEAD, HINT_TAIL, HINT_INNER } pg_hint_end;
 enum { HINT_WILD = 1, PG_SHORTEST_AFFIX = 2, PG_LONGEST_AFFIX = 31 };
 
 typedef struct {
@@ -216,6 +216,8 @@ struct pg_policy {
     uint32_t
         findings[FINDING_COUNT]; /* matches, without conditions, of rules that name no command */
     uint32_t variable_globs;     /* settings: the variables that KEY_VARIABLE does not reach */
+    uint64_t variable_ends;      /* of those globs */
+    uint32_t endless_variable;   /* the shortest name that one without a plain end could fit */
     uint32_t hosts, tools;       /* name_marks */
     uint32_t digest;             /* in `prose` */
     uint8_t path_effects;        /* of all path rules */

@@ -17,7 +17,7 @@ INLINE void add_argument(invocation *call, value text, argument_kind kind, unsig
                          unsigned bit) {
     call->arguments[call->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint8_t)bit};
     if (kind == ARGUMENT_OPTION)
-        call->has_early_roles |= role > ROLE_TEXT;
+        call->option_roles |= ROLE_BIT(role);
     else
         call->ends |= ends_of(text);
 }
@@ -312,24 +312,39 @@ static void read_word(reader *r, value word) {
     r->after_unlisted = false;
 }
 
+INLINE pg_role role_at(const pg_form *form, const uint8_t *roles, uint32_t index, uint32_t total) {
+    uint32_t count = form->role_count;
+    count -= count && ROLE_TAKES_REST(roles[count - 1]);
+    if (form->repeated >= count || index < form->repeated)
+        return index < count ? (pg_role)roles[index] : ROLE_GUESS;
+    bool is_late = total - index < count - form->repeated;
+    return (pg_role)roles[is_late ? count - (total - index) : form->repeated];
+}
+
 static void assign_roles(const pg_policy *policy, invocation *call) {
     const pg_form *form = call->form;
     const uint8_t *roles = &policy->roles[form->roles];
-    uint32_t count = form->role_count - (ROLE_TAKES_REST(last_role(policy, form)) ? 1u : 0u);
-    uint32_t index = 0, total = call->operands;
-    for (argument *a = call->arguments + call->first; index < total; a++) {
+    bool alike = form->role_count == 1 && form->repeated == 0 && !ROLE_TAKES_REST(roles[0]);
+    argument *a = call->arguments + call->first;
+    for (uint32_t index = 0; index < call->operands; a++) {
         if (a->kind != ARGUMENT_OPERAND)
             continue;
-        if (form->repeated >= count || index < form->repeated)
-            a->role = index < count ? roles[index] : ROLE_GUESS;
-        else if (total - index < count - form->repeated)
-            a->role = roles[count - (total - index)];
-        else
-            a->role = roles[form->repeated];
-        call->has_operand_roles |= a->role > ROLE_TEXT;
-        call->has_early_roles |= a->role == ROLE_FILE_FILTER || a->role == ROLE_CHDIR;
+        a->role = alike ? roles[0] : (uint8_t)role_at(form, roles, index, call->operands);
+        call->operand_roles |= ROLE_BIT(a->role);
         index++;
     }
+}
+
+/* Rules see the wrapped words as operands too: "uv run pytest". */
+static void add_rest(invocation *call) {
+    argument *a = call->arguments + call->count;
+    const value *end = call->rest + call->rest_count;
+    call->count += call->rest_count;
+    call->operands += call->rest_count;
+    for (const value *word = call->rest; word < end; word++)
+        *a++ = (argument){*word, ARGUMENT_OPERAND, ROLE_FLAG, 0};
+    for (const value *word = call->rest; has_rules(call->command) && word < end; word++)
+        call->ends |= ends_of(*word);
 }
 
 void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t count) {
@@ -351,10 +366,8 @@ void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t 
         call->form = choose_form(j, call);
     if (call->operands)
         assign_roles(policy, call);
-    /* Rules see the wrapped words as operands too: "uv run pytest". */
-    for (uint32_t i = 0; i < call->rest_count; i++)
-        add_argument(call, call->rest[i], ARGUMENT_OPERAND, ROLE_FLAG, 0);
-    call->operands += call->rest_count;
+    if (call->rest)
+        add_rest(call);
 }
 
 word_list pg_arguments_in(judge *j, const invocation *call, pg_role role) {

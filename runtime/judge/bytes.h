@@ -1,7 +1,7 @@
 /* Comparing, copying and searching the judge's texts, a block at a time. A call to the C library
  * costs more than a whole word does here.
  *
- * All but copy_exactly may read up to BLOCK bytes past a text. value.h says why they can. */
+ * All but the two `exactly` may read up to BLOCK bytes past a text. value.h says why they can. */
 #ifndef PG_BYTES_H
 #define PG_BYTES_H
 
@@ -73,6 +73,16 @@ INLINE char *copy_exactly(char *to, const char *from, size_t length) {
         }
     }
     return to;
+}
+
+/* Reads no byte past the texts. */
+INLINE bool same_exactly(const char *a, const char *b, size_t length) {
+    if (length < 8)
+        return !memcmp(a, b, length);
+    for (size_t at = 0; at < length - 8; at += 8)
+        if (load_eight(a + at) != load_eight(b + at))
+            return false;
+    return load_eight(a + length - 8) == load_eight(b + length - 8);
 }
 
 /* The index of the byte at or after `from`, or else the length. */

@@ -43,15 +43,21 @@ APART void note_wildcards(expansion *e, value text, bool quoted) {
     e->globbing |= !quoted && (bracket || pg_has_wildcard(text));
 }
 
-static void add_text(expansion *e, value text, bool quoted) {
+INLINE void put_text(expansion *e, value text, bool quoted) {
     if (quoted && e->mode == EXPAND_PATTERN)
         add_escaped(e, text);
-    else
+    else if (e->field.value.length)
         pg_append(e->j, &e->field, text);
+    else
+        begin_text(&e->field, text);
     e->present |= quoted;
     e->setup = (text.flags & VALUE_SETUP) != 0;
     if (e->mode == EXPAND_FIELDS && may_be_glob(text))
         note_wildcards(e, text, quoted);
+}
+
+static void add_text(expansion *e, value text, bool quoted) {
+    put_text(e, text, quoted);
 }
 
 value pg_field_separators(judge *j) {
@@ -148,7 +154,7 @@ static void add_unquoted(expansion *e, value text, bool in_operand) {
         add_text(e, text, false);
 }
 
-static void add_with_tildes(expansion *e, value text, bool first, bool last, bool in_operand) {
+APART void add_with_tildes(expansion *e, value text, bool first, bool last, bool in_operand) {
     uint32_t done = 0;
     if (first && !in_operand)
         e->assigns = looks_assigned(e, text);
@@ -172,7 +178,7 @@ static void add_with_tildes(expansion *e, value text, bool first, bool last, boo
     add_unquoted(e, after(text, done), in_operand);
 }
 
-static void add_substitution(expansion *e, const sh_part *part) {
+APART void add_substitution(expansion *e, const sh_part *part) {
     judge *j = e->j;
     switch (part->kind) {
     case PART_COMMAND:
@@ -201,25 +207,47 @@ static value text_of(const sh_word *word, const char *text, uint32_t length) {
     return word->flags & WORD_UNKNOWN ? pg_value(text, length) : (value){text, length, 0};
 }
 
-static void add_word(expansion *e, const sh_word *word, bool in_operand) {
-    sh_part only = {
-        .text = word->text, .length = word->length, .quoted = word->flags & WORD_QUOTED};
-    const sh_part *first = word->parts ? word->parts : &only;
+/* Most parameters are a name alone, and hold one value. */
+INLINE void add_parameter(expansion *e, const sh_part *part) {
+    if (part->op != OP_NONE || part->subscript || part->text[0] <= '@') {
+        pg_add_parameter(e, part);
+        return;
+    }
+    variable list = pg_read_variable(e->j, (value){part->text, part->length, 0});
+    value item = list.count == 1 ? list.items[0] : pg_element(e->j, list, 0);
+    if (item.text || part->quoted || e->mode != EXPAND_FIELDS)
+        pg_add_result(e, item.text ? item : EMPTY_VALUE, part->quoted);
+}
+
+static void add_parts(expansion *e, const sh_word *word, const sh_part *first, bool in_operand) {
     for (const sh_part *part = first; part; part = part->next) {
         if (part->kind == PART_PARAMETER) {
-            pg_add_parameter(e, part);
+            add_parameter(e, part);
         } else if (part->kind != PART_TEXT) {
             add_substitution(e, part);
         } else {
             value text = text_of(word, part->text, part->length);
-            if (part->quoted)
-                add_text(e, text, true);
-            else if (word->flags & WORD_TILDE)
+            if (!part->quoted && (word->flags & WORD_TILDE))
                 add_with_tildes(e, text, part == first, !part->next, in_operand);
+            else if (!part->quoted && in_operand)
+                pg_add_result(e, text, false);
             else
-                add_unquoted(e, text, in_operand);
+                put_text(e, text, part->quoted);
         }
     }
+}
+
+APART void add_whole_word(expansion *e, const sh_word *word, bool in_operand) {
+    sh_part only = {
+        .text = word->text, .length = word->length, .quoted = word->flags & WORD_QUOTED};
+    add_parts(e, word, &only, in_operand);
+}
+
+INLINE void add_word(expansion *e, const sh_word *word, bool in_operand) {
+    if (word->parts)
+        add_parts(e, word, word->parts, in_operand);
+    else
+        add_whole_word(e, word, in_operand);
 }
 
 void pg_add_operand(expansion *e, const sh_word *operand) {
@@ -238,17 +266,20 @@ static bool has_stray_dollar(const sh_word *word) {
     return false;
 }
 
-static void expand_fields(expansion *e, const sh_word *word) {
+INLINE void expand_one(expansion *e, const sh_word *word) {
+    e->unsplit = has_stray_dollar(word) && pg_choose(e->j, 2) == 1;
+    add_word(e, word, false);
+    pg_end_field(e);
+}
+
+APART void expand_fields(expansion *e, const sh_word *word) {
     judge *j = e->j;
     const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
     if (copies && (j->state->options & SHELL_NO_BRACES) && pg_choose(j, 2) == 1)
         copies = NULL;
     e->never_assigns |= copies != NULL;
-    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
-        e->unsplit = has_stray_dollar(one) && pg_choose(j, 2) == 1;
-        add_word(e, one, false);
-        pg_end_field(e);
-    }
+    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL)
+        expand_one(e, one);
 }
 
 /* ~/name, where the command has not set HOME. A later ~ in such a word is plain text. */
@@ -269,7 +300,10 @@ void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
         return;
     }
     expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
-    expand_fields(&e, word);
+    if (word->flags & WORD_BRACE)
+        expand_fields(&e, word);
+    else
+        expand_one(&e, word);
 }
 
 void pg_expand_element(judge *j, const sh_word *word, word_list *fields) {

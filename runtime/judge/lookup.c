@@ -48,14 +48,17 @@ bool pg_fits(const pg_policy *policy, pg_name name, value text) {
 pg_role pg_setting_role(const pg_policy *policy, uint32_t settings, value name) {
     uint64_t ends = ends_of(name) | 1 << PG_ANY_END;
     for (const pg_setting *row = &policy->settings[settings]; row->glob; row++)
-        if ((ends >> row->end & 1) && name.length >= row->shortest && pg_fits(policy, row->glob, name))
+        if ((ends >> row->end & 1) && pg_fits(policy, row->glob, name))
             return (pg_role)row->role;
     return ROLE_TEXT;
 }
 
 pg_role pg_variable_role(const pg_policy *policy, value name) {
     const pg_key *key = pg_lookup(policy, KEY_VARIABLE, name);
-    return key ? (pg_role)key->target : pg_setting_role(policy, policy->variable_globs, name);
+    if (key)
+        return (pg_role)key->target;
+    bool may_fit = (ends_of(name) & policy->variable_ends) || name.length >= policy->endless_variable;
+    return may_fit ? pg_setting_role(policy, policy->variable_globs, name) : ROLE_TEXT;
 }
 
 bool pg_is_path_option(const pg_policy *policy, value option) {

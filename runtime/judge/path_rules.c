@@ -78,9 +78,7 @@ static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived);
 
 INLINE void follow_key(matcher *m, uint32_t scope_id, const char *name, size_t length,
                        const char *end, unsigned arrived) {
-    const pg_key *key = length <= PG_SHORT_NAME
-                            ? find_short_key(m->policy, scope_id, load_eight(name), length)
-                            : pg_find_key(m->policy, scope_id, name, length);
+    const pg_key *key = pg_find_key(m->policy, scope_id, name, length);
     if (key)
         visit(m, key->target, end, arrived);
 }
@@ -95,31 +93,47 @@ APART void follow_wild(matcher *m, uint32_t node, value name, const char *end, u
             visit(m, edge->node, end, arrived);
 }
 
-/* The lengths of the children that a component could fit. */
+/* The lengths of the children that a component could fit, by each of its ends. */
 typedef struct {
-    uint32_t names, prefixes, suffixes;
-} candidates;
+    const pg_hint *head, *tail;
+} hint_pair;
 
-INLINE candidates candidates_for(const pg_policy *policy, uint32_t node, const char *name,
-                                 size_t length) {
-    const pg_hint *head = &policy->hints[pg_hint_row(node, HINT_HEAD, name, policy->hint_mask)];
-    const pg_hint *tail =
-        &policy->hints[pg_hint_row(node, HINT_TAIL, name + length - 2, policy->hint_mask)];
-    uint32_t bit = pg_length_bit(length), fitting = 2 * bit - 1;
-    return (candidates){tail->names & bit, head->affixes & fitting, tail->affixes & fitting};
+INLINE hint_pair hints_for(const pg_hint *hints, uint64_t mask, uint32_t node, const char *name,
+                           size_t length) {
+    return (hint_pair){&hints[pg_hint_row(node, HINT_HEAD, name, mask)],
+                       &hints[pg_hint_row(node, HINT_TAIL, name + length - 2, mask)]};
+}
+
+INLINE bool may_be_name(hint_pair hint, size_t length) {
+    return hint.tail->names >> pg_hinted_length(length) & 1;
+}
+
+INLINE bool may_have_affix(hint_pair hint, size_t length) {
+    return (hint.head->affixes | hint.tail->affixes) << (PG_LONGEST_AFFIX - pg_hinted_length(length));
+}
+
+/* Tries the keys of these lengths at one end of the name. An affix is hinted at its other end too. */
+INLINE void follow_affixes(matcher *m, uint32_t node, pg_key_kind kind, uint32_t lengths,
+                           value name, const char *end, unsigned arrived) {
+    for (lengths &= ~(uint32_t)HINT_WILD; lengths; lengths &= lengths - 1) {
+        size_t length = first_mark(lengths);
+        const char *text = kind == KEY_PATH_PREFIX ? name.text : name.text + name.length - length;
+        const char *pair = kind == KEY_PATH_PREFIX ? text + length - 2 : text;
+        size_t row = pg_hint_row(node, HINT_INNER, pair, m->policy->hint_mask);
+        if (m->policy->hints[row].names >> length & 1)
+            follow_key(m, PG_SCOPE(kind, node), text, length, end, arrived);
+    }
 }
 
 APART void follow_globs(matcher *m, uint32_t node, const char *end, size_t length,
                         unsigned arrived) {
-    candidates hint = candidates_for(m->policy, node, end - length, length);
-    const char *name = to_lower_text(m->j, (value){end - length, (uint32_t)length, 0}).text;
-    for (uint32_t left = hint.prefixes & ~(uint32_t)HINT_WILD; left; left &= left - 1)
-        follow_key(m, PG_SCOPE(KEY_PATH_PREFIX, node), name, first_mark(left), end, arrived);
-    for (uint32_t left = hint.suffixes & ~(uint32_t)HINT_WILD; left; left &= left - 1)
-        follow_key(m, PG_SCOPE(KEY_PATH_SUFFIX, node), name + length - first_mark(left),
-                   first_mark(left), end, arrived);
-    if (((hint.prefixes | hint.suffixes) & HINT_WILD) || m->nodes[node].unhinted)
-        follow_wild(m, node, (value){name, (uint32_t)length, 0}, end, arrived);
+    hint_pair hint = hints_for(m->policy->hints, m->policy->hint_mask, node, end - length, length);
+    uint32_t fitting = 2 * pg_length_bit(length) - 1;
+    value name = to_lower_text(m->j, (value){end - length, (uint32_t)length, 0});
+    follow_affixes(m, node, KEY_PATH_PREFIX, hint.head->affixes & fitting, name, end, arrived);
+    follow_affixes(m, node, KEY_PATH_SUFFIX, hint.tail->affixes & fitting, name, end, arrived);
+    if (((hint.head->affixes | hint.tail->affixes) & HINT_WILD) || m->nodes[node].unhinted)
+        follow_wild(m, node, name, end, arrived);
 }
 
 APART void follow_name(matcher *m, uint32_t node, const char *end, size_t length,
@@ -200,10 +214,10 @@ APART void enter_floating(matcher *m, position p) {
 INLINE const char *step(matcher *m, uint32_t node, const char *at, unsigned arrived, bool hinted) {
     size_t length = component_length(at + 1, (size_t)(m->end - at - 1));
     const char *end = at + 1 + length;
-    candidates hint = candidates_for(m->policy, node, at + 1, length);
-    if (hint.names)
+    hint_pair hint = hints_for(m->policy->hints, m->policy->hint_mask, node, at + 1, length);
+    if (may_be_name(hint, length))
         follow_name(m, node, end, length, arrived & CERTAIN);
-    if (hint.prefixes || hint.suffixes || (!hinted && m->nodes[node].unhinted))
+    if (may_have_affix(hint, length) || (!hinted && m->nodes[node].unhinted))
         follow_globs(m, node, end, length, arrived & CERTAIN);
     if (!hinted && (m->flags & VALUE_PATTERN))
         follow_pattern(m, (position){at, node, arrived}, end);

@@ -20,6 +20,7 @@ value pg_normalize(judge *j, value path); /* by spelling alone, as cd does it */
 resolution pg_resolve(judge *j, value path, bool follow);
 void pg_resolve_start(judge *j); /* the call's folder, into j->places */
 bool pg_exists(judge *j, value absolute);
+bool pg_exists_here(judge *j, value absolute); /* wherever the command runs; there is a probe */
 bool pg_is_folder(judge *j, value path);
 
 INLINE bool is_within(value path, value folder) {

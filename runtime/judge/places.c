@@ -42,62 +42,78 @@ INLINE bool is_too_wide(value folder, value home) {
 }
 
 APART value find_repository(judge *j, value from, value home) {
-    for (value at = from; !is_too_wide(at, home); at = pg_dirname(at))
-        if (pg_exists(j, pg_path_below(j, at, LITERAL(".git"))))
+    for (value at = from; !(at.flags & VALUE_UNKNOWN) && !is_too_wide(at, home); at = pg_dirname(at))
+        if (pg_exists_here(j, pg_path_below(j, at, LITERAL(".git"))))
             return at;
     return EMPTY_VALUE;
 }
 
 /* Sets both spellings of HOME, the worktree or TMPDIR. */
-APART void resolve_anchor(judge *j, value path, value *spelled, value *real) {
-    *spelled = given_folder(j, path);
-    *real = pg_resolve(j, *spelled, true).path;
-}
-
-/* A folder above the call's own has been resolved with it. */
-INLINE void settle_anchor(judge *j, pg_text text, bool start_is_linked, value *spelled,
-                          value *real) {
-    value path = *spelled = *real = given_text(j, text);
-    if (path.length && (start_is_linked || !is_within(j->start, path)))
-        resolve_anchor(j, path, spelled, real);
+APART void resolve_anchor(judge *j, pg_text text, value *spelled, value *real) {
+    *spelled = *real = given_folder(j, given_text(j, text));
+    if (spelled->length)
+        *real = pg_resolve(j, *spelled, true).path;
 }
 
 /* The nearest repository, or else the call's folder. Nothing lies below a folder that is missing.
  */
-INLINE value default_worktree(judge *j, value start) {
-    const places *p = &j->places;
-    value from = p->trail.missing ? p->trail.path : start;
-    if (is_too_wide(from, p->real.home) || !j->call->probe)
-        return start;
-    value repository = find_repository(j, from, p->real.home);
+INLINE value default_worktree(judge *j, value start, value home) {
+    const trail *known = &j->places.trail;
+    value repository = EMPTY_VALUE;
+    if (j->call->probe)
+        repository = find_repository(j, known->missing ? known->path : start, home);
     return repository.length ? repository : start;
 }
 
-void pg_settle_places(judge *j) {
-    places *p = &j->places;
-    anchors *spelled = &p->spelled, *real = &p->real;
-    /* These are facts of the real disk, wherever the present command runs. */
+/* These are facts of the real disk, wherever the present command runs. */
+APART void settle_any_places(judge *j) {
+    anchors *spelled = &j->places.spelled, *real = &j->places.real;
+    value start = j->places.resolved.path;
     uint32_t remote = j->remote;
     bool has_links = j->has_links;
     j->remote = j->has_links = false;
-    if (p->base.text != j->start.text || p->base.length != j->start.length)
-        pg_resolve_start(j);
-    bool linked = p->resolved.linked;
-    real->worktree = p->resolved.path;
-    settle_anchor(j, j->call->home, linked, &spelled->home, &real->home);
+    resolve_anchor(j, j->call->home, &spelled->home, &real->home);
     if (j->call->worktree.length)
-        settle_anchor(j, j->call->worktree, linked, &spelled->worktree, &real->worktree);
+        resolve_anchor(j, j->call->worktree, &spelled->worktree, &real->worktree);
     else
-        spelled->worktree = real->worktree = default_worktree(j, real->worktree);
-    bool alike =
-        spelled->worktree.text == real->worktree.text && spelled->home.text == real->home.text;
-    if (is_too_wide(real->worktree, real->home) ||
-        (!alike && is_too_wide(spelled->worktree, spelled->home)))
+        spelled->worktree = real->worktree = default_worktree(j, start, real->home);
+    if (is_too_wide(real->worktree, real->home) || is_too_wide(spelled->worktree, spelled->home))
         spelled->worktree = real->worktree = EMPTY_VALUE;
-    p->settled = true;
     j->remote = remote;
     j->has_links = has_links;
     keep(j);
+}
+
+/* Whether the text spells the call's folder or one above it. */
+INLINE bool leads_to_start(const judge *j, pg_text text) {
+    return text.length > 1 && text.length <= j->start.length &&
+           (text.length == j->start.length || j->start.text[text.length] == '/') &&
+           same_exactly(text.bytes, j->start.text, text.length);
+}
+
+/* As a rule the call's folder has no links and lies in the worktree, which lies in HOME. Both have
+ * then been resolved with it. */
+INLINE bool settle_usual_places(judge *j) {
+    places *p = &j->places;
+    pg_text given = j->call->worktree;
+    size_t length = given.length ? given.length : j->start.length;
+    if (p->resolved.linked || length <= j->call->home.length || !leads_to_start(j, j->call->home) ||
+        (given.length && !leads_to_start(j, given)))
+        return false;
+    value home = {j->start.text, (uint32_t)j->call->home.length, 0};
+    if (!given.length && p->trail.path.length > home.length)
+        length = default_worktree(j, j->start, home).length;
+    p->spelled.home = p->real.home = home;
+    p->spelled.worktree = p->real.worktree = (value){home.text, (uint32_t)length, 0};
+    return true;
+}
+
+void pg_settle_places(judge *j) {
+    if (j->places.base.text != j->start.text || j->places.base.length != j->start.length)
+        pg_resolve_start(j);
+    if (!settle_usual_places(j))
+        settle_any_places(j);
+    j->places.settled = true;
 }
 
 value pg_worktree(judge *j) {
@@ -108,7 +124,7 @@ value pg_worktree(judge *j) {
 
 APART void settle_tmpdir(judge *j) {
     places *p = &j->places;
-    settle_anchor(j, j->call->tmpdir, true, &p->spelled.tmpdir, &p->real.tmpdir);
+    resolve_anchor(j, j->call->tmpdir, &p->spelled.tmpdir, &p->real.tmpdir);
     if (is_too_wide(p->real.tmpdir, p->real.home))
         p->spelled.tmpdir = p->real.tmpdir = EMPTY_VALUE;
     p->tmpdir_settled = true;
@@ -152,7 +168,18 @@ bool pg_is_ours(judge *j, value path) {
            pg_scratch_folder(j, pg_resolve(j, path, true).path, &j->places.real).length;
 }
 
+/* True only if it can be told without a probe. */
+static bool is_start_in_worktree(const judge *j, value path) {
+    const binding *folder = j->state->folder;
+    pg_text given = j->call->worktree;
+    return IS(path, ".") && folder->count == 1 && folder->each[0].items == &j->start &&
+           !j->has_links && !j->remote &&
+           (!given.length || (given.length == j->start.length && leads_to_start(j, given)));
+}
+
 bool pg_is_throwaway(judge *j, value path) {
+    if (is_start_in_worktree(j, path))
+        return false;
     value worktree = pg_worktree(j);
     if (path.length == 0 || path.length > PG_MAX_PATH || (path.flags & VALUE_PATTERN))
         return false;

@@ -4,6 +4,9 @@
 
 #include "judge.h"
 
+#define ROLE_BIT(role) ((uint64_t)1 << (role))
+#define ACTIVE_ROLES (~(ROLE_BIT(ROLE_FLAG) | ROLE_BIT(ROLE_TEXT)))
+
 typedef enum { ARGUMENT_OPTION, ARGUMENT_OPERAND, ARGUMENT_SUBCOMMAND } argument_kind;
 
 typedef struct {
@@ -25,7 +28,7 @@ typedef struct {
     uint32_t operands;                       /* from there on */
     uint64_t options;                        /* bits */
     uint64_t ends;                           /* of all but the options' values */
-    bool has_early_roles, has_operand_roles; /* other than text; those of options apply early */
+    uint64_t option_roles, operand_roles; /* 1 << role */
     const value *rest;                       /* the words of a role that takes all that follow */
     uint32_t rest_count;
     uint8_t rest_role;
@@ -61,10 +64,12 @@ word_list pg_arguments_in(judge *j, const invocation *call, pg_role role);
 const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *form);
 bool pg_try_rules(judge *j, const invocation *call);
 
+INLINE bool has_rules(const pg_command *command) {
+    return command->matches || command->parent || (command->flags & COMMAND_HAS_WORDS);
+}
+
 INLINE bool match_rules(judge *j, const invocation *call) {
-    const pg_command *command = call->command;
-    return (command->matches || command->parent || (command->flags & COMMAND_HAS_WORDS)) &&
-           pg_try_rules(j, call);
+    return has_rules(call->command) && pg_try_rules(j, call);
 }
 
 INLINE const pg_form *choose_form(judge *j, const invocation *call) {

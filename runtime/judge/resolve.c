@@ -155,25 +155,29 @@ typedef struct {
 } probing;
 
 /* The usual case, a normal path without links, needs no rewriting: this just probes each of its
- * components after the first `known` bytes. */
-static probing probe_in_place(judge *j, value path, uint32_t known, bool follow) {
-    if (is_kernel_folder(path))
-        return (probing){PG_PROBE_NO_LINK, known};
-    char *prefix = take(j, (size_t)PG_MAX_PATH + path.length + 1);
-    j->memory.next = copy_bytes(prefix, path.text, path.length);
-    char *at = prefix + known, *end = prefix + path.length;
-    const pg_call *call = j->call;
-    while (at + 1 < end) {
+ * components from `at` on. The text is cut at each slash in turn, and has a byte to spare. */
+INLINE probing probe_components(judge *j, char *text, char *at, const char *end, bool follow) {
+    char *target = j->memory.next = take(j, PG_MAX_PATH);
+    long answer = PG_PROBE_NO_LINK;
+    while (answer == PG_PROBE_NO_LINK && at + 1 < end) {
         at += 1 + component_length(at + 1, (size_t)(end - at - 1));
         if (at == end && !follow)
             break;
+        char next = *at;
         *at = '\0';
-        long answer = call->probe(call->context, prefix, end + 1, PG_MAX_PATH);
-        if (answer != PG_PROBE_NO_LINK)
-            return (probing){answer, (uint32_t)(at - prefix)};
-        *at = '/';
+        answer = j->call->probe(j->call->context, text, target, PG_MAX_PATH);
+        *at = next;
     }
-    return (probing){PG_PROBE_NO_LINK, (uint32_t)(at - prefix)};
+    return (probing){answer, (uint32_t)(at - text)};
+}
+
+static probing probe_in_place(judge *j, value path, uint32_t known, bool follow) {
+    if (is_kernel_folder(path))
+        return (probing){PG_PROBE_NO_LINK, known};
+    char *text = copy_bytes(take(j, path.length + 1), path.text, path.length);
+    probing found = probe_components(j, text, text + known, text + path.length, follow);
+    j->memory.next = text;
+    return found;
 }
 
 /* What follows a pattern or an unknown piece counts as missing. */
@@ -210,8 +214,14 @@ static long probe_absolute(judge *j, value path, bool follow) {
     return follow || shared < path.length ? PG_PROBE_MISSING : PG_PROBE_NO_LINK;
 }
 
+/* This is a fact of the real disk, wherever the present command runs. */
 APART void resolve_linked_folder(judge *j, value folder) {
+    uint32_t remote = j->remote;
+    bool has_links = j->has_links;
+    j->remote = j->has_links = false;
     j->places.resolved = walk_from(j, root(j), folder, LINKS_ALL);
+    j->remote = remote;
+    j->has_links = has_links;
     keep(j);
 }
 
@@ -224,9 +234,10 @@ INLINE void remember_folder(judge *j, value folder, long answer) {
 }
 
 void pg_resolve_start(judge *j) {
-    probing found = {PG_PROBE_MISSING, 0};
-    if (j->call->probe)
-        found = probe_in_place(j, j->start, 0, true);
+    char *text = (char *)j->start.text; /* our own copy */
+    probing found = {j->call->probe ? PG_PROBE_NO_LINK : PG_PROBE_MISSING, 0};
+    if (j->call->probe && !is_kernel_folder(j->start))
+        found = probe_components(j, text, text, text + j->start.length, true);
     if (found.answer <= 0)
         j->places.trail = (trail){{j->start.text, found.reached, 0}, found.answer < 0};
     remember_folder(j, j->start, found.answer);
@@ -240,7 +251,7 @@ APART void resolve_new_folder(judge *j, value folder) {
 }
 
 /* `folder` is normal. Most paths of a call begin at one folder, which is resolved once. */
-INLINE resolution resolve_folder(judge *j, value folder) {
+APART resolution resolve_folder(judge *j, value folder) {
     const places *p = &j->places;
     if (j->has_links || folder.text[0] != '/')
         return walk_from(j, root(j), folder, LINKS_ALL);
@@ -251,50 +262,73 @@ INLINE resolution resolve_folder(judge *j, value folder) {
     return p->resolved;
 }
 
-INLINE resolution resolve_relative(judge *j, value path, bool follow) {
-    resolution base = resolve_folder(j, pg_folder(j));
-    value rest = STARTS(path, "./") ? (value){path.text + 2, path.length - 2, path.flags} : path;
-    bool slash_last = last_byte(rest) == '/';
-    rest.length -= slash_last;
-    if (IS(rest, ".") && base.path.length)
-        return base;
-    if (!j->has_links && pg_is_normal(rest)) {
-        value whole = pg_path_below(j, base.path, rest);
-        uint32_t known = base.path.length > 1 ? base.path.length : 0;
-        long answer = base.missing ? PG_PROBE_MISSING
-                                   : probe_from(j, whole, known, follow || slash_last).answer;
-        if (answer <= 0)
-            return (resolution){whole, answer < 0, base.linked};
-    }
+APART resolution walk_to(judge *j, value path, bool follow) {
+    resolution base = is_relative(path) ? resolve_folder(j, pg_folder(j)) : root(j);
     return walk_from(j, base, path, follow ? LINKS_ALL : LINKS_BUT_LAST);
 }
 
-INLINE resolution resolve_absolute(judge *j, value path, bool follow) {
-    bool slash_last = last_byte(path) == '/';
-    value whole = {path.text, path.length - slash_last, path.flags & ~VALUE_SETUP};
-    if (!j->has_links && whole.length && whole.text[0] == '/' &&
-        pg_is_normal((value){whole.text + 1, whole.length - 1, 0})) {
-        long answer =
-            root(j).missing ? PG_PROBE_MISSING : probe_absolute(j, whole, follow || slash_last);
-        if (answer <= 0)
-            return (resolution){whole, answer < 0, false};
+INLINE resolution resolve_below(judge *j, const resolution *base, value path, bool follow) {
+    value rest = path;
+    if (rest.text[0] == '.' && (rest.length == 1 || rest.text[1] == '/')) {
+        if (rest.length <= 2 && base->path.length)
+            return *base;
+        rest = (value){rest.text + 2, rest.length - smaller(rest.length, 2), rest.flags};
     }
-    return walk_from(j, root(j), path, follow ? LINKS_ALL : LINKS_BUT_LAST);
+    bool slash_last = rest.length && rest.text[rest.length - 1] == '/';
+    rest.length -= slash_last;
+    if (!pg_is_normal(rest))
+        return walk_to(j, path, follow);
+    resolution found = {pg_path_below(j, base->path, rest), true, base->linked};
+    if (base->missing)
+        return found;
+    uint32_t known = base->path.length > 1 ? base->path.length : 0;
+    long answer = probe_from(j, found.path, known, follow || slash_last).answer;
+    found.missing = answer < 0;
+    return answer <= 0 ? found : walk_to(j, path, follow);
+}
+
+INLINE resolution resolve_relative(judge *j, value path, bool follow) {
+    value folder = pg_folder(j);
+    const resolution *base = &j->places.resolved;
+    resolution other;
+    if (j->remote || folder.text != j->places.base.text || folder.length != j->places.base.length) {
+        other = resolve_folder(j, folder);
+        base = &other;
+    }
+    return resolve_below(j, base, path, follow);
+}
+
+/* From the root, or from unknown text. */
+INLINE resolution resolve_absolute(judge *j, value path, bool follow) {
+    bool slash_last = path.text[path.length - 1] == '/', unknown = path.text[0] != '/';
+    value whole = {path.text, path.length - slash_last, path.flags & ~VALUE_SETUP};
+    if (whole.length == 1 && unknown)
+        return (resolution){with_flags(whole, VALUE_UNKNOWN), true, false};
+    if (whole.length <= unknown || whole.text[unknown] != '/' ||
+        !pg_is_normal((value){whole.text + 1 + unknown, whole.length - 1 - unknown, 0}))
+        return walk_to(j, path, follow);
+    if (unknown || root(j).missing)
+        return (resolution){with_flags(whole, unknown ? VALUE_UNKNOWN : 0), true, false};
+    long answer = probe_absolute(j, whole, follow || slash_last);
+    return answer <= 0 ? (resolution){whole, answer < 0, false} : walk_to(j, path, follow);
 }
 
 resolution pg_resolve(judge *j, value path, bool follow) {
+    if (path.length == 0 || j->has_links)
+        return walk_to(j, path, follow);
     return is_relative(path) ? resolve_relative(j, path, follow)
                              : resolve_absolute(j, path, follow);
 }
 
-bool pg_exists(judge *j, value absolute) {
-    if (!j->call->probe || j->remote || (absolute.flags & VALUE_UNKNOWN))
-        return false;
+bool pg_exists_here(judge *j, value absolute) {
     const char *path = pg_terminated(j, absolute).text;
-    char *target = take(j, PG_MAX_PATH);
-    long length = j->call->probe(j->call->context, path, target, PG_MAX_PATH);
-    j->memory.next = target;
-    return length != PG_PROBE_MISSING;
+    char *target = j->memory.next = take(j, PG_MAX_PATH);
+    return j->call->probe(j->call->context, path, target, PG_MAX_PATH) != PG_PROBE_MISSING;
+}
+
+bool pg_exists(judge *j, value absolute) {
+    return j->call->probe && !j->remote && !(absolute.flags & VALUE_UNKNOWN) &&
+           pg_exists_here(j, absolute);
 }
 
 bool pg_is_folder(judge *j, value path) {

@@ -213,24 +213,18 @@ static void search(judge *j, invocation *call, value folder, const word_list *fi
         pg_apply_role(j, call, IS(folder, "-") ? ROLE_READ : ROLE_READ_TREE, folder);
 }
 
-/* Returns whether any operand has the form's repeated role. */
-static bool apply_to_operands(judge *j, invocation *call, pg_role repeated,
-                              const word_list *filters) {
-    bool given = false;
-    for (uint32_t i = 0; i < call->count; i++) {
-        const argument *a = &call->arguments[i];
+static void apply_to_operands(judge *j, invocation *call, const word_list *filters) {
+    const argument *end = call->arguments + call->count;
+    for (const argument *a = call->arguments; a < end; a++) {
         if (a->kind != ARGUMENT_OPERAND || a->role <= ROLE_TEXT)
             continue;
-        given |= a->role == repeated;
         if (a->role == ROLE_READ_TREE)
             search(j, call, a->value, filters);
-        else if (a->role == ROLE_SETTING && key_length(a->value) == a->value.length &&
-                 i + 1 < call->count)
+        else if (a->role == ROLE_SETTING && key_length(a->value) == a->value.length && a + 1 < end)
             apply_setting(j, call, a->value, a[1].value);
         else
             pg_apply_role(j, call, (pg_role)a->role, a->value);
     }
-    return given;
 }
 
 APART void apply_early_roles(judge *j, invocation *call, word_list *filters) {
@@ -250,16 +244,18 @@ APART void apply_early_roles(judge *j, invocation *call, word_list *filters) {
 
 static void apply_to_arguments(judge *j, invocation *call) {
     word_list filters = {0};
-    if (call->has_early_roles)
+    if ((call->option_roles & ACTIVE_ROLES) ||
+        (call->operand_roles & (ROLE_BIT(ROLE_FILE_FILTER) | ROLE_BIT(ROLE_CHDIR))))
         apply_early_roles(j, call, &filters);
+    if (call->operand_roles & ACTIVE_ROLES)
+        apply_to_operands(j, call, &filters);
     const pg_form *form = call->form;
-    pg_role repeated = form->repeated < form->role_count
-                           ? (pg_role)j->policy->roles[form->roles + form->repeated]
-                           : ROLE_FLAG;
-    if (call->has_operand_roles && apply_to_operands(j, call, repeated, &filters))
+    if (form->repeated >= form->role_count)
         return;
-    if ((repeated != ROLE_WRITE_INTO && repeated != ROLE_READ_TREE) || call->asks_help ||
-        call->asks_version)
+    /* Without such an operand, these two roles apply to the folder. */
+    pg_role repeated = (pg_role)j->policy->roles[form->roles + form->repeated];
+    if ((repeated != ROLE_WRITE_INTO && repeated != ROLE_READ_TREE) ||
+        (call->operand_roles & ROLE_BIT(repeated)) || call->asks_help || call->asks_version)
         return;
     if (repeated == ROLE_WRITE_INTO)
         pg_apply_role(j, call, repeated, LITERAL("."));

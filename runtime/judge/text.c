@@ -22,8 +22,7 @@ INLINE void check_value_length(judge *j, size_t length) {
 void pg_append(judge *j, builder *text, value piece) {
     value *v = &text->value;
     if (v->length == 0) {
-        *v = with_flags(piece, v->flags & ~VALUE_SETUP);
-        text->capacity = 0;
+        begin_text(text, piece);
         return;
     }
     v->flags |= piece.flags & ~VALUE_SETUP;

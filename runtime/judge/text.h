@@ -106,6 +106,11 @@ typedef struct {
     uint32_t count, capacity;
 } word_list;
 
+INLINE void begin_text(builder *empty, value piece) {
+    empty->value = with_flags(piece, empty->value.flags & ~VALUE_SETUP);
+    empty->capacity = 0;
+}
+
 void pg_append(judge *j, builder *text, value piece);
 void pg_push(judge *j, word_list *list, value item);
 value pg_join(judge *j, const value *items, uint32_t count, value separator);
