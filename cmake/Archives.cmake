@@ -66,7 +66,7 @@ set(rarely_run
     "generated/shell_(conditions|expansions|quirks)" "common/audit_log"
     "guard/(audit|check|explain|hook|main|mask|process)"
     "hosts/(hosts|patch|paths|payload|reply|suffix_search|worktree)"
-    "judge/(arithmetic|assign|braces|builtins_.*|copies|edits|find|functions|loops|network|output)"
+    "judge/(arithmetic|assign|braces|builtins_.*|copies|edits|find|functions|loops|output)"
     "judge/(parameter|per_input|state|wrapped)")
 list(JOIN rarely_run "|" rarely_run)
 
@@ -77,6 +77,9 @@ set(compact_code
     --param=max-jump-thread-duplication-stmts=4
     --param=max-grow-copy-bb-insns=2 --param=max-inline-insns-single=30
     --param=max-inline-insns-auto=10)
+# Most of the guard's loops run once or twice, so work that is moved ahead of them is seldom repaid.
+list(APPEND compact_code -fno-move-loop-invariants -fno-tree-pre -fno-gcse -fno-tree-ch
+     --param=logical-op-non-short-circuit=0)
 
 # The sources, optimised as one program by a GCC. CMake knows one C compiler a project and
 # musl-gcc is a second, so the commands are spelled out.

@@ -305,6 +305,10 @@ void pg_lex_dollar(sh_parser *parser, sh_draft *draft, bool quoted) {
             unnest(parser);
             return;
         }
-        * { add_text(parser, draft, (pg_text){start - 1, 1}, quoted); return; }
+        * {
+            draft->flags |= quoted ? 0 : WORD_DOLLAR;
+            add_text(parser, draft, (pg_text){start - 1, 1}, quoted);
+            return;
+        }
     */
 }

@@ -77,7 +77,7 @@ APART bool at_delimiter(const sql_lexer *lexer) {
 
 #define TOKEN(token) { lexer->cursor = at; lexer->body = text_between(lexer->start, at); return token; }
 
-static sql_token lex_word(sql_lexer *lexer, const char *start) {
+APART sql_token lex_word(sql_lexer *lexer, const char *start) {
     const char *end = lexer->cursor = end_of_word(start);
     lexer->body = text_between(start, end);
     return pg_sql_keyword(start, (size_t)(end - start));
@@ -154,7 +154,9 @@ sql_token pg_lex_sql(sql_lexer *lexer) {
     char letter = (char)(*at++ | 32);
     if (letter >= 'a' && letter <= 'z' && letter != 'e' && letter != 'v')
         return lex_word(lexer, lexer->start);
-    return lex_any_token(lexer);
+    if (at[-1] != '(' && at[-1] != ')' && at[-1] != ',')
+        return lex_any_token(lexer);
+    TOKEN(at[-1] == ',' ? SQL_COMMA : at[-1] == '(' ? SQL_OPEN : SQL_CLOSE)
 }
 
 #define COMMAND(command) { lexer->cursor = at; return command; }

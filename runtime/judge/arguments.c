@@ -5,8 +5,7 @@
 typedef struct {
     judge *j;
     invocation *call;
-    const value *words;
-    uint32_t count, next;
+    const value *next, *end; /* the words still to read */
     bool options_ended; /* by -- or by the first operand */
     bool saw_dashes;    /* -- */
     bool after_unlisted;
@@ -78,8 +77,8 @@ static uint64_t option_bit(const pg_key *key) {
 /* `first` takes the place of the word that was read last. */
 APART void take_rest(reader *r, pg_role role, value first) {
     invocation *call = r->call;
-    uint32_t count = r->count - r->next + 1;
-    const value *rest = r->words + r->next - 1;
+    const value *rest = r->next - 1;
+    uint32_t count = (uint32_t)(r->end - rest);
     if (first.text != rest->text) {
         value *copy = memcpy(take(r->j, count * sizeof *copy), rest, count * sizeof *copy);
         copy[0] = first;
@@ -88,7 +87,7 @@ APART void take_rest(reader *r, pg_role role, value first) {
     call->rest = rest;
     call->rest_count = count;
     call->rest_role = (uint8_t)role;
-    r->next = r->count;
+    r->next = r->end;
 }
 
 /* `attached` has no text if nothing is attached. */
@@ -101,14 +100,14 @@ static void take_values(reader *r, const pg_key *key, value attached) {
             add_argument(call, EMPTY_VALUE, ARGUMENT_OPTION, role, bit);
         return;
     }
-    if (!attached.text && r->next == r->count)
+    if (!attached.text && r->next == r->end)
         return;
-    value text = attached.text ? attached : r->words[r->next++];
+    value text = attached.text ? attached : *r->next++;
     add_argument(call, text, ARGUMENT_OPTION, ROLE_TAKES_REST(role) ? ROLE_FLAG : role, bit);
     if (ROLE_TAKES_REST(role))
         take_rest(r, role, text);
-    else if (second != ROLE_FLAG && r->next < r->count)
-        add_argument(call, r->words[r->next++], ARGUMENT_OPTION, second, bit);
+    else if (second != ROLE_FLAG && r->next < r->end)
+        add_argument(call, *r->next++, ARGUMENT_OPTION, second, bit);
 }
 
 /* Returns whether the option takes a value. */
@@ -118,7 +117,7 @@ INLINE bool note_option(reader *r, const pg_key *key) {
 }
 
 APART bool take_path_option(reader *r, value name, value attached) {
-    value path = attached.text || r->next == r->count ? attached : r->words[r->next];
+    value path = attached.text || r->next == r->end ? attached : *r->next;
     if (!path.text || path.length == 0 || path.text[0] == '-' || !has_byte(path, '.') ||
         !pg_is_path_option(r->j->policy, name))
         return false;
@@ -130,7 +129,7 @@ APART bool take_path_option(reader *r, value name, value attached) {
 
 /* A table's "--*" says that, after a service and a verb, every option takes a value. */
 APART void take_any_value(reader *r) {
-    if (r->next == r->count || byte_at(r->words[r->next], 0) == '-')
+    if (r->next == r->end || byte_at(*r->next, 0) == '-')
         return;
     const pg_key *key = find_rare_option(r, LITERAL("--*"));
     if (key && note_option(r, key))
@@ -199,7 +198,7 @@ INLINE void read_letters(reader *r, value word, bool is_bundle) {
 }
 
 APART void read_bundle(reader *r) {
-    read_letters(r, r->words[r->next++], true);
+    read_letters(r, *r->next++, true);
 }
 
 INLINE void read_cluster(reader *r, value word) {
@@ -259,8 +258,8 @@ APART void consider_rest(reader *r, value word) {
     invocation *call = r->call;
     const pg_form *form = choose_form(r->j, call);
     /* In `uv --x value run`, the subcommand is still to come. */
-    bool deferred = r->choosing && r->next < r->count &&
-                    pg_lookup(r->j->policy, PG_SCOPE(KEY_SUBCOMMAND, call->row), r->words[r->next]);
+    bool deferred = r->choosing && r->next < r->end &&
+                    pg_lookup(r->j->policy, PG_SCOPE(KEY_SUBCOMMAND, call->row), *r->next);
     if (!deferred && begins_rest(r, form, word)) {
         call->count--;
         call->operands--;
@@ -349,19 +348,19 @@ static void add_rest(invocation *call) {
 
 void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t count) {
     const pg_policy *policy = j->policy;
-    reader r = {.j = j, .call = call, .words = words, .count = count};
+    reader r = {.j = j, .call = call, .next = words, .end = words + count};
     r.choosing = (call->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
     call->ends = 1 << PG_ANY_END;
     call->arguments = take(j, ((size_t)count + 1) * sizeof *call->arguments);
     if (count && may_take_rest(call) &&
         last_role(policy, &policy->forms[call->command->forms]) == ROLE_FIND_EXPRESSION) {
-        r.next = 1;
+        r.next++;
         take_rest(&r, ROLE_FIND_EXPRESSION, words[0]);
     } else if (count && has_style(call, STYLE_BUNDLED) && byte_at(words[0], 0) != '-') {
         read_bundle(&r);
     }
-    while (r.next < count)
-        read_word(&r, words[r.next++]);
+    while (r.next < r.end)
+        read_word(&r, *r.next++);
     if (!call->form)
         call->form = choose_form(j, call);
     if (call->operands)

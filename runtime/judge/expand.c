@@ -266,20 +266,17 @@ static bool has_stray_dollar(const sh_word *word) {
     return false;
 }
 
-INLINE void expand_one(expansion *e, const sh_word *word) {
-    e->unsplit = has_stray_dollar(word) && pg_choose(e->j, 2) == 1;
-    add_word(e, word, false);
-    pg_end_field(e);
-}
-
 APART void expand_fields(expansion *e, const sh_word *word) {
     judge *j = e->j;
     const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
     if (copies && (j->state->options & SHELL_NO_BRACES) && pg_choose(j, 2) == 1)
         copies = NULL;
     e->never_assigns |= copies != NULL;
-    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL)
-        expand_one(e, one);
+    for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
+        e->unsplit = has_stray_dollar(one) && pg_choose(j, 2) == 1;
+        add_word(e, one, false);
+        pg_end_field(e);
+    }
 }
 
 /* ~/name, where the command has not set HOME. A later ~ in such a word is plain text. */
@@ -300,10 +297,12 @@ void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
         return;
     }
     expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
-    if (word->flags & WORD_BRACE)
+    if (word->flags & (WORD_BRACE | WORD_DOLLAR)) {
         expand_fields(&e, word);
-    else
-        expand_one(&e, word);
+        return;
+    }
+    add_word(&e, word, false);
+    pg_end_field(&e);
 }
 
 void pg_expand_element(judge *j, const sh_word *word, word_list *fields) {

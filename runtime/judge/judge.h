@@ -58,7 +58,8 @@ typedef struct {
 typedef struct {
     const sh_word *words;
     const word_list *fields; /* NULL if they are not known */
-    const uint32_t *ends;    /* how many fields there are after each word; NULL if each is one */
+    const uint32_t *ends;    /* how many fields there are after each later word */
+    uint32_t literal;        /* the first words, which are one field each */
 } site;
 
 /* The folders that path rules begin with. An empty one matches nothing. */

@@ -212,8 +212,8 @@ APART void enter_floating(matcher *m, position p) {
 /* Tries the component after `at` on the node's children, and returns where it ends. Hints cannot
  * speak for a pattern, nor for all of an unhinted node's children. */
 INLINE const char *step(matcher *m, uint32_t node, const char *at, unsigned arrived, bool hinted) {
-    size_t length = component_length(at + 1, (size_t)(m->end - at - 1));
-    const char *end = at + 1 + length;
+    const char *end = component_end(at, m->end);
+    size_t length = (size_t)(end - at - 1);
     hint_pair hint = hints_for(m->policy->hints, m->policy->hint_mask, node, at + 1, length);
     if (may_be_name(hint, length))
         follow_name(m, node, end, length, arrived & CERTAIN);
@@ -234,8 +234,9 @@ APART void visit_children(matcher *m, uint32_t node, const char *at, unsigned ar
 /* Whether the component after `at` begins as some child does, or is a pattern. */
 INLINE bool may_go_on(const matcher *m, const pg_path_node *node, const char *at,
                       unsigned arrived) {
-    return node->edges && ((arrived & FLOATS) || (node->initials >> PG_FIRST_END(at[1]) & 1) ||
-                           (m->flags & VALUE_PATTERN));
+    if (node->initials >> PG_FIRST_END(at[1]) & 1)
+        return true;
+    return ((arrived & FLOATS) || (m->flags & VALUE_PATTERN)) && node->edges;
 }
 
 /* The path ends at the node. */
@@ -306,20 +307,22 @@ APART void approach_anchor(matcher *m, uint32_t anchor, value folder) {
         visit(m, anchor, m->start + reach, 0);
 }
 
-/* Returns whether the path is plainly at or below the anchor. */
-INLINE bool visit_anchor(matcher *m, uint32_t anchor, value folder) {
+INLINE void enter_anchor(matcher *m, uint32_t anchor, const char *at) {
     const pg_path_node *node = &m->nodes[anchor];
-    if (!is_within(path_of(m), folder)) {
-        if ((m->how & PATH_TREE) || (m->flags & VALUE_PATTERN))
-            approach_anchor(m, anchor, folder);
-        return false;
-    }
-    const char *at = m->start + (folder.length > 1 ? folder.length : 0);
     if (at < m->end)
         m->root_effects &= node->root_effects;
     if (enter(m, node, at, CERTAIN, node->under_effects))
         visit_children(m, anchor, at, CERTAIN);
-    return true;
+}
+
+/* Returns whether the path is plainly at or below the anchor. */
+INLINE bool visit_anchor(matcher *m, uint32_t anchor, value path, value folder) {
+    bool inside = is_within(path, folder);
+    if (inside)
+        enter_anchor(m, anchor, path.text + (folder.length > 1 ? folder.length : 0));
+    else if ((m->how & PATH_TREE) || (m->flags & VALUE_PATTERN))
+        approach_anchor(m, anchor, folder);
+    return inside;
 }
 
 /* Tries the path's last name on the node and on every node below it. */
@@ -374,24 +377,25 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
     m.effects = effects;
     m.how = how;
     m.objections = m.count = m.list_count = m.floating_count = 0;
-    if (path.text[0] == '/') {
-        m.start = path.text;
-        m.end = path.text + (path.length > 1 ? path.length : 0); /* the root has no components */
-        m.root_effects = how & PATH_BY_NAME ? 0 : m.nodes[PATH_ROOT].under_effects;
-        /* From the most particular anchor to the least, as the first of equal rules is reported. */
-        bool inside = visit_anchor(&m, PATH_WORKTREE, at->worktree);
-        visit_anywhere(&m, m.start + (inside ? at->worktree.length : 0));
-        visit_anchor(&m, PATH_HOME, at->home);
+    m.root_effects = how & PATH_BY_NAME ? 0 : m.nodes[PATH_ROOT].under_effects;
+    bool is_rooted = path.text[0] == '/';
+    if (!is_rooted)
+        path = is_plain_unknown(path) ? LITERAL("/\xff") : pg_concat(j, LITERAL("/"), path);
+    else if (path.length == 1) /* the root has no components */
+        path.length = 0;
+    m.start = path.text;
+    m.end = path.text + path.length;
+    /* From the most particular anchor to the least, as the first of equal rules is reported. */
+    bool inside = is_rooted && visit_anchor(&m, PATH_WORKTREE, path, at->worktree);
+    visit_anywhere(&m, path.text + (inside ? at->worktree.length : 0));
+    if (is_rooted) {
+        visit_anchor(&m, PATH_HOME, path, at->home);
         if (!inside && concerns(&m, PATH_SCRATCH))
-            visit_anchor(&m, PATH_SCRATCH, pg_scratch_folder(j, path_of(&m), at));
-        if (enter(&m, &m.nodes[PATH_ROOT], m.start, CERTAIN, m.root_effects))
-            visit_children(&m, PATH_ROOT, m.start, CERTAIN);
-        if ((m.flags & VALUE_FOUND) && m.end > m.start)
+            visit_anchor(&m, PATH_SCRATCH, path, pg_scratch_folder(j, path, at));
+        if (enter(&m, &m.nodes[PATH_ROOT], path.text, CERTAIN, m.root_effects))
+            visit_children(&m, PATH_ROOT, path.text, CERTAIN);
+        if ((m.flags & VALUE_FOUND) && path.length)
             seek_found(&m, at);
-    } else {
-        m.start = pg_concat(j, LITERAL("/"), path).text;
-        m.end = m.start + 1 + path.length;
-        visit(&m, PATH_ANYWHERE, m.start, CERTAIN | FLOATS);
     }
     if (m.objections & effects) {
         collect_lists(&m);

@@ -30,11 +30,14 @@ INLINE bool is_within(value path, value folder) {
            same_bytes(path.text, folder.text, folder.length);
 }
 
-/* The length of the component that begins a text of `left` bytes. */
-INLINE size_t component_length(const char *text, size_t left) {
-    size_t length = first_mark(marked(load_block(text) == '/') | 1u << BLOCK);
-    length = length < left ? length : left;
-    return length < BLOCK ? length : pg_find_byte(text, (uint32_t)left, BLOCK, '/');
+/* Where the component after `slash` ends, in a path that goes on to `end`. */
+INLINE const char *component_end(const char *slash, const char *end) {
+    for (const char *at = slash + 1; at < end; at += BLOCK) {
+        unsigned slashes = marked(load_block(at) == '/');
+        if (slashes)
+            return at + first_mark(slashes) < end ? at + first_mark(slashes) : end;
+    }
+    return end;
 }
 
 /* places.c */

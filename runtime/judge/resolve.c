@@ -160,7 +160,7 @@ INLINE probing probe_components(judge *j, char *text, char *at, const char *end,
     char *target = j->memory.next = take(j, PG_MAX_PATH);
     long answer = PG_PROBE_NO_LINK;
     while (answer == PG_PROBE_NO_LINK && at + 1 < end) {
-        at += 1 + component_length(at + 1, (size_t)(end - at - 1));
+        at += component_end(at, end) - at;
         if (at == end && !follow)
             break;
         char next = *at;

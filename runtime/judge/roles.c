@@ -24,7 +24,7 @@ static bool is_exclusion(value word) {
 /* An unknown program's argument may be FILE, @FILE or KEY=FILE. */
 static void guess(judge *j, invocation *call, value word) {
     uint32_t start = 0;
-    for (uint32_t equals; (equals = find_byte(word, start, '=')) < word.length;)
+    for (uint32_t equals; (equals = scan_for(word.text, word.length, start, '=')) < word.length;)
         start = equals + 1;
     start += byte_at(word, start) == '@';
     if ((word.length > PG_MAX_NAME && has_byte(word, '\n')) || is_exclusion(word))
@@ -263,8 +263,13 @@ static void apply_to_arguments(judge *j, invocation *call) {
         search(j, call, LITERAL("."), &filters);
 }
 
-static bool is_computed(pg_output output) {
-    return output >= OUTPUT_TEMP_PATH && output <= OUTPUT_ABSOLUTE_PATH;
+/* Scripts count on mkdir, mktemp, dirname and `| tail`, and so does the walker. */
+static bool may_fail(const judge *j, const invocation *call, pg_output kind) {
+    if (kind == OUTPUT_EXCERPT)
+        return call->has_files;
+    if (call->made_folder && !call->command->parent)
+        return false;
+    return !j->io.output || kind < OUTPUT_TEMP_PATH || kind > OUTPUT_ABSOLUTE_PATH;
 }
 
 bool pg_apply_roles(judge *j, invocation *call) {
@@ -284,8 +289,5 @@ bool pg_apply_roles(judge *j, invocation *call) {
             pg_save_text(j, call->written.items[i], output);
         pg_print(j, output);
     }
-    /* Scripts count on mkdir, mktemp, dirname and `| tail`, and so does the walker. */
-    if (kind == OUTPUT_EXCERPT)
-        return call->has_files;
-    return !(is_computed(kind) && j->io.output) && !(call->made_folder && !call->command->parent);
+    return may_fail(j, call, kind);
 }

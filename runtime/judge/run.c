@@ -41,13 +41,21 @@ APART uint32_t saved_row(judge *j, value word) {
     return file ? file->program : 0;
 }
 
+/* pg_find_program, with no call for a short name that has a row. */
+INLINE uint32_t find_row(judge *j, value name) {
+    if (name.length == 0 || name.length > PG_SHORT_NAME)
+        return pg_find_program(j, name);
+    const pg_key *key = find_short_key(j->policy, KEY_PROGRAM, load_eight(name.text), name.length);
+    return key ? key->target : pg_find_respelled_program(j, name);
+}
+
 static outcome run_known(judge *j, const value *words, uint32_t count) {
     invocation call;
     clear(&call, sizeof call);
     call.name = words[0];
     call.row = j->files ? saved_row(j, words[0]) : 0;
     if (!call.row)
-        call.row = pg_find_program(j, words[0]);
+        call.row = find_row(j, words[0]);
     call.command = &j->policy->commands[call.row];
     const pg_command *program = call.command;
     outcome o;

@@ -14,29 +14,27 @@ static bool is_literal(const sh_word *word) {
     return !(word->flags & ~WORD_QUOTED);
 }
 
-/* Most commands' words are all literal. They are not counted first, but written where the free
- * memory begins. False, with nothing taken, for any other command. */
-INLINE bool take_literal_words(judge *j, const sh_word *word, word_list *fields) {
+/* Most words are literal. They are not counted first, but written where the free memory begins.
+ * Returns the first word of another kind. */
+INLINE const sh_word *take_literal_words(judge *j, const sh_word *word, word_list *fields) {
     value *first = (value *)(void *)j->memory.next, *item = first;
-    for (size_t room = (size_t)(j->memory.end - j->memory.next) / sizeof *item; word; room--) {
-        if (!is_literal(word) || !room)
-            return false;
+    for (const value *full = (value *)(void *)j->memory.end - 1;
+         word && is_literal(word) && item <= full; word = word->next)
         *item++ = (value){word->text, word->length, 0};
-        word = word->next;
-    }
     j->memory.next = (char *)item;
     fields->items = first;
     fields->count = fields->capacity = (uint32_t)(item - first);
-    return true;
+    return word;
 }
 
-/* Returns the `ends` of the site. */
+/* The fields so far end where the free memory begins. Returns the `ends` of the site. */
 APART const uint32_t *expand_words(judge *j, const sh_word *word, word_list *fields) {
     uint32_t count = 0;
     for (const sh_word *counted = word; counted; counted = counted->next)
         count++;
-    *fields = (word_list){take(j, count * (sizeof(value) + sizeof(uint32_t))), 0, count};
-    uint32_t *ends = (uint32_t *)(fields->items + count);
+    value *room = take(j, count * (sizeof(value) + sizeof(uint32_t)));
+    uint32_t *ends = (uint32_t *)(room + count);
+    fields->capacity += count;
     for (uint32_t *end = ends; word; word = word->next) {
         if (is_literal(word) && fields->count < fields->capacity)
             fields->items[fields->count++] = (value){word->text, word->length, 0};
@@ -127,8 +125,10 @@ INLINE outcome walk_one_way(judge *j, const sh_node *node) {
     j->scope = NULL;
     j->may_have_failed = false;
     word_list fields;
-    if (!take_literal_words(j, name, &fields))
-        here.ends = expand_words(j, name, &fields);
+    const sh_word *other = take_literal_words(j, name, &fields);
+    here.literal = fields.count;
+    if (other)
+        here.ends = expand_words(j, other, &fields);
     if (name) {
         here.words = name;
         here.fields = &fields;

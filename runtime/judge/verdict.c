@@ -22,15 +22,22 @@ static bool is_final(const judge *j) {
     return j->rule >= RULE_FIRST && j->policy->rules[j->rule].decision == PG_DENY;
 }
 
+static bool holds(value field, const char *text) {
+    return (uintptr_t)text - (uintptr_t)field.text < field.length;
+}
+
 /* The word that `text` came from, or NULL. */
 static const sh_word *source_of(const site *here, const char *text) {
-    const word_list *fields = here->fields;
-    uint32_t field = 0, index = 0;
-    while (field < fields->count &&
-           (uintptr_t)text - (uintptr_t)fields->items[field].text >= fields->items[field].length)
-        field++;
-    const sh_word *word = field < fields->count ? here->words : NULL;
-    for (; word && (here->ends ? here->ends[index] <= field : index < field); index++)
+    const value *item = here->fields->items, *end = item + here->fields->count;
+    const sh_word *word = here->words;
+    for (const value *literal = item + here->literal; item < literal; item++, word = word->next)
+        if (holds(*item, text))
+            return word;
+    while (item < end && !holds(*item, text))
+        item++;
+    if (item == end)
+        return NULL;
+    for (const uint32_t *after = here->ends; here->fields->items + *after <= item; after++)
         word = word->next;
     return word;
 }

@@ -129,7 +129,10 @@ void pg_add_deferred(sh_parser *parser, sh_draft *draft, pg_text text, sh_span o
 static inline sh_part *add_part(sh_parser *parser, sh_draft *draft, sh_part_kind kind,
                                 bool quoted) {
     sh_part *part = parser_take(parser, sizeof *part);
-    *part = (sh_part){.text = "", .kind = (uint8_t)kind, .quoted = quoted};
+    clear(part, sizeof *part);
+    part->text = "";
+    part->kind = (uint8_t)kind;
+    part->quoted = quoted;
     *(draft->last ? &draft->last->next : &draft->first) = part;
     draft->last = part;
     return part;
@@ -173,7 +176,7 @@ static inline sh_word *finish_word(sh_parser *parser, const sh_draft *draft, con
     sh_part *part = draft->first;
     if (part && !part->next && part->kind == PART_TEXT)
         return new_word(parser, draft->start, end, (pg_text){part->text, part->length},
-                        draft->flags | (part->quoted ? WORD_QUOTED : 0));
+                        (draft->flags & ~(unsigned)WORD_DOLLAR) | (part->quoted ? WORD_QUOTED : 0));
     sh_word *word = new_word(parser, draft->start, end, (pg_text){"", 0},
                              draft->flags | (part ? WORD_PARTS : 0));
     word->parts = part;
