@@ -247,12 +247,8 @@ __attribute__((noinline)) static sh_node *parse_on_new_stack(sh_parser *parser, 
     return commands;
 }
 
-/* Ends the simple command, and whatever else the next token ends. */
-static void end_simple(sh_parser *parser, opening *first) {
-    sh_node *node = open_simple(parser, first->words, first->redirects);
-    close_simple(node);
-    first->words = NULL;
-    first->redirects = NULL;
+/* Adds a simple command, and ends whatever else the next token ends. */
+static void add_simple(sh_parser *parser, opening *first, sh_node *node) {
     if (first->next == TOKEN_PIPE) {
         first->stages = join_nodes(first->stages, node);
         return;
@@ -269,37 +265,50 @@ static void end_simple(sh_parser *parser, opening *first) {
     first->link = first->next;
 }
 
-/* Reads simple commands and the | && || ; between them. True if the scope has nothing else. */
-static bool read_opening(sh_parser *parser, opening *first) {
+/* Reads words and redirections into the rings. Returns the token after them. */
+INLINE int read_simple(sh_parser *parser, sh_word **words, sh_redirect **redirects, sh_value *value) {
     for (;;) {
-        sh_value value = {0};
-        int token = first->next = pg_lex_token(parser, &value);
-        if (token == TOKEN_WORDS) {
-            first->words = join_words(first->words, value.word);
-        } else if (token == TOKEN_REDIRECT) {
-            first->redirects = join_redirects(first->redirects, value.redirect);
-        } else if ((first->words || first->redirects) &&
-                   (!token || token == TOKEN_SEPARATOR || token == TOKEN_AND || token == TOKEN_OR || token == TOKEN_PIPE)) {
-            end_simple(parser, first);
-            if (!token)
-                return true;
-        } else {
-            first->value = value;
-            return !token && !first->chain && !first->stages;
-        }
+        int token = pg_lex_token(parser, value);
+        if (token == TOKEN_WORDS)
+            *words = join_words(*words, value->word);
+        else if (token == TOKEN_REDIRECT)
+            *redirects = join_redirects(*redirects, value->redirect);
+        else
+            return token;
     }
 }
 
-/* Most scopes hold only simple commands. Lemon's stack is set up once a scope proves to be more. */
+/* Most scopes hold only simple commands and the | && || ; between them. Lemon's stack is set up once
+ * a scope proves to be more. */
+INLINE sh_node *read_scope(sh_parser *parser, sh_word *words) {
+    opening first;
+    first.list = first.chain = first.stages = NULL;
+    first.link = 0;
+    first.value.node = NULL;
+    for (bool is_first = true;; is_first = false, words = NULL) {
+        sh_redirect *redirects = NULL;
+        int token = first.next = read_simple(parser, &words, &redirects, &first.value);
+        bool ends = !token || token == TOKEN_SEPARATOR || token == TOKEN_AND || token == TOKEN_OR || token == TOKEN_PIPE;
+        if (ends && (words || redirects)) {
+            sh_node *node = open_simple(parser, close_words(words), close_redirects(redirects));
+            if (!token && is_first)
+                return close_nodes(node);
+            add_simple(parser, &first, node);
+            if (token)
+                continue;
+        } else if (token || first.chain || first.stages) {
+            first.words = words;
+            first.redirects = redirects;
+            return parser->engine ? parse_on_stack(parser, &first) : parse_on_new_stack(parser, &first);
+        }
+        return close_nodes(first.list);
+    }
+}
+
 sh_node *pg_parse_commands(sh_parser *parser, char closer, sh_word *words) {
     sh_scope outer = parser->scope;
     parser->scope = (sh_scope){NULL, outer.stack_top, words ? AT_ARGUMENT : AT_COMMAND, (uint16_t)parser->depth, closer, false};
-    opening first = {.words = words};
-    sh_node *commands;
-    if (read_opening(parser, &first))
-        commands = close_nodes(first.list);
-    else
-        commands = parser->engine ? parse_on_stack(parser, &first) : parse_on_new_stack(parser, &first);
+    sh_node *commands = read_scope(parser, words);
     parser->scope = outer;
     return commands;
 }

@@ -249,5 +249,9 @@ int pg_lex_token(sh_parser *parser, sh_value *value) {
     }
     if ((cursor[0] == '<' || cursor[0] == '>') && cursor[1] != '(' && cursor[1] != '\\')
         return lex_redirect(parser, value);
+    if (*cursor == ')') {
+        parser->cursor++;
+        return close_paren(parser);
+    }
     return *cursor == '"' ? lex_expanded_argument(parser, value) : lex_any_token(parser, value);
 }

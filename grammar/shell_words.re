@@ -201,12 +201,15 @@ INLINE sh_word *lex_plain_words(sh_parser *parser, sh_word *last) {
     sh_word *first = last->next, *word = (sh_word *)(void *)parser->memory.next;
     const sh_word *full = (sh_word *)(void *)parser->memory.end - 1;
     while (*cursor == ' ' && word <= full) {
-        const char *start = ++cursor;
-        if (class_of(*start) || *start == '#')
-            break;
-        const char *end = unquoted_end(start, BYTE_NOT_PLAIN);
-        if (class_of(*end) != BYTE_ENDS_WORD)
-            break;
+        const char *start = ++cursor, *end = ordinary_end(start);
+        if (*end != ' ' || end == start) {
+            if (class_of(*start) || *start == '#')
+                break;
+            if (!(class_of(*end) & BYTE_NOT_PLAIN))
+                end = unquoted_end(end + 1, BYTE_NOT_PLAIN);
+            if (class_of(*end) != BYTE_ENDS_WORD)
+                break;
+        }
         fill_word(word, text_between(start, end), span_in(source, start, end), 0);
         last->next = word;
         last = word++;

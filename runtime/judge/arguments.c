@@ -14,7 +14,7 @@ typedef struct {
 
 INLINE void add_argument(invocation *call, value text, argument_kind kind, unsigned role,
                          unsigned bit) {
-    call->arguments[call->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint8_t)bit};
+    call->arguments[call->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint16_t)bit};
     if (kind == ARGUMENT_OPTION)
         call->option_roles |= ROLE_BIT(role);
     else
@@ -283,7 +283,8 @@ static void read_operand(reader *r, value word) {
 
 /* False if it is an operand after all. */
 static bool read_dashed_word(reader *r, value word) {
-    if (IS(word, "--") && !r->saw_dashes && (!r->options_ended || may_take_rest(r->call))) {
+    bool is_long = word.text[1] == '-';
+    if (is_long && word.length == 2 && word.text[0] == '-' && !r->saw_dashes && (!r->options_ended || may_take_rest(r->call))) {
         const pg_key *key = find_rare_option(r, word);
         r->call->options |= key ? option_bit(key) : 0;
         r->options_ended = r->saw_dashes = true;
@@ -293,7 +294,6 @@ static bool read_dashed_word(reader *r, value word) {
     if (r->options_ended)
         return false;
     r->after_unlisted = false;
-    bool is_long = word.text[1] == '-';
     bool may_be_named = is_long || has_style(r->call, STYLE_SINGLE_DASH) ||
                         (word.length > 2 && (r->call->command->flags & COMMAND_HAS_DASH_WORDS));
     if (!may_be_named || !read_named_option(r, word, is_long))
@@ -340,8 +340,10 @@ static void add_rest(invocation *call) {
     const value *end = call->rest + call->rest_count;
     call->count += call->rest_count;
     call->operands += call->rest_count;
-    for (const value *word = call->rest; word < end; word++)
-        *a++ = (argument){*word, ARGUMENT_OPERAND, ROLE_FLAG, 0};
+    for (const value *word = call->rest; word < end; word++, a++) {
+        *a = (argument){.kind = ARGUMENT_OPERAND, .role = ROLE_FLAG};
+        memcpy(&a->value, word, sizeof *word);
+    }
     for (const value *word = call->rest; has_rules(call->command) && word < end; word++)
         call->ends |= ends_of(*word);
 }

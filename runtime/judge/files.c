@@ -54,7 +54,7 @@ bool pg_is_standard_input(value path) {
 }
 
 value pg_read_file(judge *j, value path, unsigned effects, unsigned how) {
-    if (pg_is_standard_input(path))
+    if (byte_at(path, 0) == '/' && pg_is_standard_input(path))
         return j->io.input;
     if (IS(path, "/dev/null"))
         return EMPTY_VALUE;

@@ -4,7 +4,7 @@
  * if it holds for all that the pattern matches. */
 #include "paths.h"
 
-enum { MAX_FLOATING = 48, MAX_LISTS = 32, MAX_MARKS = 24, AIMED_PREFIX = 3 };
+enum { MAX_FLOATING = 48, MAX_LISTS = 32, LISTS_PER_NODE = 2, MAX_MARKS = 24, AIMED_PREFIX = 3 };
 
 typedef enum {
     CERTAIN = 1, /* all that the path stands for gets here */
@@ -70,8 +70,6 @@ APART void collect_lists(matcher *m) {
 INLINE void collect(matcher *m, uint32_t list, unsigned arrived) {
     m->objections |= m->policy->marks[list].objects;
     m->lists[m->list_count++] = (reached){list, arrived};
-    if (m->list_count == MAX_LISTS)
-        collect_lists(m);
 }
 
 static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived);
@@ -247,14 +245,22 @@ INLINE void arrive(matcher *m, const pg_path_node *node, unsigned arrived) {
         collect(m, node->below, 0);
 }
 
-/* `under` is the effects for which the node's marks on all below it count. Returns whether the path
- * goes on to the node's children. */
-INLINE bool enter(matcher *m, const pg_path_node *node, const char *at, unsigned arrived,
-                  unsigned under) {
-    if (!(node->effects & m->effects))
-        return false;
+INLINE bool needs_preparing(const matcher *m, const pg_path_node *node) {
+    return node->deep || m->list_count > MAX_LISTS - LISTS_PER_NODE;
+}
+
+/* Visits what floats from the node, and makes room for its lists. */
+APART void prepare(matcher *m, const pg_path_node *node, const char *at, unsigned arrived) {
     if (node->deep)
         enter_floating(m, (position){at, node->deep, arrived | FLOATS});
+    if (m->list_count > MAX_LISTS - LISTS_PER_NODE)
+        collect_lists(m);
+}
+
+/* Collects the node's marks; those on all below it, only for the effects in `under`. Returns
+ * whether the path goes on to its children. */
+INLINE bool pass(matcher *m, const pg_path_node *node, const char *at, unsigned arrived,
+                 unsigned under) {
     if (at >= m->end) {
         arrive(m, node, arrived);
         return false;
@@ -264,9 +270,33 @@ INLINE bool enter(matcher *m, const pg_path_node *node, const char *at, unsigned
     return may_go_on(m, node, at, arrived);
 }
 
-static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived) {
-    if (enter(m, &m->nodes[id], at, arrived, m->nodes[id].under_effects))
+INLINE bool enter(matcher *m, const pg_path_node *node, const char *at, unsigned arrived,
+                  unsigned under) {
+    if (!(node->effects & m->effects))
+        return false;
+    if (needs_preparing(m, node))
+        prepare(m, node, at, arrived);
+    return pass(m, node, at, arrived, under);
+}
+
+/* There is room for its lists, and what floats from it has been visited. */
+static void visit_node(matcher *m, uint32_t id, const char *at, unsigned arrived) {
+    if (pass(m, &m->nodes[id], at, arrived, m->nodes[id].under_effects))
         visit_children(m, id, at, arrived);
+}
+
+APART void visit_prepared(matcher *m, uint32_t id, const char *at, unsigned arrived) {
+    prepare(m, &m->nodes[id], at, arrived);
+    visit_node(m, id, at, arrived);
+}
+
+static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived) {
+    if (!concerns(m, id))
+        return;
+    if (needs_preparing(m, &m->nodes[id]))
+        visit_prepared(m, id, at, arrived);
+    else
+        visit_node(m, id, at, arrived);
 }
 
 /* Every path floats through this node, so its loop is a copy that knows the usual case. */
@@ -315,14 +345,12 @@ INLINE void enter_anchor(matcher *m, uint32_t anchor, const char *at) {
         visit_children(m, anchor, at, CERTAIN);
 }
 
-/* Returns whether the path is plainly at or below the anchor. */
-INLINE bool visit_anchor(matcher *m, uint32_t anchor, value path, value folder) {
-    bool inside = is_within(path, folder);
+/* `inside`: the path is plainly at or below the anchor. */
+INLINE void visit_anchor(matcher *m, uint32_t anchor, value path, value folder, bool inside) {
     if (inside)
         enter_anchor(m, anchor, path.text + (folder.length > 1 ? folder.length : 0));
     else if ((m->how & PATH_TREE) || (m->flags & VALUE_PATTERN))
         approach_anchor(m, anchor, folder);
-    return inside;
 }
 
 /* Tries the path's last name on the node and on every node below it. */
@@ -386,12 +414,18 @@ void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, un
     m.start = path.text;
     m.end = path.text + path.length;
     /* From the most particular anchor to the least, as the first of equal rules is reported. */
-    bool inside = is_rooted && visit_anchor(&m, PATH_WORKTREE, path, at->worktree);
+    bool inside = is_rooted && is_within(path, at->worktree);
+    if (is_rooted)
+        visit_anchor(&m, PATH_WORKTREE, path, at->worktree, inside);
     visit_anywhere(&m, path.text + (inside ? at->worktree.length : 0));
     if (is_rooted) {
-        visit_anchor(&m, PATH_HOME, path, at->home);
-        if (!inside && concerns(&m, PATH_SCRATCH))
-            visit_anchor(&m, PATH_SCRATCH, path, pg_scratch_folder(j, path, at));
+        /* A worktree that shares HOME's text is the longer of the two. */
+        visit_anchor(&m, PATH_HOME, path, at->home,
+                     (inside && at->worktree.text == at->home.text) || is_within(path, at->home));
+        if (!inside && concerns(&m, PATH_SCRATCH)) {
+            value scratch = pg_scratch_folder(j, path, at);
+            visit_anchor(&m, PATH_SCRATCH, path, scratch, scratch.length);
+        }
         if (enter(&m, &m.nodes[PATH_ROOT], path.text, CERTAIN, m.root_effects))
             visit_children(&m, PATH_ROOT, path.text, CERTAIN);
         if ((m.flags & VALUE_FOUND) && path.length)

@@ -11,10 +11,10 @@ static bool consists_of(value text, const char *bytes) {
 }
 
 /* `./$x` can be the whole worktree and `/tmp/$x` all of scratch; `build/$x` and `log-$x` cannot. */
-static bool is_unknown_target(judge *j, value path, unsigned effects) {
+APART bool may_be_anchor(judge *j, value path, unsigned effects) {
     uint32_t unknown = find_byte(path, 0, PG_UNKNOWN_TEXT);
-    if (unknown == 0 || unknown == path.length)
-        return unknown == 0;
+    if (unknown == path.length)
+        return false;
     uint32_t end = find_byte(path, unknown, '/');
     value parent = pg_dirname(slice(path, 0, end));
     if (!consists_of(pg_basename(slice(path, 0, end)), "\xff.*"))
@@ -25,7 +25,7 @@ static bool is_unknown_target(judge *j, value path, unsigned effects) {
            same_text(parent, pg_scratch_folder(j, path, &j->places.real));
 }
 
-static bool is_all_of_worktree(value path, value worktree) {
+APART bool is_all_of_worktree(value path, value worktree) {
     if (!is_within(path, worktree))
         return false;
     value rest = after(path, worktree.length);
@@ -42,9 +42,9 @@ static void report_effect(judge *j, value path, unsigned effects) {
 }
 
 /* What is more to judge of a pattern or a partly unknown path. Returns the new `how`. */
-APART unsigned judge_vague_path(judge *j, value path, value word, unsigned effects, unsigned how) {
+static unsigned judge_vague_path(judge *j, value path, value word, unsigned effects, unsigned how) {
     const anchors *real = &j->places.real;
-    if ((effects & CHANGES) && is_unknown_target(j, path, effects)) {
+    if ((effects & CHANGES) && (path.text[0] == PG_UNKNOWN_TEXT || may_be_anchor(j, path, effects))) {
         pg_hit_opaque(j, word);
         how |= PATH_BY_NAME;
     }

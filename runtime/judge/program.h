@@ -13,7 +13,7 @@ typedef struct {
     value value;
     uint8_t kind;
     uint8_t role;
-    uint8_t bit; /* of the option whose value it is */
+    uint16_t bit; /* of the option whose value it is */
 } argument;
 
 typedef struct {
@@ -50,6 +50,10 @@ static inline bool has_style(const invocation *call, pg_style style) {
 static inline uint32_t pg_find_program(judge *j, value word) {
     const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, word);
     return key ? key->target : pg_find_respelled_program(j, word);
+}
+
+INLINE bool has_role(const invocation *call, pg_role role) {
+    return ((call->option_roles | call->operand_roles) & ROLE_BIT(role)) != 0;
 }
 
 /* run.c */

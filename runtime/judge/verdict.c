@@ -107,7 +107,11 @@ APART _Noreturn void deny(judge *j, uint32_t rule, const char *word) {
 INLINE void add_hit(judge *j, hit found) {
     if (is_decisive(j, found.rule) && !j->call->observer)
         deny(j, found.rule, found.word);
-    hold_hit(j, found);
+    scope *hits = j->scope;
+    if (hits && hits->count == 0 && !j->call->observer)
+        hits->hits[hits->count++] = found;
+    else
+        hold_hit(j, found);
 }
 
 void pg_hit(judge *j, uint32_t rule, const char *word) {
@@ -148,16 +152,18 @@ void pg_raise(judge *j, pg_finding finding) {
         pg_hit(j, row->rule, NULL);
 }
 
+APART bool is_overridden_in(const pg_policy *policy, const scope *hits, uint32_t rule) {
+    for (uint32_t i = 0; i < hits->count; i++)
+        if (!hits->hits[i].spent && overrides(policy, hits->hits[i].rule, rule))
+            return true;
+    return false;
+}
+
 void pg_settle_scope(judge *j, const scope *hits) {
-    for (uint32_t i = 0; i < hits->count; i++) {
-        bool overridden = false;
-        for (uint32_t k = 0; j->policy->rules[hits->hits[i].rule].is_overridden && k < hits->count;
-             k++)
-            overridden |= !hits->hits[k].spent &&
-                          overrides(j->policy, hits->hits[k].rule, hits->hits[i].rule);
-        if (!overridden)
-            decide(j, hits->hits[i]);
-    }
+    for (const hit *one = hits->hits; one < hits->hits + hits->count; one++)
+        if (!j->policy->rules[one->rule].is_overridden ||
+            !is_overridden_in(j->policy, hits, one->rule))
+            decide(j, *one);
     finish_if_final(j);
 }
 

@@ -113,7 +113,7 @@ bool pg_run_wrapped(judge *j, invocation *call) {
     j->contained = elsewhere ? has_style(call, STYLE_IN_CONTAINER) : contained;
     if (has_style(call, STYLE_ON_HOST))
         pg_enter_folder(j, pg_variable(j, LITERAL("HOME")));
-    if (call->command->language)
+    if (call->command->language && has_role(call, ROLE_CODE))
         run_code_arguments(j, call);
     if (call->rest)
         run_rest(j, call);

@@ -339,10 +339,17 @@ static void read_verb(sql *s, sql_token verb) {
     }
 }
 
-static bool may_precede_statement(sql_token token) {
-    const uint64_t tokens = 1ull << SQL_OPEN | 1ull << SQL_BEGIN | 1ull << SQL_BRANCH |
-                            1ull << SQL_LOOP | 1ull << SQL_AS | 1ull << SQL_EXPLAIN;
-    return tokens >> token & 1;
+#define TOKEN_BIT(token) ((uint64_t)1 << (token))
+#define BEFORE_STATEMENT                                                                           \
+    (TOKEN_BIT(SQL_OPEN) | TOKEN_BIT(SQL_BEGIN) | TOKEN_BIT(SQL_BRANCH) | TOKEN_BIT(SQL_LOOP) |    \
+     TOKEN_BIT(SQL_AS) | TOKEN_BIT(SQL_EXPLAIN))
+
+/* Inside a statement, most tokens say nothing. */
+static void skip_idle_tokens(sql *s) {
+    const uint64_t telling = (TOKEN_BIT(SQL_COMMA) - 1) | BEFORE_STATEMENT | TOKEN_BIT(SQL_STRING) |
+                             TOKEN_BIT(SQL_READS_FILE) | TOKEN_BIT(SQL_WRITES_FILE);
+    while (!(telling >> s->token & 1))
+        advance(s);
 }
 
 /* Reads up to the end of the statement or of the enclosing parenthesis. */
@@ -359,7 +366,9 @@ static void read_clauses(sql *s) {
             read_file_name(s, token == SQL_READS_FILE ? ROLE_READ : ROLE_WRITE);
         else if (may_begin && token > SQL_NAME)
             read_verb(s, token);
-        may_begin = may_precede_statement(token);
+        may_begin = BEFORE_STATEMENT >> token & 1;
+        if (!may_begin)
+            skip_idle_tokens(s);
     }
 }
 

@@ -79,8 +79,15 @@ sh_node *pg_read_commands(sh_parser *parser) {
     return pg_parse_commands(parser, '\0', NULL);
 }
 
-static sh_node *read_source(sh_parser *parser) {
-    return pg_parse_commands(parser, '\0', parser->opening);
+/* The rest of the source after `words`, which may be NULL. False if it fails. */
+static bool read_source(sh_parser *parser, sh_word *words) {
+    struct sh_recovery recovery;
+    parser->recovery = &recovery;
+    if (sigsetjmp(recovery.jump, 0))
+        return false;
+    sh_node *commands = pg_parse_commands(parser, '\0', words);
+    parser->result.commands = commands;
+    return true;
 }
 
 sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
@@ -101,14 +108,13 @@ sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, ar
         parser.depth = depth;
         parser.rescanned = 0;
         parser.engine = NULL;
-        parser.recovery = NULL;
         parser.scope = (sh_scope){0};
         parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
-        parser.opening = words;
-        if (!attempt(&parser, read_source, &commands)) {
+        if (!read_source(&parser, words)) {
             parser.result.commands = NULL;
             return parser.result;
         }
+        commands = parser.result.commands;
     }
     memory->next = parser.memory.next;
     return (sh_script){.commands = commands};

@@ -74,7 +74,6 @@ typedef struct {
     size_t rescan_limit;
     void *engine; /* lemon's; NULL until a scope needs it */
     struct sh_recovery *recovery;
-    sh_word *opening; /* the words that were read before the first scope began */
     sh_script result;
 } sh_parser;
 

@@ -23,17 +23,19 @@ INLINE unsigned class_of(char byte) {
     return pg_byte_classes[(unsigned char)byte];
 }
 
+/* The first byte that is no letter, digit or + , - . / : or else the one after a block of those.
+ * They are the bytes above * whose low five bits are 1 to 26. */
+INLINE const char *ordinary_end(const char *at) {
+    block bytes = load_block(at);
+    block low = (block)((unsigned_block)bytes + 5) & 31;
+    return at + first_mark(marked((bytes > '*') & (low > 5)) + 1);
+}
+
 /* The first byte that has one of the classes, which include BYTE_ENDS_WORD. */
 INLINE const char *unquoted_end(const char *at, unsigned classes) {
-    for (;;) {
-        /* Letters, digits and + , - . / : are the bytes above * whose low five bits are 1 to 26. */
-        block bytes = load_block(at);
-        block low = (block)((unsigned_block)bytes + 5) & 31;
-        at += first_mark(marked((bytes > '*') & (low > 5)) + 1);
-        if (class_of(*at) & classes)
-            return at;
+    while (!(class_of(*(at = ordinary_end(at))) & classes))
         at++;
-    }
+    return at;
 }
 
 INLINE block unknown_or_nul(block bytes) {
