@@ -144,7 +144,9 @@ INLINE whole_word scan_whole_word(const char *start) {
             return (whole_word){NULL, 0};
         flags = WORD_QUOTED;
     } else {
-        for (; class_of(*(end = unquoted_end(end, BYTE_NOT_PLAIN))) & (WORD_GLOB | WORD_TILDE); end++)
+        if (!(class_of(*end) & BYTE_NOT_PLAIN))
+            end = unquoted_end(end, BYTE_NOT_PLAIN);
+        for (; class_of(*end) & (WORD_GLOB | WORD_TILDE); end = unquoted_end(end + 1, BYTE_NOT_PLAIN))
             flags |= class_of(*end);
     }
     return (whole_word){end != start && class_of(*end) == BYTE_ENDS_WORD ? end : NULL, flags};

@@ -51,12 +51,8 @@ INLINE size_t pg_hint_row(uint32_t node, pg_hint_end end, const char *pair, uint
     return (size_t)(bytes * (end == HINT_HEAD ? 0x61c88647 : end == HINT_TAIL ? 0x6a09e667 : 0x510e527f) >> 20 & hint_mask);
 }
 
-INLINE size_t pg_hinted_length(size_t length) {
-    return length < PG_LONGEST_AFFIX ? length : PG_LONGEST_AFFIX;
-}
-
 INLINE uint32_t pg_length_bit(size_t length) {
-    return (uint32_t)1 << pg_hinted_length(length);
+    return (uint32_t)1 << length % 32;
 }
 
 #endif

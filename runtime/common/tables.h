@@ -150,7 +150,7 @@ typedef struct {
 enum { PATH_NONE, PATH_ROOT, PATH_HOME, PATH_WORKTREE, PATH_SCRATCH, PATH_ANYWHERE, PATH_ANCHORS };
 
 /* Most names fit no child of a node, and a hint says so without hashing the name. A child sets the
- * bit for its length, at most 31, in the row that pg_hint_row (hash.h) gives for its last two
+ * bit for its length, modulo 32, in the row that pg_hint_row (hash.h) gives for its last two
  * bytes, which may include the slash before it, or, if it is a prefix, its first two. A prefix or
  * suffix sets it again among the `names` for the two bytes beside its star. A wild child sets
  * HINT_WILD by whichever end is plain. */

@@ -21,7 +21,7 @@ void pg_end_field(expansion *e) {
     e->present = e->vanishes = e->globbing = e->has_bracket = e->dead_bracket = false;
 }
 
-APART void add_escaped(expansion *e, value text) {
+static void add_escaped(expansion *e, value text) {
     for (uint32_t i = 0; i < text.length; i++) {
         if (strchr("*?[]\\", text.text[i]))
             pg_append(e->j, &e->field, LITERAL("\\"));
@@ -36,28 +36,31 @@ INLINE bool may_be_glob(value text) {
     return has_mark(marked((bytes == '*') | (bytes == '?') | (bytes == '[')), text.length);
 }
 
-APART void note_wildcards(expansion *e, value text, bool quoted) {
+static void note_wildcards(expansion *e, value text, bool quoted) {
     bool bracket = has_byte(text, '['), own = bracket && !(text.flags & VALUE_PATTERN);
     e->has_bracket |= own;
     e->dead_bracket |= own && quoted;
     e->globbing |= !quoted && (bracket || pg_has_wildcard(text));
 }
 
-INLINE void put_text(expansion *e, value text, bool quoted) {
-    if (quoted && e->mode == EXPAND_PATTERN)
+APART void add_special(expansion *e, value text, bool quoted) {
+    if (e->mode == EXPAND_PATTERN) {
         add_escaped(e, text);
+        return;
+    }
+    note_wildcards(e, text, quoted);
+    pg_append(e->j, &e->field, text);
+}
+
+static void add_text(expansion *e, value text, bool quoted) {
+    e->present |= quoted;
+    e->setup = (text.flags & VALUE_SETUP) != 0;
+    if (e->mode == EXPAND_FIELDS ? may_be_glob(text) : quoted && e->mode == EXPAND_PATTERN)
+        add_special(e, text, quoted);
     else if (e->field.value.length)
         pg_append(e->j, &e->field, text);
     else
         begin_text(&e->field, text);
-    e->present |= quoted;
-    e->setup = (text.flags & VALUE_SETUP) != 0;
-    if (e->mode == EXPAND_FIELDS && may_be_glob(text))
-        note_wildcards(e, text, quoted);
-}
-
-static void add_text(expansion *e, value text, bool quoted) {
-    put_text(e, text, quoted);
 }
 
 value pg_field_separators(judge *j) {
@@ -232,7 +235,7 @@ static void add_parts(expansion *e, const sh_word *word, const sh_part *first, b
             else if (!part->quoted && in_operand)
                 pg_add_result(e, text, false);
             else
-                put_text(e, text, part->quoted);
+                add_text(e, text, part->quoted);
         }
     }
 }

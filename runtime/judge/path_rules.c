@@ -20,7 +20,7 @@ typedef struct {
 
 /* A list of marks that the path has come to. */
 typedef struct {
-    uint32_t list;
+    const pg_mark *list;
     unsigned arrived;
 } reached;
 
@@ -49,7 +49,7 @@ INLINE bool concerns(const matcher *m, uint32_t node) {
 }
 
 static void collect_list(matcher *m, reached from) {
-    for (const pg_mark *mark = &m->policy->marks[from.list]; mark->rule; mark++) {
+    for (const pg_mark *mark = from.list; mark->rule; mark++) {
         if (!(mark->effects & m->effects) || (mark->except && !(from.arrived & CERTAIN)) ||
             merge_mark(m->marks, m->count, *mark))
             continue;
@@ -61,15 +61,15 @@ static void collect_list(matcher *m, reached from) {
 }
 
 APART void collect_lists(matcher *m) {
-    for (uint32_t i = 0; i < m->list_count; i++)
-        collect_list(m, m->lists[i]);
+    for (const reached *from = m->lists, *end = from + m->list_count; from < end; from++)
+        collect_list(m, *from);
     m->list_count = 0;
 }
 
 /* Most paths meet only exceptions, so the lists are read once some rule objects. */
 INLINE void collect(matcher *m, uint32_t list, unsigned arrived) {
     m->objections |= m->policy->marks[list].objects;
-    m->lists[m->list_count++] = (reached){list, arrived};
+    m->lists[m->list_count++] = (reached){&m->policy->marks[list], arrived};
 }
 
 static void visit(matcher *m, uint32_t id, const char *at, unsigned arrived);
@@ -103,11 +103,12 @@ INLINE hint_pair hints_for(const pg_hint *hints, uint64_t mask, uint32_t node, c
 }
 
 INLINE bool may_be_name(hint_pair hint, size_t length) {
-    return hint.tail->names >> pg_hinted_length(length) & 1;
+    return (hint.tail->names & pg_length_bit(length)) != 0;
 }
 
 INLINE bool may_have_affix(hint_pair hint, size_t length) {
-    return (hint.head->affixes | hint.tail->affixes) << (PG_LONGEST_AFFIX - pg_hinted_length(length));
+    uint32_t lengths = hint.head->affixes | hint.tail->affixes;
+    return lengths && first_mark(lengths) <= length;
 }
 
 /* Tries the keys of these lengths at one end of the name. An affix is hinted at its other end too. */
@@ -126,7 +127,7 @@ INLINE void follow_affixes(matcher *m, uint32_t node, pg_key_kind kind, uint32_t
 APART void follow_globs(matcher *m, uint32_t node, const char *end, size_t length,
                         unsigned arrived) {
     hint_pair hint = hints_for(m->policy->hints, m->policy->hint_mask, node, end - length, length);
-    uint32_t fitting = 2 * pg_length_bit(length) - 1;
+    uint32_t fitting = length < PG_LONGEST_AFFIX ? (2u << length) - 1 : UINT32_MAX;
     value name = to_lower_text(m->j, (value){end - length, (uint32_t)length, 0});
     follow_affixes(m, node, KEY_PATH_PREFIX, hint.head->affixes & fitting, name, end, arrived);
     follow_affixes(m, node, KEY_PATH_SUFFIX, hint.tail->affixes & fitting, name, end, arrived);

@@ -109,8 +109,7 @@ INLINE bool settle_usual_places(judge *j) {
 }
 
 void pg_settle_places(judge *j) {
-    if (j->places.base.text != j->start.text || j->places.base.length != j->start.length)
-        pg_resolve_start(j);
+    pg_resolve_start(j);
     if (!settle_usual_places(j))
         settle_any_places(j);
     j->places.settled = true;

@@ -244,8 +244,8 @@ void pg_resolve_start(judge *j) {
 }
 
 APART void resolve_new_folder(judge *j, value folder) {
-    if (folder.text == j->start.text && folder.length == j->start.length)
-        pg_resolve_start(j);
+    if (!j->places.settled && folder.text == j->start.text && folder.length == j->start.length)
+        pg_settle_places(j);
     else
         remember_folder(j, folder, probe_absolute(j, folder, true));
 }
