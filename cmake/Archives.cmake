@@ -73,13 +73,13 @@ list(JOIN rarely_run "|" rarely_run)
 # The parts of -O2 that cost the most bytes for the fewest instructions saved.
 set(compact_code
     -fno-asynchronous-unwind-tables -fno-align-functions -fno-align-jumps -fno-align-loops
-    -fno-tree-vectorize -fno-reorder-blocks-and-partition
+    -fno-tree-loop-vectorize -fno-reorder-blocks-and-partition
     --param=max-jump-thread-duplication-stmts=4
     --param=max-grow-copy-bb-insns=2 --param=max-inline-insns-single=30
     --param=max-inline-insns-auto=10)
 # Most of the guard's loops run once or twice, so work that is moved ahead of them is seldom repaid.
 list(APPEND compact_code -fno-move-loop-invariants -fno-tree-pre -fno-gcse -fno-tree-ch
-     --param=logical-op-non-short-circuit=0)
+     -fno-if-conversion -fira-region=one --param=logical-op-non-short-circuit=0)
 
 # The sources, optimised as one program by a GCC. CMake knows one C compiler a project and
 # musl-gcc is a second, so the commands are spelled out.

@@ -30,9 +30,10 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_SPELLINGS] = PLAIN(spellings, pg_name, NAME),
     [TABLE_OVERRIDDEN] = PLAIN(overridden, uint32_t, RULE),
 #define ROW pg_path_node
-    [TABLE_PATH_NODES] = LAYOUT(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here),
-                                NUMBER(under), NUMBER(below), FIELD(initials, BITS),
-                                FIELD(effects, BITS), FIELD(under_effects, BITS), FIELD(root_effects, BITS), NUMBER(unhinted)),
+    [TABLE_PATH_NODES] =
+        LAYOUT(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here), NUMBER(under),
+               NUMBER(below), FIELD(initials, BITS), FIELD(effects, BITS),
+               FIELD(under_effects, BITS), FIELD(root_effects, BITS), NUMBER(unhinted)),
 #undef ROW
 #define ROW pg_hint
     [TABLE_HINTS] = LAYOUT(hints, FIELD(names, BITS), FIELD(affixes, BITS)),
@@ -41,7 +42,8 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_EDGES] = LAYOUT(edges, FIELD(glob, NAME), NUMBER(node)),
 #undef ROW
 #define ROW pg_mark
-    [TABLE_MARKS] = LAYOUT(marks, FIELD(rule, RULE), FIELD(effects, BITS), NUMBER(except), FIELD(objects, BITS)),
+    [TABLE_MARKS] = LAYOUT(marks, FIELD(rule, RULE), FIELD(effects, BITS), NUMBER(except),
+                           FIELD(objects, BITS)),
 #undef ROW
 #define ROW pg_name_mark
     [TABLE_NAME_MARKS] = LAYOUT(name_marks, FIELD(glob, NAME), FIELD(mark.rule, RULE),

@@ -33,7 +33,9 @@ static uint32_t lower_name_rules(image *out, rule_kind kind) {
             for (size_t k = 0; k < subject->patterns.count; k++) {
                 const pattern *glob = &subject->patterns.items[k];
                 PUSH(marks, (pg_name_mark){store_name(out, glob->name),
-                                           {.rule = subject->index, .effects = subject->effects, .except = glob->except}});
+                                           {.rule = subject->index,
+                                            .effects = subject->effects,
+                                            .except = glob->except}});
             }
         }
     }

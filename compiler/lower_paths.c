@@ -107,7 +107,8 @@ static bool key_child(image *out, pg_hint *hints, const trie_node *parent, const
     else
         hint_for(out, hints, parent, HINT_TAIL, format("/%s", name) + length - 1)->names |= bit;
     if (kind != KEY_PATH_NAME)
-        hint_for(out, hints, parent, HINT_INNER, kind == KEY_PATH_PREFIX ? name + length - 2 : name)->names |= bit;
+        hint_for(out, hints, parent, HINT_INNER, kind == KEY_PATH_PREFIX ? name + length - 2 : name)
+            ->names |= bit;
     add_key(out, kind, parent->index, name, child->index, child->path);
     return true;
 }

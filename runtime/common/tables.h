@@ -172,7 +172,7 @@ typedef struct {
     uint8_t effects;   /* of all marks at and below this node, exceptions too */
     uint8_t under_effects;
     uint8_t root_effects; /* of the root's `under` marks that this node's do not except */
-    bool unhinted; /* some wild child has no plain end */
+    bool unhinted;        /* some wild child has no plain end */
 } pg_path_node;
 
 /* A row of a list: a host or tool name that fits the glob has this mark. */

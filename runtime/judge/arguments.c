@@ -6,8 +6,8 @@ typedef struct {
     judge *j;
     invocation *call;
     const value *next, *end; /* the words still to read */
-    bool options_ended; /* by -- or by the first operand */
-    bool saw_dashes;    /* -- */
+    bool options_ended;      /* by -- or by the first operand */
+    bool saw_dashes;         /* -- */
     bool after_unlisted;
     bool choosing; /* the next operand may be a subcommand */
 } reader;
@@ -284,7 +284,8 @@ static void read_operand(reader *r, value word) {
 /* False if it is an operand after all. */
 static bool read_dashed_word(reader *r, value word) {
     bool is_long = word.text[1] == '-';
-    if (is_long && word.length == 2 && word.text[0] == '-' && !r->saw_dashes && (!r->options_ended || may_take_rest(r->call))) {
+    if (is_long && word.length == 2 && word.text[0] == '-' && !r->saw_dashes &&
+        (!r->options_ended || may_take_rest(r->call))) {
         const pg_key *key = find_rare_option(r, word);
         r->call->options |= key ? option_bit(key) : 0;
         r->options_ended = r->saw_dashes = true;

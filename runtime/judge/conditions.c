@@ -36,7 +36,7 @@ static bool is_setting(judge *j, const binding *entry, const void *term) {
 }
 
 /* Whether its `path` arguments, and its folder unless an operand is one, all lie in scratch. */
-APART bool works_in_scratch(judge *j, const invocation *call) {
+APART bool paths_lie_in_scratch(judge *j, const invocation *call) {
     const state *before = j->state;
     bool inside = true, has_operand = false;
     for (uint32_t i = 0; i < call->count; i++) {
@@ -50,6 +50,12 @@ APART bool works_in_scratch(judge *j, const invocation *call) {
     inside = inside && (has_operand || pg_is_throwaway(j, LITERAL(".")));
     j->state = before;
     return inside;
+}
+
+static bool works_in_scratch(judge *j, const invocation *call) {
+    if (has_role(call, ROLE_PATH) || has_role(call, ROLE_CHDIR))
+        return paths_lie_in_scratch(j, call);
+    return pg_is_throwaway(j, LITERAL("."));
 }
 
 /* Few rules ask for these two, so they are worked out only when one does. */

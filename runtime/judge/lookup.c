@@ -57,7 +57,8 @@ pg_role pg_variable_role(const pg_policy *policy, value name) {
     const pg_key *key = pg_lookup(policy, KEY_VARIABLE, name);
     if (key)
         return (pg_role)key->target;
-    bool may_fit = (ends_of(name) & policy->variable_ends) || name.length >= policy->endless_variable;
+    bool may_fit =
+        (ends_of(name) & policy->variable_ends) || name.length >= policy->endless_variable;
     return may_fit ? pg_setting_role(policy, policy->variable_globs, name) : ROLE_TEXT;
 }
 

@@ -36,12 +36,21 @@ static uint32_t scan_authority(value url, uint32_t *start) {
     return url.length;
 }
 
+/* The length of `scheme://`, or 0. */
+static uint32_t scan_scheme(value url) {
+    for (uint32_t at = 0; at < url.length; at += BLOCK) {
+        block bytes = load_block(url.text + at);
+        unsigned ends = marked((bytes == ':') | (bytes == '/'));
+        if (ends) {
+            uint32_t end = at + first_mark(ends) + 3;
+            return end <= url.length && memcmp(url.text + end - 3, "://", 3) == 0 ? end : 0;
+        }
+    }
+    return 0;
+}
+
 static url_parts split_url(value url) {
-    uint32_t start = find_byte(url, 0, ':');
-    start =
-        start + 2 < url.length && find_byte(url, 0, '/') == start + 1 && url.text[start + 2] == '/'
-            ? start + 3
-            : 0;
+    uint32_t start = scan_scheme(url);
     uint32_t end = scan_authority(url, &start);
     value host = slice(url, start, end);
     if (byte_at(host, 0) == '[')

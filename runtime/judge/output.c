@@ -111,8 +111,12 @@ static uint32_t taints_passed_on(const judge *j, const invocation *call) {
     return taints & TAINTS & ~(uint32_t)TAINT_SECRET;
 }
 
-value pg_output_of(judge *j, invocation *call) {
-    pg_output kind = (pg_output)call->form->output;
+INLINE value any_text(const judge *j, const invocation *call) {
+    uint32_t hidden_secret = j->io.shown ? 0 : j->io.input.flags & TAINT_SECRET;
+    return with_flags(UNKNOWN_VALUE, taints_passed_on(j, call) | hidden_secret);
+}
+
+APART value described_output(judge *j, invocation *call, pg_output kind) {
     switch (kind) {
     case OUTPUT_CONTENTS:
         return contents(j, call);
@@ -138,8 +142,6 @@ value pg_output_of(judge *j, invocation *call) {
         return of_operand(j, call, kind);
     case OUTPUT_TOOL_FOLDER:
         return with_flags(LITERAL("/opt/\xfe\n"), VALUE_UNKNOWN);
-    case OUTPUT_DOWNLOAD:
-        return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
     case OUTPUT_RESPELLED:
         return unknown_like(with_flags(contents(j, call), taints_passed_on(j, call)));
     case OUTPUT_DECODED:
@@ -151,7 +153,13 @@ value pg_output_of(judge *j, invocation *call) {
     case OUTPUT_SETUP:
         return with_flags(UNKNOWN_VALUE, VALUE_SETUP | taints_passed_on(j, call));
     default:
-        return with_flags(UNKNOWN_VALUE, taints_passed_on(j, call) |
-                                             (j->io.shown ? 0 : j->io.input.flags & TAINT_SECRET));
+        return any_text(j, call);
     }
+}
+
+value pg_output_of(judge *j, invocation *call) {
+    pg_output kind = (pg_output)call->form->output;
+    if (kind == OUTPUT_DOWNLOAD)
+        return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
+    return kind == OUTPUT_TEXT ? any_text(j, call) : described_output(j, call, kind);
 }

@@ -32,7 +32,7 @@ typedef struct {
     const char *word;
     uint32_t flags; /* of the path */
     unsigned effects, how;
-    unsigned objections; /* the effects to which some rule in the lists objects */
+    unsigned objections;   /* the effects to which some rule in the lists objects */
     unsigned root_effects; /* those for which the rules on every path still count */
     uint32_t count, list_count, floating_count;
     reached lists[MAX_LISTS]; /* not yet among the marks */
@@ -111,7 +111,8 @@ INLINE bool may_have_affix(hint_pair hint, size_t length) {
     return lengths && first_mark(lengths) <= length;
 }
 
-/* Tries the keys of these lengths at one end of the name. An affix is hinted at its other end too. */
+/* Tries the keys of these lengths at one end of the name. An affix is hinted at its other end too.
+ */
 INLINE void follow_affixes(matcher *m, uint32_t node, pg_key_kind kind, uint32_t lengths,
                            value name, const char *end, unsigned arrived) {
     for (lengths &= ~(uint32_t)HINT_WILD; lengths; lengths &= lengths - 1) {

@@ -44,7 +44,8 @@ static void report_effect(judge *j, value path, unsigned effects) {
 /* What is more to judge of a pattern or a partly unknown path. Returns the new `how`. */
 static unsigned judge_vague_path(judge *j, value path, value word, unsigned effects, unsigned how) {
     const anchors *real = &j->places.real;
-    if ((effects & CHANGES) && (path.text[0] == PG_UNKNOWN_TEXT || may_be_anchor(j, path, effects))) {
+    if ((effects & CHANGES) &&
+        (path.text[0] == PG_UNKNOWN_TEXT || may_be_anchor(j, path, effects))) {
         pg_hit_opaque(j, word);
         how |= PATH_BY_NAME;
     }

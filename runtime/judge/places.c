@@ -42,7 +42,8 @@ INLINE bool is_too_wide(value folder, value home) {
 }
 
 APART value find_repository(judge *j, value from, value home) {
-    for (value at = from; !(at.flags & VALUE_UNKNOWN) && !is_too_wide(at, home); at = pg_dirname(at))
+    for (value at = from; !(at.flags & VALUE_UNKNOWN) && !is_too_wide(at, home);
+         at = pg_dirname(at))
         if (pg_exists_here(j, pg_path_below(j, at, LITERAL(".git"))))
             return at;
     return EMPTY_VALUE;

@@ -24,12 +24,12 @@ typedef struct {
     const pg_form *form;
     argument *arguments;
     uint32_t count;
-    uint32_t first;                          /* the argument after the last subcommand */
-    uint32_t operands;                       /* from there on */
-    uint64_t options;                        /* bits */
-    uint64_t ends;                           /* of all but the options' values */
+    uint32_t first;                       /* the argument after the last subcommand */
+    uint32_t operands;                    /* from there on */
+    uint64_t options;                     /* bits */
+    uint64_t ends;                        /* of all but the options' values */
     uint64_t option_roles, operand_roles; /* 1 << role */
-    const value *rest;                       /* the words of a role that takes all that follow */
+    const value *rest;                    /* the words of a role that takes all that follow */
     uint32_t rest_count;
     uint8_t rest_role;
     bool doubtful; /* an operand came right after an unlisted option, and may be its value */

@@ -112,7 +112,8 @@ int pg_lex_word_token(sh_parser *parser, sh_value *value);
 int pg_lex_condition_token(sh_parser *parser, sh_value *value);
 
 /* At the start of a command: a name that is not reserved and the whole words after it, as a ring.
- * NULL, with the cursor unmoved, at anything else. It never fails. The input is the source itself. */
+ * NULL, with the cursor unmoved, at anything else. It never fails. The input is the source itself.
+ */
 sh_word *pg_lex_plain_command(sh_parser *parser);
 
 /* heredoc.c */

@@ -73,7 +73,7 @@ enum {
      * start of its first text. Also set on [key]=value in an array. A subscript there is
      * just more of the word: unquoted brackets, with its parts between them. */
     WORD_ASSIGNMENT = 32,
-    WORD_PARTS = 64, /* has parts */
+    WORD_PARTS = 64,  /* has parts */
     WORD_DOLLAR = 128 /* and among them an unquoted $ that begins no expansion */
 };
 

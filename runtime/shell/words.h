@@ -36,8 +36,8 @@ typedef enum {
 
 /* shell_words.re */
 
-/* Appends to `ring` the words that are one text each and follow one space. It never fails. The input
- * is the source itself. */
+/* Appends to `ring` the words that are one text each and follow one space. It never fails. The
+ * input is the source itself. */
 sh_word *pg_lex_whole_words(sh_parser *parser, sh_word *ring);
 
 /* Appends to `ring` the words up to the next operator. */
