@@ -77,7 +77,8 @@ set(compact_code
     --param=max-jump-thread-duplication-stmts=4
     --param=max-grow-copy-bb-insns=2 --param=max-inline-insns-single=30
     --param=max-inline-insns-auto=10)
-# Most of the guard's loops run once or twice, so work that is moved ahead of them is seldom repaid.
+# Most of the guard's loops run once or twice and most branches go one way, so work that is moved
+# ahead of either is seldom repaid.
 list(APPEND compact_code -fno-move-loop-invariants -fno-tree-pre -fno-gcse -fno-tree-ch
      -fno-if-conversion -fira-region=one --param=logical-op-non-short-circuit=0)
 

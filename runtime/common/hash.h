@@ -48,11 +48,9 @@ INLINE const pg_key *pg_candidate_key(const pg_policy *policy, uint32_t scope, u
 /* The row for two bytes, in any letter case, at one end of a name. */
 INLINE size_t pg_hint_row(uint32_t node, pg_hint_end end, const char *pair, uint64_t hint_mask) {
     uint64_t bytes = load_two(pair) | ((uint64_t)node << 16 | 0x2020);
-    return (size_t)(bytes * (end == HINT_HEAD   ? 0x61c88647
-                             : end == HINT_TAIL ? 0x6a09e667
-                                                : 0x510e527f) >>
-                        20 &
-                    hint_mask);
+    const uint32_t multipliers[] = {
+        [HINT_HEAD] = 0x61c88647, [HINT_TAIL] = 0x6a09e667, [HINT_INNER] = 0x510e527f};
+    return (size_t)(bytes * multipliers[end] >> 20 & hint_mask);
 }
 
 INLINE uint32_t pg_length_bit(size_t length) {

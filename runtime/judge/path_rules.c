@@ -111,8 +111,7 @@ INLINE bool may_have_affix(hint_pair hint, size_t length) {
     return lengths && first_mark(lengths) <= length;
 }
 
-/* Tries the keys of these lengths at one end of the name. An affix is hinted at its other end too.
- */
+/* Tries the keys of these lengths at one end of the name. An affix is hinted at both its ends. */
 INLINE void follow_affixes(matcher *m, uint32_t node, pg_key_kind kind, uint32_t lengths,
                            value name, const char *end, unsigned arrived) {
     for (lengths &= ~(uint32_t)HINT_WILD; lengths; lengths &= lengths - 1) {

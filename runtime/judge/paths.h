@@ -49,8 +49,7 @@ bool pg_is_in_worktree(judge *j, value path);
 bool pg_is_ours(judge *j, value path);      /* in the worktree or scratch */
 bool pg_is_throwaway(judge *j, value path); /* surely in scratch, and the worktree is not */
 
-/* path_rules.c: `path` is absolute and normal, and `word` points into what the command called it.
- */
+/* path_rules.c: `path` is absolute and normal, and `word` points into the command's own word. */
 void pg_match_path(judge *j, value path, const anchors *at, unsigned effects, unsigned how,
                    const char *word);
 

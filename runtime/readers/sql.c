@@ -339,6 +339,7 @@ static void read_verb(sql *s, sql_token verb) {
     }
 }
 
+_Static_assert(SQL_WRITES_FILE < 64, "sets of tokens are 64 bits");
 #define TOKEN_BIT(token) ((uint64_t)1 << (token))
 #define BEFORE_STATEMENT                                                                           \
     (TOKEN_BIT(SQL_OPEN) | TOKEN_BIT(SQL_BEGIN) | TOKEN_BIT(SQL_BRANCH) | TOKEN_BIT(SQL_LOOP) |    \

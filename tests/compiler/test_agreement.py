@@ -15,7 +15,7 @@ SEEDS = range(int(os.environ.get("PG_SEEDS", "2")))
 DECISIONS = ["deny", "ask", "allow"]
 EFFECTS = ["read", "write", "delete"]
 ANCHORS = {"": "", "~": HOME, "$HOME": HOME, "$WORKTREE": CWD, "$SCRATCH": "/tmp"}
-LONG = "a" * 31
+LONG = "a" * 31  # the hints count a name's length modulo 32
 
 
 def fits(glob, text):
@@ -78,7 +78,8 @@ def some(rng, make, least, most):
 
 
 def name(rng):
-    return rng.choice(["a", "b", "ab", "Ab", "ba", ".a", "a.b", "abc", "c", LONG, f"{LONG}b"])
+    short = ["a", "b", "ab", "Ab", "ba", ".a", "a.b", "abc", "c"]
+    return rng.choice([*short, LONG, f"{LONG}b", f"{LONG}aab"])
 
 
 def name_glob(rng):

@@ -155,6 +155,35 @@ class Language(PolicyTest):
             ],
         )
 
+    def test_a_path_that_meets_more_rules_than_the_matcher_holds_back(self):
+        folders = ["/d" * depth for depth in range(1, 81)]
+        allowed = [f"{folder}/**" for folder in folders]
+        paths = [
+            path_rule(["/d/d/**"], id="shallow", **{"except": [f"{folders[-1]}/free"]}),
+            path_rule(["/elsewhere/**"], id="other", **{"except": allowed}),
+            path_rule([f"{folders[-1]}/kept"], id="deep", on=["read"]),
+            path_rule(["/d/x"], id="unread", on=["read"], **{"except": allowed}),
+        ]
+        self.assert_verdicts(
+            self.build(self.policy(paths=paths)),
+            [
+                (f"touch {folders[-1]}/x", "deny shallow"),
+                (f"touch {folders[-1]}/free", "allow"),
+                (f"cat {folders[-1]}/kept", "deny deep"),
+                (f"cat {folders[-1]}/x", "allow"),
+            ],
+        )
+
+    def test_globs_of_variables(self):
+        globs = ["ZA_*", "*_ZB", "*ZC*", "?Z[DE]?"]
+        files = {"programs/mine.json": table({}, variables=dict.fromkeys(globs, "shell"))}
+        guard = self.build(self.policy(files=files, rules=[rule("frob")]))
+        verdicts = {"deny": ["ZA_", "ZA_1", "X_ZB", "ZC", "AZCA", "AZEA"], "allow": ["ZA", "AZFA"]}
+        self.assert_verdicts(
+            guard,
+            [(f"{name}=frob true", verdict) for verdict in verdicts for name in verdicts[verdict]],
+        )
+
     def test_own_packs_and_tables(self):
         box = {
             "options": {"--all": "flag", "--log": "write"},
