@@ -81,9 +81,7 @@ sh_node *pg_read_commands(sh_parser *parser) {
 
 /* The rest of the source after `words`, which may be NULL. False if it fails. */
 static bool read_source(sh_parser *parser, sh_word *words) {
-    struct sh_recovery recovery;
-    parser->recovery = &recovery;
-    if (sigsetjmp(recovery.jump, 0))
+    if (sigsetjmp(parser->recovery->jump, 0))
         return false;
     sh_node *commands = pg_parse_commands(parser, '\0', words);
     parser->result.commands = commands;
@@ -95,6 +93,7 @@ sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, ar
         return (sh_script){.status = PARSE_TOO_DEEP};
     /* Member by member: clearing all of it would cost as much as reading a word. */
     sh_parser parser;
+    struct sh_recovery recovery;
     parser.cursor = parser.input.start = source;
     parser.memory = *memory;
     sh_word *words = pg_lex_plain_command(&parser);
@@ -108,6 +107,7 @@ sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, ar
         parser.depth = depth;
         parser.rescanned = 0;
         parser.engine = NULL;
+        parser.recovery = &recovery;
         parser.scope = (sh_scope){0};
         parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
         if (!read_source(&parser, words)) {
