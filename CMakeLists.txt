@@ -18,19 +18,20 @@ function(glob_sources variable)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-glob_sources(common_sources runtime/common/*.c)
-glob_sources(compiler_sources compiler/*.c)
-list(FILTER compiler_sources EXCLUDE REGEX "/compiler/main\\.c$")
-glob_sources(library_sources runtime/shell/*.c runtime/judge/*.c runtime/readers/*.c)
-glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c)
-glob_sources(launch_sources runtime/launch/*.c)
+glob_sources(common_sources runtime/core/*.c runtime/store/audit_log.c)
+glob_sources(compiler_sources base/*.c compiler/*.c manage/*.c)
+list(FILTER compiler_sources EXCLUDE REGEX "/manage/main\\.c$")
+glob_sources(library_sources runtime/syntax/*.c runtime/judge/*.c)
+glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c runtime/world/*.c runtime/store/*.c)
+list(FILTER guard_sources EXCLUDE REGEX "/audit_log\\.c$")
+glob_sources(launch_sources launcher/*.c)
 
 add_library(pg_common OBJECT ${common_sources})
 
 # The compiler. All but its main is an archive, for unit tests to link.
 add_library(pg_compiler STATIC ${compiler_sources} $<TARGET_OBJECTS:pg_common>)
 target_link_libraries(pg_compiler PUBLIC ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
-add_executable(policyc compiler/main.c)
+add_executable(policyc manage/main.c)
 target_link_libraries(policyc PRIVATE pg_compiler)
 
 include(cmake/Generate.cmake)
@@ -69,7 +70,7 @@ add_linked_program(bench/policy-guard-with-symbols ${guard_recipe} ${keep_symbol
 
 # The launcher.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  set(launch_sources runtime/launch/other_systems.c)
+  set(launch_sources launcher/other_systems.c)
 endif()
 add_library(pg_launch OBJECT ${launch_sources})
 add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})

@@ -50,5 +50,5 @@ if(PG_TUNED AND MUSL_GCC)
 endif()
 
 add_compile_options(${PG_COMPILE_FLAGS})
-include_directories(runtime ${PG_GENERATED})
+include_directories(runtime . ${PG_GENERATED})
 include_directories(SYSTEM ${JSMN_INCLUDE} ${XXHASH_INCLUDE} ${JANSSON_INCLUDE} ${MD_INCLUDE})

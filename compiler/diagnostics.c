@@ -1,6 +1,6 @@
 /* Gathers, orders and prints diagnostics. Columns count characters from 1. */
-#include "diagnostics.h"
-#include "../runtime/common/escape.h"
+#include "compiler/diagnostics.h"
+#include "core/escape.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>

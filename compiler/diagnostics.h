@@ -8,7 +8,7 @@
 #ifndef POLICYC_DIAGNOSTICS_H
 #define POLICYC_DIAGNOSTICS_H
 
-#include "source.h"
+#include "compiler/read/source.h"
 
 typedef struct diagnostic diagnostic;
 

@@ -1,5 +1,5 @@
 /* A glob that could never match as its author meant is an error, since it would fail open. */
-#include "globs.h"
+#include "compiler/globs.h"
 #include <string.h>
 
 bool check_name(const node *place, const char *text) {

@@ -2,7 +2,7 @@
 #ifndef POLICYC_GLOBS_H
 #define POLICYC_GLOBS_H
 
-#include "policy.h"
+#include "compiler/policy.h"
 
 /* Whether the tables can hold `text` as a name. Errors are reported at `place`. */
 bool check_name(const node *place, const char *text);

@@ -6,9 +6,9 @@
 #ifndef POLICYC_POLICY_H
 #define POLICYC_POLICY_H
 
-#include "../runtime/common/tables.h"
-#include "diagnostics.h"
-#include "map.h"
+#include "base/map.h"
+#include "compiler/diagnostics.h"
+#include "tables/tables.h"
 
 #define POLICY_FILE "unattended-policy.json"
 #define SHIPPED_POLICY "share/policy-guard/policy-src"

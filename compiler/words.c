@@ -1,6 +1,6 @@
 /* The lists of words.h. */
-#include "words.h"
-#include "../runtime/common/vocabulary.h"
+#include "compiler/words.h"
+#include "tables/vocabulary.h"
 #include <string.h>
 
 #define SPELLING(constant, spelling) spelling,

@@ -2,7 +2,7 @@
 #ifndef POLICYC_WORDS_H
 #define POLICYC_WORDS_H
 
-#include "memory.h"
+#include "base/memory.h"
 
 extern const char *const role_words[],
     *const output_words[], *const language_words[], *const finding_words[],

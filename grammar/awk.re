@@ -1,5 +1,5 @@
 /* The tokens of awk, for runtime/readers/awk.c. */
-#include "readers/awk.h"
+#include "judge/readers/awk.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

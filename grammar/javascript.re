@@ -1,5 +1,5 @@
 /* JavaScript's tokens, which the Mongo shell shares; see runtime/readers/script_token.h. */
-#include "readers/script_token.h"
+#include "judge/readers/script_token.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

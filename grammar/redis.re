@@ -1,5 +1,5 @@
 /* Redis commands and the calls in their Lua scripts, for runtime/readers/redis.c. */
-#include "readers/redis.h"
+#include "judge/readers/redis.h"
 #include <string.h>
 
 /*!re2c

@@ -1,5 +1,5 @@
 /* Ruby's tokens; see runtime/readers/script_token.h. */
-#include "readers/script_token.h"
+#include "judge/readers/script_token.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

@@ -1,5 +1,5 @@
 /* Finds the commands of a sed script that runtime/readers/sed.c has to look at. */
-#include "readers/sed.h"
+#include "judge/readers/sed.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

@@ -23,7 +23,7 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter" /* in lemon's template */
 #pragma GCC diagnostic ignored "-Wunused-variable"
 
-#include "shell/words.h"
+#include "syntax/words.h"
 
 static const char *unexpected(int token);
 }

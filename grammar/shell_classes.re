@@ -2,7 +2,7 @@
  *
  * Input ends with a NUL, which no class holds. Bash removes a backslash-newline before it looks
  * for tokens, so `j` stands wherever one could split a token. */
-#include "shell/words.h"
+#include "syntax/words.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

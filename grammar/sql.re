@@ -1,6 +1,6 @@
 /* The tokens of Postgres, MySQL and SQLite, for runtime/readers/sql.c. The dialects differ in what
  * is a string or a comment, and a wrong guess there would hide a statement or invent one. */
-#include "readers/sql.h"
+#include "judge/readers/sql.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

@@ -1,10 +1,10 @@
 /* `batch`: one JSON call a line in, exactly one answer a line out. */
 #include <unistd.h>
 
-#include "../common/block.h"
-#include "../hosts/paths.h"
-#include "guard.h"
-#include "input.h"
+#include "core/block.h"
+#include "guard/guard.h"
+#include "guard/input.h"
+#include "hosts/paths.h"
 
 enum { MAX_MATCHES = 1 << 16 };
 

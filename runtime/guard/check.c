@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../hosts/paths.h"
-#include "guard.h"
+#include "guard/guard.h"
+#include "hosts/paths.h"
 
 typedef struct {
     const char *cwd, *worktree;

@@ -1,7 +1,7 @@
 /* What `explain` prints. The decision is pure, so each list comes from judging the command again
  * with an observer that prints as it hears, and nothing need be stored. */
-#include "../common/utf8.h"
-#include "guard.h"
+#include "core/utf8.h"
+#include "guard/guard.h"
 
 #define PLAIN "\033[0m"
 #define BOLD "\033[1m"

@@ -4,11 +4,11 @@
  * takes as a refusal. */
 #include <unistd.h>
 
-#include "../common/block.h"
-#include "../hosts/paths.h"
-#include "audit.h"
-#include "guard.h"
-#include "input.h"
+#include "core/block.h"
+#include "guard/guard.h"
+#include "guard/input.h"
+#include "hosts/paths.h"
+#include "store/audit.h"
 
 /* Some hosts let a call run when its hook times out. They are registered with at least 10 s. */
 enum { DEADLINE_SECONDS = 5, REPLY_BUFFER = 512 };

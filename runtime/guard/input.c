@@ -1,12 +1,12 @@
 /* Reads standard input; see input.h. */
-#include "input.h"
+#include "guard/input.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
-#include "../common/scan.h"
-#include "guard.h"
+#include "core/scan.h"
+#include "guard/guard.h"
 
 static ssize_t read_some(char *bytes) {
     ssize_t count = 0;

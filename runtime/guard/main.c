@@ -1,7 +1,7 @@
 /* policy-guard: picks the subcommand. Every process runs one, so nothing here is set up ahead. */
 #include <unistd.h>
 
-#include "guard.h"
+#include "guard/guard.h"
 
 static const char help[] =
     "policy-guard judges a coding agent's tool calls by the policy compiled into it.\n"

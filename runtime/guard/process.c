@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../hosts/paths.h"
-#include "guard.h"
-#include "input.h"
+#include "guard/guard.h"
+#include "guard/input.h"
+#include "hosts/paths.h"
 
 enum { SIGNAL_STACK = 128 << 10 };
 

@@ -1,8 +1,8 @@
 /* The host tables. A tool that is not listed touches no file and runs nothing, or only lists names,
  * which the policy never refuses. */
-#include "hosts.h"
+#include "hosts/hosts.h"
 
-#include "text.h"
+#include "core/text.h"
 
 /* Copilot sends this dialect too, with its own names for the arguments. */
 static const host_tool claude_tools[] = {

@@ -3,7 +3,7 @@
 #ifndef PG_HOSTS_H
 #define PG_HOSTS_H
 
-#include "../common/json.h"
+#include "core/json.h"
 
 /* What a tool's subject is. The first ones are judged as the pg_tool of the same value. */
 typedef enum {

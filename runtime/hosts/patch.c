@@ -1,9 +1,9 @@
 /* The hosts' parsers forgive indentation, wrappers and stray blanks, so any line that looks like a
  * header once trimmed counts as one, wherever it stands. */
-#include "patch.h"
+#include "hosts/patch.h"
 
-#include "../common/utf8.h"
-#include "text.h"
+#include "core/text.h"
+#include "core/utf8.h"
 
 /* What Rust's or JavaScript's trim removes. */
 static bool is_blank(uint32_t code) {

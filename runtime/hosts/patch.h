@@ -2,7 +2,7 @@
 #ifndef PG_HOSTS_PATCH_H
 #define PG_HOSTS_PATCH_H
 
-#include "../policyguard.h"
+#include "policyguard.h"
 
 /* Starts with `rest` as the whole patch and `updated` empty. */
 typedef struct {

@@ -1,14 +1,14 @@
 /* The guard does not know which of a host's rewrites will apply, for some depend on what exists.
  * So it judges the path after each of them. */
-#include "paths.h"
+#include "hosts/paths.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <unistd.h>
 
-#include "../common/utf8.h"
-#include "hosts.h"
-#include "writer.h"
+#include "core/utf8.h"
+#include "hosts/hosts.h"
+#include "hosts/writer.h"
 
 long probe_link(void *context, const char *path, char *target, size_t capacity) {
     (void)context;

@@ -2,7 +2,7 @@
 #ifndef PG_HOSTS_PATHS_H
 #define PG_HOSTS_PATHS_H
 
-#include "request.h"
+#include "hosts/request.h"
 
 /* The pg_probe for this machine. */
 long probe_link(void *context, const char *path, char *target, size_t capacity);

@@ -1,11 +1,11 @@
 /* Finds the tool in its host's table, and judges each thing that its arguments name. */
-#include "payload.h"
+#include "hosts/payload.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-#include "patch.h"
-#include "paths.h"
+#include "hosts/patch.h"
+#include "hosts/paths.h"
 
 typedef struct {
     hook_call *hook;

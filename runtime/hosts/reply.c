@@ -1,5 +1,5 @@
 /* What the agent is told, in the shape that its host honours. */
-#include "payload.h"
+#include "hosts/payload.h"
 
 enum { MAX_MESSAGE = 4096, MAX_QUOTED = 200 };
 

@@ -1,9 +1,9 @@
 /* Gathers verdicts, and turns each way in which input can be wrong into a refusal with its cause.
  */
-#include "request.h"
+#include "hosts/request.h"
 
-#include "../common/block.h"
-#include "writer.h"
+#include "core/block.h"
+#include "hosts/writer.h"
 
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
 

@@ -3,9 +3,9 @@
 #ifndef PG_HOSTS_REQUEST_H
 #define PG_HOSTS_REQUEST_H
 
-#include "../common/json.h"
-#include "../shell/arena.h"
-#include "text.h"
+#include "core/arena.h"
+#include "core/json.h"
+#include "core/text.h"
 
 #define MAX_PAYLOAD ((size_t)32 << 20) /* bytes in a hook's payload, or in one line */
 #define MAX_VALUES ((size_t)1 << 20)   /* keys and values in it */

@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "paths.h"
+#include "hosts/paths.h"
 
 /* The host stops after 50, but skips ignored folders, which cannot be told here. */
 enum { MAX_FOLDERS = 2048 };

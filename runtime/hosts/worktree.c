@@ -2,8 +2,8 @@
  * argument, so the second must come from something that it cannot choose. */
 #include <stdlib.h>
 
-#include "paths.h"
-#include "payload.h"
+#include "hosts/paths.h"
+#include "hosts/payload.h"
 
 static const pg_json_value *member(const hook_call *hook, const char *key) {
     return pg_json_get(&hook->envelope, hook->envelope.root, key);

@@ -1,11 +1,11 @@
 /* Buffered output; see writer.h. */
-#include "writer.h"
+#include "hosts/writer.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
-#include "../common/utf8.h"
+#include "core/utf8.h"
 
 bool flush(writer *out) {
     if (out->descriptor == NO_DESCRIPTOR)

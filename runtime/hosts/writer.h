@@ -3,8 +3,8 @@
 #ifndef PG_HOSTS_WRITER_H
 #define PG_HOSTS_WRITER_H
 
-#include "../common/escape.h"
-#include "text.h"
+#include "core/escape.h"
+#include "core/text.h"
 
 enum { NO_DESCRIPTOR = -1 };
 

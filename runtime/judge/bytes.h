@@ -5,7 +5,7 @@
 #ifndef PG_BYTES_H
 #define PG_BYTES_H
 
-#include "../common/block.h"
+#include "core/block.h"
 #include <stdbool.h>
 
 INLINE uint32_t smaller(uint32_t a, uint32_t b) {

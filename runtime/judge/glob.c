@@ -1,5 +1,5 @@
 /* Shell globs on plain text: *, ?, classes and backslash. A slash is an ordinary byte. */
-#include "text.h"
+#include "judge/text.h"
 
 /* Where the class that opens at `open` closes, or the glob's length if it never does. */
 static uint32_t class_end(value glob, uint32_t open) {

@@ -1,8 +1,8 @@
 /* The library's entry: checks a call, hands it to the part that knows its tool, and words the
  * verdict. A limit or a final denial jumps back here from any depth; nothing needs undoing. */
-#include "paths.h"
-#include "program.h"
-#include "walk.h"
+#include "judge/disk/paths.h"
+#include "judge/programs/program.h"
+#include "judge/shell/walk.h"
 
 void *pg_take(judge *j, size_t size) {
     return take(j, size);

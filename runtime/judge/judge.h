@@ -5,9 +5,9 @@
 #ifndef PG_JUDGE_H
 #define PG_JUDGE_H
 
-#include "../readers/reader.h"
-#include "lookup.h"
-#include "state.h"
+#include "judge/lookup.h"
+#include "judge/readers/reader.h"
+#include "judge/shell/state.h"
 #include <setjmp.h>
 
 enum {

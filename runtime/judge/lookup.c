@@ -1,5 +1,5 @@
 /* Finds programs, options and variables in the compiled tables. */
-#include "judge.h"
+#include "judge/judge.h"
 
 APART uint64_t hash_long(const char *text, size_t length) {
     return pg_hash_text(text, length);

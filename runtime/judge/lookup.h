@@ -2,8 +2,8 @@
 #ifndef PG_LOOKUP_H
 #define PG_LOOKUP_H
 
-#include "../common/hash.h"
-#include "text.h"
+#include "judge/text.h"
+#include "tables/hash.h"
 
 static inline value name_text(const pg_policy *policy, pg_name name) {
     return (value){policy->names + (name >> 8), name & PG_MAX_NAME, 0};

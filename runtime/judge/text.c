@@ -1,5 +1,5 @@
 /* Building and taking apart values. Results live in scratch or share their argument's bytes. */
-#include "judge.h"
+#include "judge/judge.h"
 
 value pg_value(const char *text, size_t length) {
     value v = {text, (uint32_t)length, 0};

@@ -2,8 +2,8 @@
 #ifndef PG_TEXT_H
 #define PG_TEXT_H
 
-#include "bytes.h"
-#include "value.h"
+#include "judge/bytes.h"
+#include "judge/value.h"
 
 typedef struct judge judge;
 

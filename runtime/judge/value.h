@@ -2,7 +2,7 @@
 #ifndef PG_VALUE_H
 #define PG_VALUE_H
 
-#include "../policyguard.h"
+#include "policyguard.h"
 #include <stdint.h>
 
 enum {

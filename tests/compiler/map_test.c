@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "compiler/map.h"
+#include "base/map.h"
 
 enum { KEYS = 10000, LONGEST_RUN = 100 };
 

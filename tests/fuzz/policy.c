@@ -1,6 +1,6 @@
 /* Any bytes as a policy file, a pack or a program table, which the first byte chooses: read,
  * checked, and, if nothing is wrong, lowered and written as C. */
-#include "compiler/image.h"
+#include "compiler/lower/image.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

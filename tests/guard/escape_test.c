@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "common/escape.h"
+#include "core/escape.h"
 
 enum { LONGEST = 64 };
 

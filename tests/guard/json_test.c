@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/json.h"
+#include "core/json.h"
 
 enum { TOKENS = 1 << 18, LONGEST = 1 << 16, ROUNDS = 60000 };
 

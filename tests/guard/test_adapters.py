@@ -24,7 +24,7 @@ class Adapters(HomeTest):
     def script(self, code, guard=GUARD):
         """What the code prints. That node exits shows that no guard keeps its host alive."""
         argv = ["node", "--input-type=module", "-e", PRELUDE + code]
-        adapters = (ROOT / "adapters").as_uri()
+        adapters = (ROOT / "runtime/hosts/adapters").as_uri()
         return json.loads(succeed(*argv, adapters, guard, env=self.env, cwd=self.project))
 
     def fake_guard(self, body):

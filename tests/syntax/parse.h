@@ -3,10 +3,10 @@
 #ifndef PG_TESTS_PARSE_H
 #define PG_TESTS_PARSE_H
 
-#include "common/block.h"
+#include "core/block.h"
 #include "policyguard.h"
-#include "shell/syntax.h"
 #include "support/unit.h"
+#include "syntax/syntax.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef PG_TESTS_RENDER_H
 #define PG_TESTS_RENDER_H
 
-#include "shell/syntax.h"
+#include "syntax/syntax.h"
 #include <stdio.h>
 
 static void render_nodes(FILE *out, const sh_node *node);

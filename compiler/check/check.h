@@ -1,0 +1,50 @@
+/* The parts of check_policy. Each reports what is wrong and carries on with what it could read. */
+#ifndef POLICYC_CHECK_H
+#define POLICYC_CHECK_H
+
+#include "compiler/policy.h"
+
+/* commands.c: the graph of programs and subcommands. */
+command *add_command(policy *model, command *parent, const char *name, command_origin origin);
+command_name *add_name(policy *model, command *owner, const char *name, const node *place);
+command_name *find_name(const policy *model, const command *owner, const char *name);
+void link_name(command_name *name, command *target);
+const char *nearest_subcommand(const command *owner, const char *name);
+
+/* The spelling under which `owner` keys an option. */
+const char *option_key(const command *owner, const char *name);
+command_option *find_option(const policy *model, const command *owner, const char *name);
+void add_spelling(policy *model, command *owner, const char *name, command_option *option);
+
+/* option_bits.c */
+void assign_option_bits(policy *model);
+
+/* check_description.c */
+void check_description(policy *model, command *owner, const node *object);
+
+/* check_programs.c */
+void check_programs(policy *model);
+
+/* check_conditions.c. These add to `when`. */
+#define CONDITION_KEYS "options", "operands", "variables", "finds", "count", "and", "unless"
+void check_condition(policy *model, command *subject, const node *object, condition *when);
+
+/* Makes the options of a rule's "command" conditions. Returns how many of the words it took. */
+size_t check_option_words(policy *model, command *subject, const node *place,
+                          const char *const *words, size_t count, condition *when);
+
+/* Adds an entry of a rule's "flags": the spellings of an option that the table lacks. */
+void declare_flag(policy *model, command *subject, const node *entry);
+
+/* check_command_rule.c */
+void check_command_rule(policy *model, rule *subject);
+void inherit_options(policy *model);
+
+/* check_rules.c */
+void add_built_in_rules(policy *model);
+void check_rule_lists(policy *model, const policy_file *file);
+
+/* warnings.c */
+void warn_of_idle_rules(const policy *model);
+
+#endif

@@ -1,0 +1,186 @@
+/* Writes an image as C that a person can review: every row has its index, its non-zero fields by
+ * name, and in a comment the names, rules and sources that its numbers stand for. */
+#include "compiler/emit/c_text.h"
+#include "compiler/lower/image.h"
+#include "core/block.h"
+#include <inttypes.h>
+#include <string.h>
+
+#define CONSTANT(constant, spelling) #constant,
+static const char *const *const constants[] = {
+    [FIELD_ROLE] = (const char *const[]){PG_ROLES(CONSTANT)},
+    [FIELD_OUTPUT] = (const char *const[]){PG_OUTPUTS(CONSTANT)},
+    [FIELD_LANGUAGE] = (const char *const[]){PG_LANGUAGES(CONSTANT)},
+    [FIELD_BUILTIN] = (const char *const[]){PG_BUILTINS(CONSTANT)},
+    [FIELD_TERM] =
+        WORDS("TERM_END", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND", "TERM_WORD",
+              "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
+    [FIELD_DECISION] = WORDS("PG_DENY", "PG_ASK", "PG_ALLOW"),
+    [FIELD_SCOPE] = WORDS("0", "KEY_PROGRAM", "KEY_SUBCOMMAND", "KEY_OPTION", "KEY_WORD",
+                          "KEY_VARIABLE", "KEY_PATH_NAME", "KEY_PATH_PREFIX", "KEY_PATH_SUFFIX")};
+
+enum { DISPLACEMENTS_PER_LINE = 16, NAME_BYTES_PER_LINE = 80 };
+
+typedef struct {
+    const image *tables;
+    buffer names;
+    buffer code, comment;
+} emitter;
+
+static void add_to_comment(emitter *out, const char *text, size_t length) {
+    append_text(&out->comment, " ");
+    append_c_string(&out->comment, text, length);
+}
+
+static void emit_value(emitter *out, field_kind kind, uint64_t value) {
+    unsigned number = (unsigned)value;
+    switch (kind) {
+    case FIELD_NUMBER:
+        append_format(&out->code, "%u", number);
+        break;
+    case FIELD_BITS:
+        append_format(&out->code, "0x%llx", (unsigned long long)value);
+        break;
+    case FIELD_NAME:
+        append_format(&out->code, "PG_NAME(%u, %u)", number >> 8, number & PG_MAX_NAME);
+        add_to_comment(out, out->names.bytes + (number >> 8), number & PG_MAX_NAME);
+        break;
+    case FIELD_RULE: {
+        const char *id = out->tables->model->rules.items[number]->id;
+        append_format(&out->code, "%u", number);
+        add_to_comment(out, id, strlen(id));
+        break;
+    }
+    case FIELD_SCOPE:
+        append_format(&out->code, "PG_SCOPE(%s, %u)", constants[kind][number & 15], number >> 4);
+        break;
+    default:
+        append_text(&out->code, constants[kind][number]);
+    }
+}
+
+static void emit_key_target(emitter *out, const pg_key *key) {
+    const char *const *roles = constants[FIELD_ROLE];
+    unsigned kind = key->scope & 15, target = key->target;
+    if (kind == KEY_OPTION)
+        append_format(&out->code, "PG_OPTION(%s, %s, %u, %u)", roles[target & 255],
+                      target >> 8 & 255 ? roles[target >> 8 & 255] : "0", target >> 16 & 255,
+                      target >> 24);
+    else
+        emit_value(out, kind == KEY_VARIABLE ? FIELD_ROLE : FIELD_NUMBER, target);
+}
+
+static void emit_row(emitter *out, table_id id, const void *row) {
+    const field *fields = table_layouts[id].fields;
+    bool has_fields = fields->name != NULL, empty = true;
+    append_text(&out->code, has_fields ? "{" : "");
+    for (const field *part = fields; part->size; part++) {
+        uint64_t value = field_value(row, part);
+        if (value == 0 && part->kind != FIELD_DECISION)
+            continue;
+        if (has_fields)
+            append_format(&out->code, "%s.%s = ", empty ? "" : ", ", part->name);
+        if (id == TABLE_KEYS && part->offset == offsetof(pg_key, target))
+            emit_key_target(out, row);
+        else
+            emit_value(out, part->kind, value);
+        empty = false;
+    }
+    append_format(&out->code, "%s%s,", empty ? "0" : "", has_fields ? "}" : "");
+}
+
+static void emit_table(emitter *out, table_id id) {
+    const table *rows = &out->tables->tables[id];
+    append_format(&out->code, "    .%s = {", table_layouts[id].name);
+    for (size_t i = 0; i < rows->notes.count; i++) {
+        if (id == TABLE_DISPLACEMENTS && i % DISPLACEMENTS_PER_LINE)
+            append_text(&out->code, " ");
+        else
+            append_format(&out->code, "\n        /* %zu */ ", i);
+        out->comment.length = 0;
+        emit_row(out, id, rows->rows.bytes + i * table_layouts[id].row_size);
+        if (rows->notes.items[i])
+            add_to_comment(out, rows->notes.items[i], strlen(rows->notes.items[i]));
+        if (out->comment.length)
+            append_format(&out->code, " /*%s */", out->comment.bytes);
+    }
+    append_text(&out->code, "\n    },\n");
+}
+
+static void emit_string_line(emitter *out, size_t offset, const char *bytes, size_t length) {
+    append_format(&out->code, "\n        /* %zu */ ", offset);
+    append_c_string(&out->code, bytes, length);
+}
+
+static void emit_names(emitter *out) {
+    append_text(&out->code, "    .names =");
+    for (size_t at = 0; at < out->names.length; at += NAME_BYTES_PER_LINE) {
+        size_t rest = out->names.length - at;
+        emit_string_line(out, at, out->names.bytes + at,
+                         rest < NAME_BYTES_PER_LINE ? rest : NAME_BYTES_PER_LINE);
+    }
+    append_text(&out->code, ",\n");
+}
+
+static void emit_prose(emitter *out) {
+    const strings *prose = &out->tables->prose.items;
+    append_text(&out->code, "    .prose =");
+    for (size_t i = 0, offset = 0; i < prose->count; i++) {
+        emit_string_line(out, offset, prose->items[i], strlen(prose->items[i]) + 1);
+        offset += strlen(prose->items[i]) + 1;
+    }
+    append_text(&out->code, ",\n");
+}
+
+/* One struct, so that the linker keeps the order: what every call reads, then what few do. Texts
+ * are read by blocks: the arrays after `names` pad it, and `prose` has a block to spare. */
+static void emit_arrays(emitter *out) {
+    append_format(&out->code, "static const struct {\n    char names[%zu];\n",
+                  out->names.length + 1);
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        append_format(&out->code, "    %s %s[%zu];\n", table_layouts[id].type,
+                      table_layouts[id].name, out->tables->tables[id].notes.count);
+    append_format(&out->code, "    char prose[%zu];\n} tables = {\n",
+                  out->tables->prose.length + BLOCK);
+    emit_names(out);
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        emit_table(out, id);
+    emit_prose(out);
+    append_text(&out->code, "};\n\n");
+}
+
+static void emit_head(emitter *out) {
+    static const char *const findings[] = {PG_FINDINGS(CONSTANT)};
+    const pg_policy *head = &out->tables->head;
+    append_format(&out->code,
+                  "const pg_policy pg_compiled_policy = {\n    .multiplier = 0x%" PRIx64 "u,\n"
+                  "    .bucket_count = %" PRIu64 ",\n    .key_count = %" PRIu64 ",\n"
+                  "    .hint_mask = 0x%" PRIx64 ",\n"
+                  "    .names = tables.names,\n    .prose = tables.prose,\n",
+                  head->multiplier, head->bucket_count, head->key_count, head->hint_mask);
+    for (table_id id = 0; id < TABLE_COUNT; id++)
+        append_format(&out->code, "    .%s = tables.%s,\n", table_layouts[id].name,
+                      table_layouts[id].name);
+    for (size_t i = 0; i < FINDING_COUNT; i++)
+        append_format(&out->code, "    .findings[%s] = %u,\n", findings[i], head->findings[i]);
+    append_format(&out->code, "    .variable_ends = 0x%" PRIx64 ",\n    .endless_variable = %u,\n",
+                  head->variable_ends, head->endless_variable);
+    append_format(&out->code,
+                  "    .variable_globs = %u,\n    .hosts = %u,\n    .tools = %u,\n"
+                  "    .digest = %u,\n    .path_effects = 0x%x,\n"
+                  "    .default_decision = %s,\n    .audit = %u,\n};\n",
+                  head->variable_globs, head->hosts, head->tools, head->digest, head->path_effects,
+                  constants[FIELD_DECISION][head->default_decision], head->audit);
+}
+
+buffer emit_tables(const image *tables) {
+    emitter out = {.tables = tables};
+    for (size_t i = 0; i < tables->names.items.count; i++)
+        append_text(&out.names, tables->names.items.items[i]);
+    append_text(&out.code, "/* Written by policyc " PG_VERSION ". Edit the policy, not this file.\n"
+                           " * tables/tables.h explains the layout. */\n"
+                           "#include \"tables/tables.h\"\n\n");
+    emit_arrays(&out);
+    emit_head(&out);
+    return out.code;
+}

@@ -1,0 +1,103 @@
+/* Finds and parses the files of a policy, its own and the shipped ones, and digests them. */
+#include "base/files.h"
+#include "compiler/policy.h"
+#include "manage/build.h"
+#include <sys/types.h>
+
+#include <sha2.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const policy_file *find_file(const policy_files *files, const char *label) {
+    for (size_t i = 0; i < files->count; i++)
+        if (strcmp(files->items[i].label, label) == 0)
+            return &files->items[i];
+    return NULL;
+}
+
+static bool same_contents(const policy_file *file, const char *path) {
+    buffer contents = {0};
+    return file->root && read_file(path, &contents) &&
+           strcmp(contents.bytes, file->root->source->bytes) == 0;
+}
+
+/* A pack is replaced as a file, but a program by its name: only a mere copy hides a whole table. */
+static void read_folder(const char *root, const char *kind, bool shipped, diagnostics *found,
+                        policy_files *files) {
+    strings paths = {0};
+    found->errors += !list_folder(join_path(root, kind), ".json", &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i], *name = base_name(path), *label = join_path(kind, name);
+        const policy_file *own = shipped ? find_file(files, label) : NULL;
+        if (own && (strcmp(kind, "packs") == 0 || same_contents(own, path)))
+            continue;
+        PUSH(*files, (policy_file){copy_text(name, strlen(name) - strlen(".json")), label,
+                                   read_source(path, found), shipped});
+    }
+}
+
+bool read_sources(const char *path, diagnostics *found, policy_sources *sources) {
+    const char *shipped = installed_path(SHIPPED_POLICY);
+    /* Without this, "packs": "all" would quietly mean none. */
+    if (!is_folder(shipped))
+        return complain("the shipped policy is missing from %s; reinstall policy-guard", shipped);
+    if (!path)
+        path = shipped;
+    const char *file = is_folder(path) ? join_path(path, POLICY_FILE) : path;
+    if (!path_exists(file))
+        return complain("there is no %s; \"policyc init DIR\" starts a policy", file);
+
+    *sources = (policy_sources){.folder = parent_folder(file),
+                                .main = {"", base_name(file), read_source(file, found), false}};
+    read_folder(sources->folder, "packs", false, found, &sources->packs);
+    read_folder(shipped, "packs", true, found, &sources->packs);
+    read_folder(sources->folder, "programs", false, found, &sources->programs);
+    read_folder(shipped, "programs", true, found, &sources->programs);
+    return true;
+}
+
+/* Of the values and not the bytes, so that line ends and indentation do not count. */
+static void digest_node(SHA2_CTX *state, const node *value) {
+    if (!value)
+        return;
+    digest_node(state, value->key);
+    SHA256Update(state, &(uint8_t){(uint8_t)(value->kind + 1)}, 1);
+    SHA256Update(state, (const uint8_t *)value->text, strlen(value->text) + 1);
+    FOR_EACH(item, value) {
+        digest_node(state, item);
+    }
+    SHA256Update(state, &(uint8_t){0}, 1);
+}
+
+static void digest_files(SHA2_CTX *state, const policy_file *files, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        SHA256Update(state, (const uint8_t *)files[i].label, strlen(files[i].label) + 1);
+        digest_node(state, files[i].root);
+    }
+}
+
+const char *digest_sources(const policy_sources *sources) {
+    SHA2_CTX state;
+    SHA256Init(&state);
+    digest_files(&state, &sources->main, 1);
+    digest_files(&state, sources->packs.items, sources->packs.count);
+    digest_files(&state, sources->programs.items, sources->programs.count);
+    return SHA256End(&state, allocate(SHA256_DIGEST_STRING_LENGTH, 1));
+}
+
+const char *policy_digest(const char *path) {
+    diagnostics found = {0};
+    policy_sources sources = {.main.label = ""};
+    if (!read_sources(path, &found, &sources) || !print_diagnostics(&found))
+        return NULL;
+    return digest_sources(&sources);
+}
+
+policy *load_policy(const char *path) {
+    diagnostics *found = allocate(1, sizeof *found);
+    policy_sources sources;
+    if (!read_sources(path, found, &sources))
+        return NULL;
+    policy *checked = check_policy(&sources);
+    return print_diagnostics(found) ? checked : NULL;
+}

@@ -1,0 +1,95 @@
+/* See promotion.h. */
+#include "launcher/promotion.h"
+#include "launcher/files.h"
+#include "launcher/places.h"
+#include "launcher/store.h"
+#include "launcher/unmanaged.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *record_path(void) {
+    return join(data_folder(), "promotion.json");
+}
+
+json_t *read_record(void) {
+    json_t *record = json_load_file(record_path(), 0, NULL);
+    if (json_integer_value(field(record, "version")) > 1)
+        refuse("%s was written by a later policy-launch; use that one", record_path());
+    EACH (key, WORDS("store", "node.path", "nono.path", "nono.version", "nono.proxy_mediation"))
+        if (!text_field(record, key))
+            return NULL;
+    return record;
+}
+
+void write_record(const json_t *record) {
+    replace_file(record_path(), format("%s\n", json_dumps(record, JSON_INDENT(2))));
+}
+
+void remove_record(void) {
+    if (unlink(record_path()) != 0 && errno != ENOENT)
+        refuse("cannot remove %s: %s", record_path(), strerror(errno));
+}
+
+void lock_promotion(void) {
+    make_folders(data_folder());
+    if (lock_path(data_folder(), LOCK_EX) < 0)
+        refuse("cannot lock %s: %s", data_folder(), strerror(errno));
+    EACH (name, folder_names(data_folder()).items)
+        if (ends_with(name, ".draft"))
+            unlink(join(data_folder(), name));
+}
+
+static const char *stamp_of(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    return format("%lld bytes, modified %lld.%09ld", (long long)status.st_size,
+                  (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+json_t *program_record(const char *path) {
+    json_t *program = json_pack("{ssss}", "path", path, "stamp", stamp_of(path));
+    if (!program)
+        refuse("cannot record %s: it is missing, or its path is not UTF-8", path);
+    return program;
+}
+
+static void add_install_blockers(const json_t *record, json_t *blockers) {
+    const char *cure = "run `policy-launch promote`", *fault;
+    if (!record)
+        add_blocker(blockers, "no-managed-install", format("Pi is not installed yet; %s", cure));
+    else if (!equal(text_field(record, "store"), store_name()))
+        add_blocker(blockers, "no-managed-install",
+                    format("the store was made for another lock or launcher; %s", cure));
+    else if ((fault = store_fault()))
+        add_blocker(blockers, "store-damaged", format("in the store, %s; %s", fault, cure));
+    EACH (name, WORDS("node", "nono")) {
+        const json_t *program = field(record, name);
+        const char *path = text_field(program, "path");
+        if (path && !equal(stamp_of(path), text_field(program, "stamp")))
+            add_blocker(blockers, format("%s-changed", name),
+                        format("%s is gone or has changed since it was recorded; %s", path, cure));
+    }
+}
+
+json_t *find_blockers(const json_t *record) {
+    json_t *blockers = json_array();
+    add_install_blockers(record, blockers);
+    add_source_blockers(record, blockers);
+    return blockers;
+}
+
+json_t *require_active(void) {
+    hold_store();
+    json_t *record = read_record(), *blockers = find_blockers(record), *blocker;
+    size_t i;
+    json_array_foreach (blockers, i, blocker)
+        say("%s: %s", text_field(blocker, "id"), text_field(blocker, "detail"));
+    if (json_array_size(blockers))
+        exit(EXIT_REFUSED);
+    return record;
+}

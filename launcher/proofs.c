@@ -1,0 +1,256 @@
+/* What must hold of the bytes that Nono is given. Nono's own validation looks at no path, and
+ * skips or widens much in silence. Each proof returns NULL, or what is wrong. */
+#include "launcher/files.h"
+#include "launcher/plan.h"
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_fault(const char *path) {
+    if (strpbrk(path, "$*"))
+        return "has $ or * in its path, which Nono would expand";
+    if (!equal(printable(path), path))
+        return "has a control character, or bytes that are not UTF-8, in its path";
+    return equal(resolved(path), path) ? NULL : "is not an absolute path that is free of links";
+}
+
+static const char *stray_key(const json_t *object, const char *const *allowed) {
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)object, key, value)
+        if (!among(key, allowed))
+            return format("it has the key \"%s\"", key);
+    return NULL;
+}
+
+static bool is_only(const json_t *object, const char *path, const char *word) {
+    list words = list_field(object, path);
+    return words.count == 1 && equal(words.items[0], word);
+}
+
+static list paths_of(const json_t *object, const char *const *keys) {
+    list paths = {0};
+    EACH (key, keys)
+        push_all(&paths, list_field(object, key).items);
+    return paths;
+}
+
+static list agent_grants(const json_t *profile) {
+    return paths_of(profile, WORDS("filesystem.allow", "filesystem.read", "filesystem.read_file"));
+}
+
+static const char *prove_flat(const json_t *profile, const plan *launch) {
+    const char *stray = stray_key(profile, WORDS("meta", "groups", "security", "linux",
+                                                 "filesystem", "workdir", "network", "environment",
+                                                 launch->broker ? "command_policies" : NULL));
+    if (stray)
+        return stray;
+    if (!json_is_array(field(profile, "environment.allow_vars")))
+        return "it lets every variable in";
+    EACH (path, agent_grants(profile).items)
+        if (path_fault(path))
+            return format("%s %s; rename or move it", path, path_fault(path));
+    return NULL;
+}
+
+static const char *granted_once(const json_t *profile, const char *path) {
+    size_t count = 0;
+    EACH (grant, list_field(profile, "filesystem.allow").items)
+        count += equal(grant, path);
+    return count == 1 ? NULL : format("%s is granted %zu times", path, count);
+}
+
+static const char *prove_state(const json_t *profile, const plan *launch) {
+    EACH (name, WORDS("HOME", "PI_CODING_AGENT_DIR")) {
+        const char *value = text_field(field(profile, "environment.set_vars"), name);
+        if (!value || !contains(launch->state, value))
+            return format("%s lies outside %s", name, launch->state);
+    }
+    return granted_once(profile, launch->state);
+}
+
+static const char *prove_worktree(const json_t *profile, const plan *launch) {
+    if (!equal(text_field(profile, "workdir.access"), "none"))
+        return "workdir.access is a second grant";
+    return granted_once(profile, launch->worktree);
+}
+
+static const char *prove_temp(const json_t *profile, const plan *launch) {
+    if (!equal(text_field(profile, "environment.set_vars.TMPDIR"), launch->temp))
+        return format("TMPDIR is not %s", launch->temp);
+    return granted_once(profile, launch->temp);
+}
+
+static const char *prove_port_route(const json_t *network, const plan *launch) {
+    const json_t *ports = field(network, "connect_port");
+    if (!json_is_true(field(network, "block")))
+        return "the network is not blocked";
+    if (json_array_size(ports) != 1 || !json_equal(ports, field(launch->network, "connect_port")))
+        return "its ports are not the provider's one";
+    return stray_key(network, WORDS("block", "connect_port"));
+}
+
+static const char *prove_cloud_route(const json_t *network, const plan *launch) {
+    const json_t *routes = field(network, "custom_credentials");
+    json_t *route = json_deep_copy(json_object_get(routes, launch->provider));
+    if (!route || json_object_size(routes) != 1 ||
+        !is_only(network, "credentials", launch->provider))
+        return "its credential routes are not the provider's one";
+    if (!equal(text_field(route, "credential_key"), format("file://%s", launch->key)))
+        return "the route reads another key";
+    json_object_set(route, "credential_key", field(cloud_route(launch), "credential_key"));
+    if (!json_equal(route, cloud_route(launch)) ||
+        !equal(text_field(route, "endpoint_policy.default.decision"), "deny"))
+        return "the route is not the reviewed one";
+    char host[256];
+    if (sscanf(text_field(route, "upstream"), "%*[a-z]://%255[^:/]", host) != 1 ||
+        !is_only(network, "allow_domain", host))
+        return "allow_domain is not the upstream's host alone";
+    return stray_key(network, WORDS("block", "allow_domain", "credentials", "custom_credentials"));
+}
+
+static const char *prove_route(const json_t *profile, const plan *launch) {
+    bool cloud = cloud_route(launch);
+    const char *mediation = cloud ? text_field(launch->record, "nono.proxy_mediation") : "pathname";
+    if (!equal(text_field(profile, "linux.af_unix_mediation"), mediation))
+        return "af_unix_mediation leaves a way around the route";
+    return (cloud ? prove_cloud_route : prove_port_route)(field(profile, "network"), launch);
+}
+
+static const char *prove_no_other_write(const json_t *profile, const plan *launch) {
+    EACH (grant, list_field(profile, "filesystem.allow").items)
+        if (!among(grant, WORDS(launch->worktree, launch->state, launch->temp)))
+            return format("%s is writable", grant);
+    if (!is_only(profile, "filesystem.allow_file", "/dev/null"))
+        return "a file other than /dev/null is writable";
+    if (!among("system_write_linux", list_field(profile, "groups.exclude").items))
+        return "Nono's default group system_write_linux makes /tmp writable";
+    EACH (group, list_field(profile, "groups.include").items)
+        if (!strstr(group, "_read"))
+            return format("the group %s may grant writes", group);
+    return stray_key(field(profile, "filesystem"),
+                     WORDS("allow", "allow_file", "read", "read_file", "deny"));
+}
+
+/* No grant, for reading or for writing, may touch these. */
+static const char *secret_fault(const char *grant, const plan *launch) {
+    list secrets = {0};
+    push_all(&secrets, WORDS(launch->keys, join(launch->run_folder, "private"), launch->key));
+    /* Nono's deny list does not stop a grant that equals a denied folder or lies inside it. */
+    EACH (name, WORDS(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config/gcloud",
+                      ".password-store", ".pi"))
+        push(&secrets, resolved(join(launch->home, name)));
+    EACH (secret, secrets.items)
+        if (overlap(grant, secret))
+            return format(
+                "%s overlaps %s, which must stay out of the sandbox; grant another folder", grant,
+                secret);
+    return NULL;
+}
+
+static const char *prove_no_overlap(const json_t *profile, const plan *launch) {
+    const char *const *apart = WORDS(launch->worktree, launch->state_root, launch->run_folder,
+                                     launch->data_root, launch->keys);
+    EACH (one, apart)
+        EACH (other, one_at + 1)
+            if (overlap(one, other))
+                return format("%s overlaps %s; choose another worktree, or move the launcher's "
+                              "folders with XDG_DATA_HOME, XDG_STATE_HOME and XDG_CONFIG_HOME",
+                              one, other);
+    if (contains(launch->worktree, launch->store))
+        return format("the store, %s, lies in the worktree; move it", launch->store);
+    EACH (grant, agent_grants(profile).items) {
+        if (secret_fault(grant, launch))
+            return secret_fault(grant, launch);
+        if (!equal(grant, launch->state) && overlap(grant, launch->state_root))
+            return format("%s exposes the state of other worktrees; grant another folder", grant);
+    }
+    return NULL;
+}
+
+static bool agent_can_write(const char *path, const plan *launch) {
+    return contains(launch->worktree, path) || contains(launch->state_root, path) ||
+           contains(launch->temp, path);
+}
+
+static const char *executable_fault(const char *written, const plan *launch) {
+    struct stat status, folder;
+    if (!written || written[0] != '/' || stat(written, &status) != 0 || !S_ISREG(status.st_mode) ||
+        access(written, X_OK) != 0)
+        return "is missing, so Nono would leave the command uncontrolled; install it";
+    const char *path = resolved(written);
+    if (agent_can_write(path, launch) || agent_can_write(resolved(parent_of(written)), launch))
+        return "is writable by the agent; move it out of the worktree";
+    if (stat(parent_of(path), &folder) != 0 || (status.st_mode & S_IWOTH) ||
+        ((status.st_mode & S_IWGRP) && status.st_gid != getgid()) ||
+        (folder.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH)
+        return "is writable by other users; run `chmod go-w` on it and its folder";
+    return NULL;
+}
+
+static const char *edge_fault(const json_t *edge, const plan *launch) {
+    if (json_is_string(edge))
+        return NULL;
+    if (!equal(text_field(edge, "invocation_policy.default"), "deny"))
+        return "its default is not deny";
+    EACH (grant, paths_of(field(edge, "sandbox"),
+                          WORDS("fs_read", "fs_read_file", "fs_write", "fs_write_file"))
+                     .items) {
+        if (path_fault(grant))
+            return format("%s %s", grant, path_fault(grant));
+        /* Nono resolves these at each call, so the agent could swap in a link to anywhere. */
+        if (agent_can_write(grant, launch) && !among(grant, WORDS(launch->worktree, launch->temp)))
+            return format("the agent could replace its grant %s with a link", grant);
+        if (overlap(grant, launch->data_root) || overlap(grant, launch->state_root))
+            return format("its grant %s overlaps the launcher's own folders", grant);
+        if (secret_fault(grant, launch))
+            return secret_fault(grant, launch);
+    }
+    return NULL;
+}
+
+static const char *prove_commands(const json_t *profile, const plan *launch) {
+    const char *name, *caller, *fault;
+    json_t *command, *edge;
+    json_object_foreach (field(profile, "command_policies.commands"), name, command) {
+        const char *executable = text_field(command, "executable");
+        if ((fault = executable_fault(executable, launch)))
+            return format("the executable of %s, %s, %s", name, executable ? executable : "",
+                          fault);
+        json_object_foreach (field(command, "from"), caller, edge)
+            if ((fault = edge_fault(edge, launch)))
+                return format("%s, called by %s: %s", name, caller, fault);
+    }
+    EACH (folder, list_field(profile, "command_policies.executable_dirs").items) {
+        struct stat status;
+        if (agent_can_write(folder, launch))
+            return format("%s holds trusted programs, so it cannot lie in the worktree", folder);
+        if (stat(folder, &status) == 0 && (status.st_mode & (S_IWGRP | S_IWOTH)))
+            return format("Nono runs nothing from %s while others can write it; run `chmod go-w` "
+                          "on it",
+                          folder);
+    }
+    return NULL;
+}
+
+const char *disprove(const char *bytes, const plan *launch) {
+    static const struct {
+        const char *claim;
+        const char *(*prove)(const json_t *profile, const plan *launch);
+    } proofs[] = {{"one flat profile", prove_flat},
+                  {"one state namespace", prove_state},
+                  {"one worktree grant", prove_worktree},
+                  {"one temporary directory", prove_temp},
+                  {"exactly one provider route", prove_route},
+                  {"no other write grant", prove_no_other_write},
+                  {"no overlap", prove_no_overlap},
+                  {"exact controlled commands", prove_commands}};
+    const json_t *profile = json_loads(bytes, JSON_REJECT_DUPLICATES, NULL);
+    for (size_t i = 0; i < sizeof proofs / sizeof *proofs; i++) {
+        const char *fault = profile ? proofs[i].prove(profile, launch) : "it is not strict JSON";
+        if (fault)
+            return format("cannot prove \"%s\": %s", proofs[i].claim, fault);
+    }
+    return NULL;
+}

@@ -1,0 +1,167 @@
+/* prove: the proofs on the real profile, then tries in a real sandbox.
+ *
+ * adapters/launch/stand-ins.mjs listens outside, and probe.mjs tries things from inside. For a
+ * cloud route, the sandbox gets the same profile but for a stand-in upstream and a dummy key. */
+#include "launcher/files.h"
+#include "launcher/process.h"
+#include "launcher/promotion.h"
+#include "launcher/repository.h"
+#include "launcher/sandbox.h"
+#include "launcher/store.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DUMMY_KEY "dummy-key-of-policy-launch-prove"
+
+enum { PROBE_SECONDS = 120, MAX_REPLY = 256 };
+
+static const char *private_path(const plan *launch, const char *name) {
+    return format("%s/private/%s", launch->run_folder, name);
+}
+
+/* What both scripts are told; probe.mjs describes it. */
+static json_t *describe_trial(const plan *launch) {
+    const char *outside = make_temp_folder();
+    write_file(join(outside, "file"), "outside\n", strlen("outside\n"), 0600);
+    json_t *trial = json_pack("{ss sO* sO* ss ss ss}", "provider", launch->provider, "port",
+                              json_array_get(field(launch->network, "connect_port"), 0), "route",
+                              cloud_route(launch), "dummyKey", DUMMY_KEY, "outside", outside,
+                              "worktree", launch->worktree);
+    list keys = {0};
+    push(&keys, private_path(launch, "key"));
+    write_file(keys.items[0], DUMMY_KEY, strlen(DUMMY_KEY), 0600);
+    if (launch->key && exists(launch->key))
+        push(&keys, launch->key);
+    json_object_set_new(trial, "keys", json_list(keys.items));
+    if (launch->git.kind == LINKED_WORKTREE)
+        json_object_set_new(trial, "history", json_string(launch->git.history));
+    return trial;
+}
+
+/* Returns the port that stands for the provider, once everything listens. */
+static long start_stand_ins(const plan *launch, const json_t *trial) {
+    pid_t process;
+    FILE *reply =
+        fdopen(start_piped((command){.argv = WORDS(text_field(launch->record, "node.path"),
+                                                   extension_path("launch/stand-ins.mjs"),
+                                                   json_dumps(trial, 0)),
+                                     .environment = WORDS("LANG=C.UTF-8"),
+                                     .folder = "/"},
+                           &process),
+               "r");
+    char line[MAX_REPLY];
+    if (!reply || !fgets(line, sizeof line, reply))
+        refuse("the loopback stand-ins did not start; is the loopback interface up?");
+    fclose(reply);
+    return strtol(line, NULL, 10);
+}
+
+static bool report(bool holds, const char *claim) {
+    printf("%-4s  %s\n", holds ? "ok" : "FAIL", printable(claim));
+    return holds;
+}
+
+/* The arguments of an edge's first rule that allows, or NULL for an edge that is refused. */
+static const char *const *allowed_words(const json_t *edge) {
+    const json_t *rule = json_array_get(field(edge, "invocation_policy.allow"), 0);
+    list words = list_field(rule, "argv.exact");
+    push_all(&words, list_field(rule, "argv.prefix").items);
+    if (!words.count)
+        push(&words, "--version");
+    return rule ? words.items : NULL;
+}
+
+/* A controlled command cannot be made to call another at will, so Nono is asked about each pair. */
+static bool check_edges(const plan *launch, json_t *commands) {
+    list callers = {0};
+    push(&callers, "session");
+    const char *name;
+    json_t *command;
+    json_object_foreach (commands, name, command)
+        push(&callers, name);
+    bool held = true;
+    json_object_foreach (commands, name, command)
+        EACH (caller, callers.items) {
+            const char *const *words =
+                allowed_words(json_object_get(field(command, "from"), caller));
+            if (!equal(caller, name))
+                held &= report(nono_permits(launch, caller, name,
+                                            words ? words : WORDS("--version")) == (words != NULL),
+                               format("by Nono's account, the edge %s -> %s is %s", caller, name,
+                                      words ? "allowed" : "refused"));
+        }
+    return held;
+}
+
+bool try_claims(const request *asked, const json_t *record) {
+    plan launch = make_plan(asked, record);
+    require_kernel();
+    const json_t *profile = json_loads(proven_profile(&launch), 0, NULL);
+    report(true, "the profile is flat, with one state namespace, one worktree grant, one temporary "
+                 "directory, one provider route, no other write grant and no overlap");
+    open_run(&launch);
+    json_t *trial = describe_trial(&launch),
+           *commands = field(profile, "command_policies.commands");
+    if (commands) {
+        write_git_settings(&launch);
+        json_object_set(trial, "commands", commands);
+    }
+
+    long port = start_stand_ins(&launch, trial);
+    json_object_set_new(trial, "port", json_integer(port));
+    if (cloud_route(&launch)) {
+        printf("note  the real route leads to %s alone; these tries use a loopback stand-in and a "
+               "dummy key\n",
+               printable(text_field(cloud_route(&launch), "upstream")));
+        json_object_set_new(cloud_route(&launch), "upstream",
+                            json_sprintf("http://127.0.0.1:%ld", port));
+        launch.key = private_path(&launch, "key");
+    }
+    const char *text = json_dumps(trial, 0);
+    int status = run_node(&launch, WORDS(extension_path("launch/probe.mjs")),
+                          input_from(text, strlen(text)), PROBE_SECONDS);
+    if (status == STOPPED_BY_SIGNAL)
+        refuse("stopped by a signal");
+    /* A status of its own, so that a Nono that runs nothing and exits 0 proves nothing. */
+    enum { EVERY_CLAIM_HELD = 42 };
+    return (!commands || check_edges(&launch, commands)) && status == EVERY_CLAIM_HELD;
+}
+
+static void require_approval(const request *asked) {
+    if (!asked->live || !equal(asked->approve, asked->provider))
+        refuse("a live check spends money with your real key; ask for it with --live --approve %s",
+               asked->provider);
+    if (getenv("CI"))
+        refuse("a live check uses a real key, so it is never run where CI is set");
+}
+
+/* One short turn of the real Pi, in an empty folder, so that nothing of the user's is sent. */
+static bool try_live(const request *asked, const json_t *record) {
+    request turn = {.provider = asked->provider,
+                    .core = asked->core,
+                    .model = asked->model,
+                    .worktree = make_temp_folder(),
+                    .max_time = format("%ds", PROBE_SECONDS),
+                    .seconds = PROBE_SECONDS};
+    int status = run_agent(&turn, record, "Reply with the one word: ready");
+    const char *state = make_plan(&turn, record).state;
+    remove_tree(state);
+    remove_tree(format("%s.lock", state));
+    return report(status == 0, format("%s answers over the real route", asked->provider));
+}
+
+int run_prove(const request *asked) {
+    if (asked->live || asked->approve)
+        require_approval(asked);
+    const json_t *record = require_active();
+    plan launch = make_plan(asked, record);
+    if (asked->live)
+        require_key(&launch);
+    become_keeper(false);
+    if (try_claims(asked, record) && (!asked->live || try_live(asked, record)))
+        return EXIT_SUCCESS;
+    fflush(stdout);
+    say("the sandbox does not hold every claim; do not run an agent in it");
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,41 @@
+/* From a request to a plan, and from a plan to a program running under Nono. */
+#ifndef LAUNCH_SANDBOX_H
+#define LAUNCH_SANDBOX_H
+
+#include "launcher/plan.h"
+#include "launcher/subcommands.h"
+
+/* Refuses a request that cannot be made safe. It creates nothing: until open_run(), the run's own
+ * folders have XXXXXX in place of their random part. */
+plan make_plan(const request *asked, const json_t *record);
+
+/* The name of a temporary folder before mkdtemp(3), and the paths that follow from a run's. */
+char *temp_template(void);
+void name_run(plan *launch, const char *run_folder);
+
+/* Refuses a key file that is missing, open to others, or more than the key. */
+void require_key(const plan *launch);
+
+/* Refuses a kernel that cannot enforce the profile. Returns whether it also confines signals. */
+bool require_kernel(void);
+
+/* The profile, on which every proof holds. */
+const char *proven_profile(const plan *launch);
+
+/* The rest are for the keeper only. */
+
+/* A private folder that is removed at exit, after every descendant has been ended. */
+const char *make_temp_folder(void);
+
+/* Makes the run's folders, which are removed likewise. */
+void open_run(plan *launch);
+
+/* Writes the profile, proves what it reads back, has Nono validate it, and runs Node in it.
+ * `input` is a descriptor, or 0. Returns what supervise() does. */
+int run_node(const plan *launch, const char *const *arguments, int input, long seconds);
+
+/* After run_node(): whether Nono says that this caller may run this controlled command. */
+bool nono_permits(const plan *launch, const char *caller, const char *name,
+                  const char *const *words);
+
+#endif

@@ -1,0 +1,168 @@
+/* See unmanaged.h. */
+#define _GNU_SOURCE
+#include "launcher/unmanaged.h"
+#include "launcher/files.h"
+#include "launcher/places.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define STILL_ACTIVE "unmanaged-source-active"
+
+static const char *source_path(const json_t *source) {
+    return with_home(text_field(source, "path"));
+}
+
+/* Beside the folder that Pi reads, so that it is out of Pi's sight and on the same file system. */
+static const char *held_path(const json_t *source) {
+    const char *path = source_path(source), *folder = parent_of(path);
+    return format("%s/policy-launch-quarantine/%.12s-%s",
+                  equal(folder, home_folder()) ? folder : parent_of(folder),
+                  text_field(source, "sha256"), name_of(path));
+}
+
+json_t *known_sources(const json_t *record) {
+    json_t *sources = json_array(), *source;
+    list held = {0};
+    json_t *listed = json_array();
+    json_array_extend(listed, field(reviewed("config", "pi-package-lock"), "legacy"));
+    json_array_extend(listed, field(record, "sources"));
+    size_t i;
+    json_array_foreach (listed, i, source) {
+        if (!text_field(source, "path") || !text_field(source, "sha256") ||
+            among(held_path(source), held.items))
+            continue;
+        push(&held, held_path(source));
+        json_array_append(sources, source);
+    }
+    return sources;
+}
+
+void add_blocker(json_t *blockers, const char *id, const char *detail) {
+    json_array_append_new(blockers, json_pack("{ssss}", "id", id, "detail", printable(detail)));
+}
+
+static bool pi_would_load(const char *path) {
+    EACH (suffix, WORDS(".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"))
+        if (ends_with(path, suffix))
+            return true;
+    return is_folder(path);
+}
+
+/* The guard's own loader protects a plain Pi, and provides no model. */
+static bool is_guard_loader(const char *path) {
+    const char *text = equal(name_of(path), "policy-guard.js") ? read_file(path, NULL) : NULL;
+    return text && starts_with(text, "// Written by `policyc install`");
+}
+
+static list sources_in_place(const json_t *sources) {
+    list paths = {0};
+    size_t i;
+    json_t *source;
+    json_array_foreach (sources, i, source)
+        if (exists(source_path(source)) && !among(source_path(source), paths.items))
+            push(&paths, source_path(source));
+    const char *folder = join(home_folder(), ".pi/agent/extensions");
+    EACH (name, folder_names(folder).items) {
+        const char *path = join(folder, name);
+        if (pi_would_load(path) && !is_guard_loader(path) && !among(path, paths.items))
+            push(&paths, path);
+    }
+    return paths;
+}
+
+static void add_blockers_of(const char *path, const json_t *sources, json_t *blockers) {
+    const char *digest = path_digest(path);
+    bool listed = false;
+    size_t i;
+    json_t *source;
+    json_array_foreach (sources, i, source) {
+        if (!equal(source_path(source), path))
+            continue;
+        listed = true;
+        if (equal(digest, text_field(source, "sha256"))) {
+            add_blocker(blockers, STILL_ACTIVE,
+                        format("%s is still in use; `policy-launch promote` quarantines it", path));
+            return;
+        }
+    }
+    add_blocker(blockers, listed ? "unmanaged-source-changed" : "unmanaged-source-unlisted",
+                format("%s %s; its SHA-256 is %s. Move it away, or review it, list that digest "
+                       "under \"legacy\" in config/pi-package-lock.json and run `policyc build`",
+                       path, listed ? "has changed since its review" : "has not been reviewed",
+                       digest));
+}
+
+void add_source_blockers(const json_t *record, json_t *blockers) {
+    EACH (path, sources_in_place(known_sources(record)).items)
+        add_blockers_of(path, known_sources(NULL), blockers);
+}
+
+void require_reviewed_sources(void) {
+    json_t *blockers = json_array(), *blocker;
+    add_source_blockers(NULL, blockers);
+    bool stopped = false;
+    size_t i;
+    json_array_foreach (blockers, i, blocker)
+        if (!equal(text_field(blocker, "id"), STILL_ACTIVE)) {
+            say("%s", text_field(blocker, "detail"));
+            stopped = true;
+        }
+    if (stopped)
+        refuse("nothing was promoted or moved");
+}
+
+/* A link is moved as a link, and its target, which may not resolve from there, never moves. */
+static bool held_intact(const json_t *source) {
+    struct stat status;
+    return lstat(held_path(source), &status) == 0 &&
+           (S_ISLNK(status.st_mode) ||
+            equal(path_digest(held_path(source)), text_field(source, "sha256")));
+}
+
+static void move(const char *from, const char *to, unsigned flags) {
+    make_folders(parent_of(to));
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, flags) != 0)
+        refuse("cannot move %s to %s: %s; it stays where it is", from, to, strerror(errno));
+    flush_path(parent_of(to));
+    flush_path(parent_of(from));
+}
+
+void quarantine_source(const json_t *source) {
+    const char *path = source_path(source), *held = held_path(source);
+    if (!exists(path) || !equal(path_digest(path), text_field(source, "sha256")))
+        return;
+    if (exists(held) && !held_intact(source))
+        refuse("%s is in the way, and has been edited; move it away", held);
+    move(path, held, 0);
+    if (!held_intact(source)) {
+        move(held, path, RENAME_NOREPLACE);
+        refuse("%s changed while it was being quarantined, and is back in place", path);
+    }
+    say("quarantined %s as %s", path, held);
+}
+
+bool restore_source(const json_t *source) {
+    const char *path = source_path(source), *held = held_path(source);
+    if (!exists(held))
+        return true;
+    if (!held_intact(source)) {
+        say("%s changed in quarantine; review it, and move it to %s yourself", held, path);
+        return false;
+    }
+    if (!exists(path)) {
+        move(held, path, RENAME_NOREPLACE);
+        say("restored %s", path);
+    } else if (equal(path_digest(path), text_field(source, "sha256"))) {
+        remove_tree(held);
+    } else {
+        say("%s exists, so %s was not put back; move one of them away", path, held);
+        return false;
+    }
+    rmdir(parent_of(held));
+    return true;
+}

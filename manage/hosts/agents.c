@@ -1,0 +1,260 @@
+/* The table of hosts. Each entry has its host's fail-closed setting, and a timeout well above the
+ * guard's own deadline. */
+#include "manage/hosts/agents.h"
+#include "base/child.h"
+#include "base/files.h"
+#include "compiler/diagnostics.h"
+#include "manage/hosts/checkup.h"
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __APPLE__
+#define CLAUDE_SYSTEM "/Library/Application Support/ClaudeCode"
+#define GEMINI_SYSTEM "/Library/Application Support/GeminiCli"
+#else
+#define CLAUDE_SYSTEM "/etc/claude-code"
+#define GEMINI_SYSTEM "/etc/gemini-cli"
+#endif
+
+static const off_switch claude_switches[] = {
+    {IN_HOST_FOLDER, "settings.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".claude/settings.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".claude/settings.local.json", "disableAllHooks", "true"},
+    {IN_SYSTEM, CLAUDE_SYSTEM "/managed-settings.json", "disableAllHooks", "true"},
+    {IN_SYSTEM, CLAUDE_SYSTEM "/managed-settings.json", "allowManagedHooksOnly", "true"},
+    {IN_ENVIRONMENT, .file = "CLAUDE_CODE_SAFE_MODE"},
+    {IN_ENVIRONMENT, .file = "CLAUDE_CODE_SIMPLE"},
+    {0}};
+
+static const off_switch codex_switches[] = {
+    {IN_HOST_FOLDER, "config.toml", "features.hooks", "false"},
+    {IN_PROJECT, ".codex/config.toml", "features.hooks", "false"},
+    {IN_SYSTEM, "/etc/codex/config.toml", "features.hooks", "false"},
+    {IN_SYSTEM, "/etc/codex/managed_config.toml", "features.hooks", "false"},
+    {IN_SYSTEM, "/etc/codex/requirements.toml", "allow_managed_hooks_only", "true"},
+    {0}};
+
+static const off_switch gemini_switches[] = {
+    {IN_HOST_FOLDER, "settings.json", "hooksConfig.enabled", "false"},
+    {IN_HOST_FOLDER, "settings.json", "hooksConfig.disabled", "*policy-guard*"},
+    {IN_PROJECT, ".gemini/settings.json", "hooksConfig.enabled", "false"},
+    {IN_PROJECT, ".gemini/settings.json", "hooksConfig.disabled", "*policy-guard*"},
+    {IN_SYSTEM, GEMINI_SYSTEM "/settings.json", "hooksConfig.enabled", "false"},
+    {IN_SYSTEM, GEMINI_SYSTEM "/settings.json", "hooksConfig.disabled", "*policy-guard*"},
+    {0}};
+
+static const off_switch copilot_switches[] = {
+    {IN_HOST_FOLDER, "hooks/policy-guard.json", "disableAllHooks", "true"},
+    {IN_HOST_FOLDER, "settings.json", "disableAllHooks", "true"},
+    {IN_HOST_FOLDER, "config.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".github/hooks/policy-guard.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".github/copilot/settings.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".github/copilot/settings.local.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".claude/settings.json", "disableAllHooks", "true"},
+    {IN_PROJECT, ".claude/settings.local.json", "disableAllHooks", "true"},
+    {0}};
+
+static const off_switch pi_switches[] = {
+    {IN_HOST_FOLDER, "settings.json", "extensions", "[-!]*policy-guard*"},
+    {IN_PROJECT, ".pi/settings.json", "extensions", "[-!]*policy-guard*"},
+    {0}};
+
+static const off_switch opencode_switches[] = {{IN_ENVIRONMENT, .file = "OPENCODE_PURE"}, {0}};
+
+static const off_switch no_switches[] = {{0}};
+
+#define TOOL_CALL "\"cwd\":\"/\",\"tool_name\":\"%s\",\"tool_input\":{\"command\":\"%s\"}}"
+#define CLAUDE_REFUSAL                                                                             \
+    "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":\"deny\""
+
+static const agent agents[] = {
+    {.name = "claude",
+     .title = "Claude Code",
+     .program = "claude",
+     .variable = "CLAUDE_CONFIG_DIR",
+     .below_home = ".claude",
+     .user_file = "settings.json",
+     .project_file = ".claude/settings.json",
+     .events = {"PreToolUse"},
+     .entry = "{\"type\":\"command\",\"command\":\"@guard\",\"args\":\"@arguments\","
+              "\"timeout\":10,\"onFailure\":\"block\"}",
+     .timeout_key = "timeout",
+     .grouped = true,
+     .can_ask = true,
+     .payload = "{\"hook_event_name\":\"PreToolUse\"," TOOL_CALL,
+     .shell_tool = "Bash",
+     .refusal = CLAUDE_REFUSAL,
+     .switches = claude_switches},
+    {.name = "codex",
+     .title = "Codex",
+     .program = "codex",
+     .variable = "CODEX_HOME",
+     .below_home = ".codex",
+     .user_file = "hooks.json",
+     .project_file = ".codex/hooks.json",
+     .events = {"PreToolUse"},
+     .entry = "{\"type\":\"command\",\"command\":\"@line\",\"timeout\":10,\"onFailure\":\"block\"}",
+     .timeout_key = "timeout",
+     .grouped = true,
+     .step_left =
+         "Start codex, type /hooks, and review and trust the policy-guard hook. Until then "
+         "Codex skips it without a word.",
+     .step_after_removal = "If hooks of yours followed ours in that file, review them again in "
+                           "/hooks: Codex knows a hook by its position.",
+     .project_step_left = "Trust this project in Codex, or it does not read the file.",
+     .payload = "{\"hook_event_name\":\"PreToolUse\",\"turn_id\":\"doctor\"," TOOL_CALL,
+     .shell_tool = "Bash",
+     .refusal = CLAUDE_REFUSAL,
+     .switches = codex_switches,
+     .check_trust = check_codex_trust},
+    {.name = "gemini",
+     .title = "Gemini CLI",
+     .program = "gemini",
+     .variable = "GEMINI_CLI_HOME",
+     .below_variable = ".gemini",
+     .below_home = ".gemini",
+     .user_file = "settings.json",
+     .project_file = ".gemini/settings.json",
+     .events = {"BeforeTool"},
+     .entry = "{\"type\":\"command\",\"name\":\"policy-guard\",\"command\":\"@line\","
+              "\"timeout\":60000}",
+     /* It has no fail-closed setting, and refuses only on exit status 2 with some text. */
+     .line_end = " || { echo 'policy-guard failed, so this call is refused.' >&2; exit 2; }",
+     .timeout_key = "timeout",
+     .grouped = true,
+     .has_comments = true,
+     .step_left = "Trust each folder in which Gemini CLI works: elsewhere it runs no hooks.",
+     .payload = "{\"hook_event_name\":\"BeforeTool\"," TOOL_CALL,
+     .shell_tool = "run_shell_command",
+     .refusal = "{\"decision\":\"deny\"",
+     .switches = gemini_switches,
+     .check_trust = check_gemini_trust},
+    {.name = "copilot",
+     .title = "Copilot CLI",
+     .program = "copilot",
+     .variable = "COPILOT_HOME",
+     .below_home = ".copilot",
+     .user_file = "hooks/policy-guard.json",
+     .project_file = ".github/hooks/policy-guard.json",
+     .owns_file = true,
+     .events = {"preToolUse"},
+     .entry =
+         "{\"type\":\"command\",\"exec\":\"@guard\",\"args\":\"@arguments\",\"timeoutSec\":30}",
+     .timeout_key = "timeoutSec",
+     .versioned = true,
+     .can_ask = true,
+     .project_step_left = "Trust this folder in Copilot CLI, or it skips the hook.",
+     .payload = "{\"cwd\":\"/\",\"toolName\":\"%s\",\"toolArgs\":{\"command\":\"%s\"}}",
+     .shell_tool = "bash",
+     .refusal = "{\"permissionDecision\":\"deny\"",
+     .switches = copilot_switches,
+     .check_trust = check_copilot_trust},
+    {.name = "cursor",
+     .title = "Cursor",
+     .program = "cursor-agent",
+     .below_home = ".cursor",
+     .user_file = "hooks.json",
+     .project_file = ".cursor/hooks.json",
+     .events = {"preToolUse", "beforeReadFile"},
+     .entry = "{\"command\":\"@line\",\"timeout\":10,\"failClosed\":true}",
+     .timeout_key = "timeout",
+     .versioned = true,
+     .step_left = "Cursor's protocol is known only from its documents: check that an ordinary "
+                  "command runs, and that `cat .env` is refused.",
+     .project_step_left = "Trust this workspace in Cursor, or it skips the hook.",
+     .payload = "{\"hook_event_name\":\"preToolUse\",\"cursor_version\":\"0\"," TOOL_CALL,
+     .shell_tool = "Shell",
+     .refusal = "{\"permission\":\"deny\"",
+     .switches = no_switches},
+    {.name = "pi",
+     .title = "Pi",
+     .program = "pi",
+     .variable = "PI_CODING_AGENT_DIR",
+     .below_home = ".pi/agent",
+     .user_file = "extensions/policy-guard.js",
+     .project_file = ".pi/extensions/policy-guard.js",
+     .owns_file = true,
+     .loader = "export default async (pi) => (await import(adapter)).guardPi(pi, settings);\n",
+     .can_ask = true,
+     .project_step_left = "Trust this project in Pi, or it skips the extension.",
+     .payload = "{\"type\":\"tool_call\",\"cwd\":\"/\",\"toolName\":\"%s\","
+                "\"input\":{\"command\":\"%s\"}}",
+     .shell_tool = "bash",
+     .refusal = "{\"block\":true",
+     .switches = pi_switches,
+     .check_trust = check_pi_trust},
+    {.name = "opencode",
+     .title = "OpenCode",
+     .program = "opencode",
+     .variable = "XDG_CONFIG_HOME",
+     .below_variable = "opencode",
+     .below_home = ".config/opencode",
+     .user_file = "plugins/policy-guard.js",
+     .project_file = ".opencode/plugins/policy-guard.js",
+     .owns_file = true,
+     .loader = "// OpenCode would drop a plugin that fails to start, and run every call.\n"
+               "export const PolicyGuard = async (project) => ({\n"
+               "  \"tool.execute.before\": await import(adapter)\n"
+               "    .then((module) => module.guardOpenCode(project, settings))\n"
+               "    .catch((error) => () => {\n"
+               "      throw new Error(`policy-guard did not load, so this call is refused: "
+               "${error}`);\n"
+               "    }),\n"
+               "});\n",
+     .payload = "{\"type\":\"tool.execute.before\",\"cwd\":\"/\",\"tool\":\"%s\","
+                "\"args\":{\"command\":\"%s\"}}",
+     .shell_tool = "bash",
+     .refusal = "{\"block\":true",
+     .switches = opencode_switches}};
+
+const char *home_folder(void) {
+    const char *home = getenv("HOME");
+    if (home && *home == '/')
+        return home;
+    complain("HOME is not set to an absolute path");
+    release_all();
+    exit(1);
+}
+
+char *agent_folder(const agent *host) {
+    const char *base = host->variable ? getenv(host->variable) : NULL;
+    if (!base || !*base)
+        return join_path(home_folder(), host->below_home);
+    return host->below_variable ? join_path(base, host->below_variable) : format("%s", base);
+}
+
+bool agent_is_found(const agent *host) {
+    return is_folder(agent_folder(host)) || find_on_path(host->program);
+}
+
+agent_list all_agents(void) {
+    agent_list all = {0};
+    for (size_t i = 0; i < COUNT_OF(agents); i++)
+        PUSH(all, &agents[i]);
+    return all;
+}
+
+static bool is_among(const char *name, strings names) {
+    for (size_t i = 0; i < names.count; i++)
+        if (strcmp(name, names.items[i]) == 0)
+            return true;
+    return false;
+}
+
+bool select_agents(strings names, agent_list *selected) {
+    strings known = {0};
+    PUSH(known, "all");
+    for (const agent *host = agents; host < agents + COUNT_OF(agents); host++) {
+        PUSH(known, host->name);
+        if (is_among(host->name, names) || (is_among("all", names) && agent_is_found(host)))
+            PUSH(*selected, host);
+    }
+    for (size_t i = 0; i < names.count; i++) {
+        if (!is_among(names.items[i], known)) {
+            PUSH(known, NULL);
+            return complain("unknown host \"%s\"%s", names.items[i],
+                            did_you_mean(names.items[i], known.items));
+        }
+    }
+    return true;
+}

@@ -1,0 +1,67 @@
+/* The agent hosts as policyc sees them: where each keeps its settings, what is written there, and
+ * what switches that off. How they speak to the guard is in runtime/hosts/. */
+#ifndef POLICYC_AGENTS_H
+#define POLICYC_AGENTS_H
+
+#include "base/memory.h"
+#include <stdbool.h>
+
+typedef struct checkup checkup;
+typedef struct registration registration;
+
+/* A setting that turns our hook off. */
+typedef struct {
+    enum { IN_HOST_FOLDER = 1, IN_PROJECT, IN_SYSTEM, IN_ENVIRONMENT } place;
+    const char *file;  /* JSON or TOML; IN_ENVIRONMENT, a variable's name */
+    const char *key;   /* dotted */
+    const char *value; /* the key's value, or an element of it, as a glob */
+} off_switch;
+
+typedef struct {
+    const char *name, *title;
+    const char *program; /* on PATH, if the host is installed */
+
+    /* The user's folder for this host is $VARIABLE/below_variable, or else ~/below_home. */
+    const char *variable, *below_variable, *below_home;
+    const char *user_file;    /* relative to that folder */
+    const char *project_file; /* relative to the project */
+    bool owns_file;           /* nothing but our entry is ever in it */
+
+    /* A settings file has `entry` in the list hooks.EVENT of each of its events. In it, "@guard"
+     * is the guard's path, "@arguments" a list of its arguments, and "@line" both, for a shell. */
+    const char *events[2];
+    const char *entry;
+    const char *line_end;    /* follows "@line" */
+    const char *timeout_key; /* the one key that the user may raise */
+    bool grouped;            /* entries stand in groups: {"hooks": [entry]} */
+    bool versioned;          /* the file needs "version": 1 */
+    bool has_comments;
+
+    /* Or else the file is a module, which begins with `settings` and goes on with this. */
+    const char *loader;
+
+    bool can_ask;
+    const char *step_left, *project_step_left, *step_after_removal;
+
+    /* A payload, with %s for a tool's name and then for a command; and how a refusal begins. */
+    const char *payload, *shell_tool, *refusal;
+    const off_switch *switches; /* ends with a zeroed one */
+    void (*check_trust)(checkup *, const registration *);
+} agent;
+
+typedef VECTOR(const agent *) agent_list;
+
+agent_list all_agents(void);
+
+/* The hosts with these names, each once; "all" stands for those that are found. Complains of an
+ * unknown name. */
+bool select_agents(strings names, agent_list *selected);
+
+/* Whether the host is on PATH, or the user has its folder. */
+bool agent_is_found(const agent *host);
+char *agent_folder(const agent *host);
+
+/* Exits with a message if HOME is not an absolute path. */
+const char *home_folder(void);
+
+#endif

@@ -1,0 +1,165 @@
+/* `policyc install` and `uninstall`. The guard is in place before any host is told of it, and a
+ * host whose file cannot be edited does not hold up the others. */
+#include "base/files.h"
+#include "manage/build.h"
+#include "manage/hosts/change.h"
+#include "manage/hosts/installation.h"
+#include "manage/hosts/registration.h"
+#include "manage/subcommands.h"
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    const char *policy;
+    const char *project; /* NULL for the user's scope */
+    bool attended, dry_run;
+    agent_list hosts;
+} install_options;
+
+/* Returns 0, or the exit status. */
+static int read_hosts(char **words, const option *accepted, const bool *for_project,
+                      install_options *options) {
+    strings names = {0};
+    if (!read_arguments(words, accepted, 1, (size_t)-1, &names) ||
+        !select_agents(names, &options->hosts))
+        return EXIT_USAGE;
+    if (!*for_project)
+        return 0;
+    const char *home = real_path(home_folder());
+    options->project = real_path(".");
+    if (!options->project)
+        return !complain("the working folder is gone");
+    if (home && strcmp(options->project, home) == 0)
+        return !complain("HOME is not a project; leave out --project");
+    return 0;
+}
+
+/* Without --policy, a guard keeps the policy that it has, and a project's starts with the user's.
+ */
+static bool choose_policy(install_options *options) {
+    if (options->policy) {
+        const char *given = options->policy;
+        options->policy = real_path(given);
+        return options->policy || complain("there is no policy at %s", given);
+    }
+    if (!recorded_policy(installed_guard(options->project), &options->policy))
+        recorded_policy(installed_guard(NULL), &options->policy);
+    return !options->policy || path_exists(options->policy) ||
+           complain("the guard's policy, %s, is gone; name one with --policy", options->policy);
+}
+
+static bool place_guard(const install_options *options) {
+    const char *guard = installed_guard(options->project);
+    const char *source = options->policy ? printable(options->policy) : "the default policy";
+    bool changed = false;
+    if (options->dry_run ? !policy_digest(options->policy)
+                         : !install_guard(guard, options->policy, &changed))
+        return false;
+    const char *state = changed ? "built" : "up to date, built";
+    printf("guard: %s from %s\n  %s\n", options->dry_run ? "would be built" : state, source,
+           printable(guard));
+    return true;
+}
+
+static bool apply(const registration *subject, const change *planned, bool dry_run,
+                  const char *done, const char *needless) {
+    const agent *host = subject->host;
+    bool backup = planned->before.bytes && !host->owns_file;
+    const char *path = printable(planned->path);
+    if (!changes_anything(planned)) {
+        printf("%s: %s %s\n", host->name, needless, path);
+    } else if (dry_run) {
+        printf("%s: would be %s %s\n", host->name, done, path);
+        print_diff(planned);
+    } else if (make_change(planned, backup)) {
+        printf("%s: %s %s\n", host->name, done, path);
+        if (backup)
+            printf("  The file as it was: %s" BACKUP_SUFFIX "\n", path);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool plan(const registration *subject, bool (*edit)(const registration *, buffer *),
+                 change *planned) {
+    return (begin_change(planned, subject->path) && edit(subject, &planned->after)) ||
+           complain("%s: %s is left untouched; mend it, and run this again", subject->host->name,
+                    subject->path);
+}
+
+static void print_steps_left(const registration *wanted, bool attended) {
+    const agent *host = wanted->host;
+    if (attended && !host->can_ask)
+        printf("  %s cannot ask you, so there an ask is refused even with --attended.\n",
+               host->title);
+    if (wanted->project && host->project_step_left)
+        printf("  Left to you: %s\n", host->project_step_left);
+    if (host->step_left)
+        printf("  Left to you: %s\n", host->step_left);
+}
+
+static bool install(const install_options *options) {
+    VECTOR(registration) ready = {0};
+    VECTOR(change) changes = {0};
+    for (size_t i = 0; i < options->hosts.count; i++) {
+        registration wanted = registration_of(options->hosts.items[i], options->project);
+        wanted.attended = options->attended && wanted.host->can_ask;
+        change planned;
+        if (plan(&wanted, registered_text, &planned)) {
+            PUSH(ready, wanted);
+            PUSH(changes, planned);
+        }
+    }
+    if (!ready.count || !place_guard(options))
+        return false;
+    size_t installed = 0;
+    for (size_t i = 0; i < ready.count; i++) {
+        if (apply(&ready.items[i], &changes.items[i], options->dry_run, "registered in",
+                  "already registered in")) {
+            print_steps_left(&ready.items[i], options->attended);
+            installed++;
+        }
+    }
+    if (installed && options->project)
+        puts("These files name a path on this machine, so keep them out of commits.");
+    if (installed && !options->dry_run)
+        puts("Restart any agent that is running, then run `policyc doctor` in your project.");
+    return installed == options->hosts.count;
+}
+
+int run_install(char **words) {
+    install_options options = {0};
+    bool for_project = false;
+    const option accepted[] = {{"--policy", .value = &options.policy},
+                               {"--project", .flag = &for_project},
+                               {"--attended", .flag = &options.attended},
+                               {"--dry-run", .flag = &options.dry_run},
+                               {0}};
+    int status = read_hosts(words, accepted, &for_project, &options);
+    if (status != 0)
+        return status;
+    if (!options.hosts.count)
+        return !complain("no host is on PATH or has a folder in HOME; name the one that you use");
+    return choose_policy(&options) && install(&options) ? 0 : 1;
+}
+
+int run_uninstall(char **words) {
+    install_options options = {0};
+    bool for_project = false;
+    const option accepted[] = {
+        {"--project", .flag = &for_project}, {"--dry-run", .flag = &options.dry_run}, {0}};
+    int status = read_hosts(words, accepted, &for_project, &options);
+    if (status != 0)
+        return status;
+    for (size_t i = 0; i < options.hosts.count; i++) {
+        registration unwanted = registration_of(options.hosts.items[i], options.project);
+        change planned;
+        if (!plan(&unwanted, unregistered_text, &planned) ||
+            !apply(&unwanted, &planned, options.dry_run, "removed from", "not registered in"))
+            status = 1;
+        else if (changes_anything(&planned) && unwanted.host->step_after_removal)
+            printf("  Left to you: %s\n", unwanted.host->step_after_removal);
+    }
+    return status;
+}

@@ -1,0 +1,81 @@
+/* Puts a built guard in its place; see installation.h. */
+#include "manage/hosts/installation.h"
+#include "base/files.h"
+#include "manage/build.h"
+#include "manage/hosts/agents.h"
+#include "manage/hosts/settings.h"
+#include <sha2.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define RECORD "installed.json"
+
+enum { RECORD_VERSION = 1, PROGRAM_MODE = 0755, FILE_MODE = 0644, PERMISSIONS = 0777 };
+
+char *installed_guard(const char *project) {
+    const char *data = getenv("XDG_DATA_HOME");
+    if (!data || *data != '/')
+        data = join_path(home_folder(), ".local/share");
+    const char *name = "user";
+    if (project) {
+        char digest[SHA256_DIGEST_STRING_LENGTH];
+        name =
+            format("project-%.16s", SHA256Data((const uint8_t *)project, strlen(project), digest));
+    }
+    return join_path(data, format("%s%s/policy-guard", &INSTALLATION_MARK[1], name));
+}
+
+char *beside_guard(const char *guard, const char *name) {
+    return join_path(parent_folder(guard), name);
+}
+
+bool recorded_policy(const char *guard, const char **policy) {
+    json_t *record = json_load_file(beside_guard(guard, RECORD), 0, NULL);
+    bool usable = json_integer_value(json_object_get(record, "version")) == RECORD_VERSION;
+    const char *path = json_string_value(json_object_get(record, "policy"));
+    *policy = usable && path ? format("%s", path) : NULL;
+    json_decref(record);
+    return usable;
+}
+
+static bool update_file(const char *path, buffer wanted, mode_t mode, bool *changed) {
+    struct stat status;
+    buffer present = {0};
+    if (stat(path, &status) == 0 && (status.st_mode & PERMISSIONS) == mode &&
+        read_file(path, &present) && present.length == wanted.length &&
+        memcmp(present.bytes, wanted.bytes, wanted.length) == 0)
+        return true;
+    *changed = true;
+    return write_file(path, wanted.bytes, wanted.length, mode);
+}
+
+static bool update_adapters(const char *guard, bool *changed) {
+    strings adapters = {0};
+    bool done = list_folder(installed_path("share/policy-guard/adapters"), ".mjs", &adapters);
+    for (size_t i = 0; done && i < adapters.count; i++) {
+        buffer text = {0};
+        done = read_file(adapters.items[i], &text) &&
+               update_file(beside_guard(guard, base_name(adapters.items[i])), text, FILE_MODE,
+                           changed);
+    }
+    return done;
+}
+
+bool install_guard(const char *guard, const char *policy, bool *changed) {
+    json_t *fields = json_pack("{s:i,s:s?}", "version", RECORD_VERSION, "policy", policy);
+    if (!fields)
+        return complain("the policy's path is not UTF-8");
+    buffer record = {0};
+    append_format(&record, "%s\n", dump_json(fields, JSON_INDENT(2)));
+    const char *work = make_work_folder(NULL);
+    if (!work)
+        return false;
+    buffer program = {0};
+    bool built = build_programs(policy, work, BUILD_GUARD) &&
+                 read_file(join_path(work, "policy-guard"), &program);
+    remove_work_folder(work);
+    return built && make_folders(parent_folder(guard), PROGRAM_MODE) &&
+           update_file(guard, program, PROGRAM_MODE, changed) && update_adapters(guard, changed) &&
+           update_file(beside_guard(guard, RECORD), record, FILE_MODE, changed);
+}

@@ -1,0 +1,202 @@
+/* Our entry is changed where it stands and added last, so that other hooks keep their places: Codex
+ * records its trust in a hook by position. */
+#include "manage/hosts/registration.h"
+#include "base/files.h"
+#include "core/escape.h"
+#include "manage/hosts/installation.h"
+#include <string.h>
+
+#define LOADER_MARK "// Written by `policyc install`; `policyc uninstall` removes it.\n"
+
+registration registration_of(const agent *host, const char *project) {
+    return (registration){.host = host,
+                          .project = project,
+                          .path = project ? join_path(project, host->project_file)
+                                          : join_path(agent_folder(host), host->user_file),
+                          .guard = installed_guard(project)};
+}
+
+const char *shell_word(const char *word) {
+    if (pg_is_shell_word(word))
+        return word;
+    pg_text text = {word, strlen(word)};
+    char *escaped = allocate(PG_ESCAPED_SIZE(text.length), 1);
+    pg_escape_shell(&text, escaped, PG_ESCAPED_SIZE(text.length));
+    return format("'%s'", escaped);
+}
+
+static json_t *fill_in(const registration *wanted, json_t *value) {
+    const agent *host = wanted->host;
+    const char *slot = json_is_string(value) ? json_string_value(value) : "";
+    if (strcmp(slot, "@guard") == 0)
+        return json_string(wanted->guard);
+    if (strcmp(slot, "@arguments") == 0)
+        return json_pack("[s,s,s*]", "hook", host->name, wanted->attended ? "--attended" : NULL);
+    if (strcmp(slot, "@line") == 0)
+        return json_sprintf("%s hook %s%s%s", shell_word(wanted->guard), host->name,
+                            wanted->attended ? " --attended" : "",
+                            host->line_end ? host->line_end : "");
+    return json_incref(value);
+}
+
+json_t *wanted_entry(const registration *wanted) {
+    json_t *pattern = json_loads(wanted->host->entry, 0, NULL);
+    json_t *entry = json_object();
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(pattern, key, value)
+        json_object_set_new(entry, key, fill_in(wanted, value));
+    json_decref(pattern);
+    return entry;
+}
+
+char *wanted_loader(const registration *wanted) {
+    const char *adapter = beside_guard(wanted->guard, format("%s.mjs", wanted->host->name));
+    json_t *options = json_pack("{s:s,s:b}", "guard", wanted->guard, "attended", wanted->attended);
+    return format(LOADER_MARK "import { pathToFileURL } from \"node:url\";\n\n"
+                              "const settings = %s;\nconst adapter = pathToFileURL(%s).href;\n\n%s",
+                  dump_json(options, 0), dump_json(json_string(adapter), 0), wanted->host->loader);
+}
+
+bool is_our_loader(const char *text) {
+    return strncmp(text, LOADER_MARK, strlen(LOADER_MARK) - 1) == 0;
+}
+
+static bool is_ours(const node *entry) {
+    const node *program = member(entry, "exec") ? member(entry, "exec") : member(entry, "command");
+    return program && strstr(program->text, INSTALLATION_MARK);
+}
+
+static const node *event_list(const settings *file, const char *event) {
+    const node *list = member(member(file->root, "hooks"), event);
+    return list && list->kind == NODE_ARRAY ? list : NULL;
+}
+
+static void find_ours(const node *entries, hook_place place, hook_places *found) {
+    FOR_EACH(entry, entries) {
+        place.entry = entry;
+        if (is_ours(entry))
+            PUSH(*found, place);
+        place.entry_index++;
+    }
+}
+
+hook_places our_entries(const settings *file, const agent *host, const char *event) {
+    hook_places found = {0};
+    hook_place place = {0};
+    const node *list = event_list(file, event);
+    if (!host->grouped) {
+        find_ours(list, place, &found);
+        return found;
+    }
+    FOR_EACH(group, list) {
+        place.group = group;
+        find_ours(member(group, "hooks"), place, &found);
+        place.group_index++;
+    }
+    return found;
+}
+
+bool is_narrowed(hook_place place) {
+    const node *matcher = member(place.group ? place.group : place.entry, "matcher");
+    return matcher && *matcher->text && strcmp(matcher->text, "*") != 0;
+}
+
+/* Each container that would be left empty goes too. */
+static void remove_entry(settings *file, const char *event, hook_place place) {
+    const node *hooks = member(file->root, "hooks");
+    const node *list = event_list(file, event);
+    const node *entries = member(place.group, "hooks");
+    if (entries && entries->count > 1)
+        remove_item(file, entries, place.entry);
+    else if (list->count > 1)
+        remove_item(file, list, place.group ? place.group : place.entry);
+    else if (hooks->count > 1)
+        remove_item(file, hooks, list);
+    else
+        remove_item(file, file->root, hooks);
+}
+
+static void remove_entries(settings *file, const agent *host, const char *event) {
+    for (hook_places ours; (ours = our_entries(file, host, event)).count;)
+        remove_entry(file, event, ours.items[0]);
+}
+
+static bool add_entry(settings *file, const char *event, json_t *item) {
+    const node *hooks = member(file->root, "hooks");
+    const node *list = member(hooks, event);
+    expect(hooks, NODE_OBJECT);
+    expect(list, NODE_ARRAY);
+    if (!print_diagnostics(&file->found)) {
+        json_decref(item);
+        return false;
+    }
+    if (list)
+        add_item(file, list, NULL, item);
+    else if (hooks)
+        add_item(file, hooks, event, json_pack("[o]", item));
+    else
+        add_item(file, file->root, "hooks", json_pack("{s:[o]}", event, item));
+    return true;
+}
+
+static bool set_entry(settings *file, const registration *wanted, const char *event) {
+    const agent *host = wanted->host;
+    json_t *entry = wanted_entry(wanted);
+    hook_places ours = our_entries(file, host, event);
+    if (ours.count != 1 || is_narrowed(ours.items[0])) {
+        remove_entries(file, host, event);
+        return add_entry(file, event, host->grouped ? json_pack("{s:[o]}", "hooks", entry) : entry);
+    }
+    json_t *present = value_of(ours.items[0].entry);
+    if (!json_equal(present, entry))
+        replace_item(file, ours.items[0].entry, json_incref(entry));
+    json_decref(present);
+    json_decref(entry);
+    return true;
+}
+
+static bool read_loader(const char *path, buffer *text) {
+    return !path_exists(path) ||
+           (read_file(path, text) && (!text->length || is_our_loader(text->bytes) ||
+                                      complain("%s was not written by policyc", path)));
+}
+
+bool registered_text(const registration *wanted, buffer *text) {
+    const agent *host = wanted->host;
+    json_t *as_text = json_string(wanted->guard);
+    if (!as_text)
+        return complain("%s is not UTF-8, so no settings file can name it", wanted->guard);
+    json_decref(as_text);
+    if (host->loader) {
+        append_text(text, wanted_loader(wanted));
+        return read_loader(wanted->path, &(buffer){0});
+    }
+    settings file;
+    if (!read_settings(&file, wanted->path, host->has_comments))
+        return false;
+    if (host->versioned && !member(file.root, "version"))
+        add_item(&file, file.root, "version", json_integer(1));
+    for (size_t i = 0; i < COUNT_OF(host->events) && host->events[i]; i++)
+        if (!set_entry(&file, wanted, host->events[i]))
+            return false;
+    *text = file.text;
+    return file.found.errors == 0;
+}
+
+bool unregistered_text(const registration *unwanted, buffer *text) {
+    const agent *host = unwanted->host;
+    if (host->loader || !path_exists(unwanted->path))
+        return read_loader(unwanted->path, &(buffer){0});
+    settings file;
+    if (!read_settings(&file, unwanted->path, host->has_comments))
+        return false;
+    const char *before = file.text.bytes;
+    for (size_t i = 0; i < COUNT_OF(host->events) && host->events[i]; i++)
+        remove_entries(&file, host, host->events[i]);
+    if (file.text.bytes == before)
+        return read_file(unwanted->path, text);
+    if (!host->owns_file || file.root->count > (member(file.root, "version") ? 1U : 0U))
+        *text = file.text;
+    return file.found.errors == 0;
+}

@@ -1,0 +1,163 @@
+/* What keeps a host from running a hook that is properly registered: a setting that turns hooks
+ * off, or trust that the user has not given. */
+#include "base/files.h"
+#include "manage/hosts/checkup.h"
+#include "manage/hosts/toml.h"
+#include <fnmatch.h>
+#include <sha2.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *toml_setting(const char *path, const char *key) {
+    buffer text = {0};
+    return path_exists(path) && read_file(path, &text) && text.bytes ? toml_value(text.bytes, key)
+                                                                     : NULL;
+}
+
+/* A file that cannot be read may say anything, so that is a fault too, reported once. */
+static const node *json_settings(checkup *c, const char *path) {
+    const char *fault = format("%s cannot be read, so it may switch hooks off.", path);
+    for (size_t i = 0; i < c->faults.count; i++)
+        if (strcmp(c->faults.items[i], fault) == 0)
+            return NULL;
+    settings *file = allocate(1, sizeof *file);
+    if (read_settings(file, path, true))
+        return file->root;
+    PUSH(c->faults, fault);
+    return NULL;
+}
+
+static bool json_has(const node *value, const char *key, const char *glob) {
+    for (size_t length = 0; *key; key += length + (key[length] == '.')) {
+        length = strcspn(key, ".");
+        value = member(value, copy_text(key, length));
+    }
+    FOR_EACH(item, value) {
+        if (fnmatch(glob, item->text, 0) == 0)
+            return true;
+    }
+    return value && fnmatch(glob, value->text, 0) == 0;
+}
+
+static void check_file(checkup *c, const off_switch *off, const char *path) {
+    bool is_off = false;
+    if (fnmatch("*.toml", path, 0) == 0) {
+        const char *value = toml_setting(path, off->key);
+        is_off = value && fnmatch(off->value, value, 0) == 0;
+    } else {
+        is_off = json_has(json_settings(c, path), off->key, off->value);
+    }
+    if (is_off)
+        FAULT(c, "%s in %s disables the hook. Remove that setting.", off->key, path);
+}
+
+static bool is_switched_on(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value && strcmp(value, "0") != 0 && strcmp(value, "false") != 0;
+}
+
+void check_off_switches(checkup *c) {
+    for (const off_switch *off = c->host->switches; off->place; off++) {
+        switch (off->place) {
+        case IN_HOST_FOLDER:
+            check_file(c, off, join_path(agent_folder(c->host), off->file));
+            break;
+        case IN_PROJECT:
+            for (size_t i = 0; i < c->folders.count; i++)
+                check_file(c, off, join_path(c->folders.items[i], off->file));
+            break;
+        case IN_SYSTEM:
+            check_file(c, off, off->file);
+            break;
+        case IN_ENVIRONMENT:
+            if (is_switched_on(off->file))
+                FAULT(c, "The variable %s disables the hook. Unset it.", off->file);
+            break;
+        }
+    }
+}
+
+/* Codex trusts a hook by the digest of its entry, with defaults filled in and keys sorted. */
+static char *codex_digest(hook_place place) {
+    json_t *entry = value_of(place.entry);
+    if (!json_object_get(entry, "async"))
+        json_object_set_new(entry, "async", json_false());
+    const node *matcher = member(place.group, "matcher");
+    const char *text =
+        dump_json(json_pack("{s:s,s:[o],s:s*}", "event_name", "pre_tool_use", "hooks", entry,
+                            "matcher", matcher ? matcher->text : NULL),
+                  JSON_COMPACT | JSON_SORT_KEYS);
+    char digest[SHA256_DIGEST_STRING_LENGTH];
+    return format("sha256:%s", SHA256Data((const uint8_t *)text, strlen(text), digest));
+}
+
+/* Codex resolves a link in the path of its own folder only when CODEX_HOME names it. */
+static const char *codex_hook_state(const checkup *c, const char *config, const char *path,
+                                    const char *key) {
+    const char *folder = real_path(parent_folder(path));
+    const char *spellings[] = {path, folder ? join_path(folder, base_name(path)) : path};
+    const char *value = NULL;
+    for (size_t i = 0; i < COUNT_OF(spellings) && !value; i++)
+        value = toml_setting(config, format("hooks.state.%s:pre_tool_use:%zu:%zu.%s", spellings[i],
+                                            c->entry.group_index, c->entry.entry_index, key));
+    return value ? value : "";
+}
+
+static bool codex_trusts_project(const checkup *c, const char *config) {
+    const char *level = NULL;
+    for (size_t i = 0; i < c->folders.count && !level; i++)
+        level = toml_setting(config, format("projects.%s.trust_level", c->folders.items[i]));
+    return level && strcmp(level, "trusted") == 0;
+}
+
+void check_codex_trust(checkup *c, const registration *found) {
+    const char *config = join_path(agent_folder(c->host), "config.toml");
+    const char *trusted = codex_hook_state(c, config, found->path, "trusted_hash");
+    if (strcmp(trusted, codex_digest(c->entry)) != 0)
+        FAULT(c, "The hook %s. %s", *trusted ? "has changed since its review" : "is unreviewed",
+              c->host->step_left);
+    if (strcmp(codex_hook_state(c, config, found->path, "enabled"), "false") == 0)
+        FAULT(c, "The hook is disabled in %s. Enable it in /hooks.", config);
+    if (found->project && !codex_trusts_project(c, config))
+        FAULT(c, "%s", c->host->project_step_left);
+}
+
+/* The member for the nearest folder, at or above `folder`, that has one. */
+static const node *nearest_member(const node *by_folder, const char *folder) {
+    while (!member(by_folder, folder) && strcmp(folder, "/") != 0)
+        folder = parent_folder(folder);
+    return member(by_folder, folder);
+}
+
+void check_gemini_trust(checkup *c, const registration *found) {
+    (void)found;
+    const char *path = join_path(agent_folder(c->host), "trustedFolders.json");
+    const node *trust =
+        c->folders.count ? nearest_member(json_settings(c, path), c->folders.items[0]) : NULL;
+    if (!trust)
+        NOTE(c, "%s", c->host->step_left);
+    else if (strcmp(trust->text, "DO_NOT_TRUST") == 0)
+        FAULT(c, "%s marks this folder as untrusted, and there Gemini CLI runs no hooks.", path);
+}
+
+void check_copilot_trust(checkup *c, const registration *found) {
+    if (!found->project)
+        return;
+    const node *config = json_settings(c, join_path(agent_folder(c->host), "config.json"));
+    const char *project = format("%s/", found->project);
+    FOR_EACH(trusted, member(config, "trustedFolders")) {
+        const char *folder = join_path(trusted->text, "");
+        if (*trusted->text && strncmp(project, folder, strlen(folder)) == 0)
+            return;
+    }
+    FAULT(c, "%s", c->host->project_step_left);
+}
+
+void check_pi_trust(checkup *c, const registration *found) {
+    if (!found->project)
+        return;
+    const node *decisions = json_settings(c, join_path(agent_folder(c->host), "trust.json"));
+    const node *trust = nearest_member(decisions, found->project);
+    if (!trust || strcmp(trust->text, "true") != 0)
+        FAULT(c, "%s", c->host->project_step_left);
+}

@@ -1,0 +1,56 @@
+/* policyc init DIR: a policy to start from. It never replaces a file.
+ * The launcher's inputs are copied, to be reviewed and edited. Packs and program tables are not,
+ * so that the policy gains from each new release. */
+#include "base/files.h"
+#include "compiler/policy.h"
+#include "manage/subcommands.h"
+#include <stdio.h>
+#include <sys/stat.h>
+
+static const char starter[] = "{\n"
+                              "  \"$schema\": \"schema/policy.schema.json\",\n"
+                              "  \"version\": 1,\n"
+                              "  \"packs\": \"all\",\n"
+                              "  \"default\": \"allow\",\n"
+                              "  \"regrade\": {},\n"
+                              "  \"rules\": [],\n"
+                              "  \"paths\": []\n"
+                              "}\n";
+
+/* A dangling link is the user's too. */
+static bool is_taken(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool copy_missing(const char *from, const char *to) {
+    if (!is_folder(from)) {
+        buffer contents = {0};
+        return is_taken(to) || (read_file(from, &contents) &&
+                                write_file(to, contents.bytes, contents.length, 0644));
+    }
+    strings paths = {0};
+    bool copied = make_folders(to, 0777) && list_folder(from, "", &paths);
+    for (size_t i = 0; copied && i < paths.count; i++)
+        copied = copy_missing(paths.items[i], join_path(to, base_name(paths.items[i])));
+    return copied;
+}
+
+int run_init(char **words) {
+    strings operands = {0};
+    if (!read_arguments(words, (option[]){{0}}, 1, 1, &operands))
+        return EXIT_USAGE;
+    const char *folder = operands.items[0], *file = join_path(folder, POLICY_FILE);
+    bool made = !is_taken(file) || complain("%s exists already; nothing was changed", file);
+    for (const char *const *part = WORDS("profiles", "config", "schema"); made && *part; part++)
+        made = copy_missing(join_path(installed_path(SHIPPED_POLICY), *part),
+                            join_path(folder, *part));
+    /* Last, so that an interrupted run can be repeated. */
+    if (!made || !write_file(file, starter, sizeof starter - 1, 0644))
+        return 1;
+    printf("Wrote %s, which starts as the default policy.\n"
+           "Add your rules to it, then give the folder to \"policyc build\" or to\n"
+           "\"policyc install HOST --policy\". \"policyc rules\" lists the shipped rules.\n",
+           printable(file));
+    return 0;
+}

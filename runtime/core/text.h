@@ -1,0 +1,58 @@
+/* Small operations on pg_text. */
+#ifndef PG_HOSTS_TEXT_H
+#define PG_HOSTS_TEXT_H
+
+#include <string.h>
+
+#include "policyguard.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* An initialiser, from a string literal. */
+#define TEXT(literal)                                                                              \
+    { "" literal, sizeof(literal) - 1 }
+
+/* NULL gives an empty text. */
+static inline pg_text text_of(const char *string) {
+    return string ? (pg_text){string, strlen(string)} : (pg_text){"", 0};
+}
+
+static inline pg_text text_slice(pg_text text, size_t from, size_t to) {
+    /* An empty text may be NULL, to which not even 0 can be added. */
+    return (pg_text){from ? text.bytes + from : text.bytes, to - from};
+}
+
+static inline pg_text text_from(pg_text text, size_t from) {
+    return text_slice(text, from, text.length);
+}
+
+static inline bool text_equals(pg_text a, pg_text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+static inline bool text_begins(pg_text text, const char *prefix) {
+    size_t length = strlen(prefix);
+    return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
+}
+
+static inline bool text_ends(pg_text text, pg_text suffix) {
+    return text.length >= suffix.length &&
+           text_equals(text_from(text, text.length - suffix.length), suffix);
+}
+
+/* The offset of the first of these bytes, or else the text's length. */
+static inline size_t text_find_any(pg_text text, const char *bytes) {
+    size_t at = 0;
+    while (at < text.length && !(text.bytes[at] && strchr(bytes, text.bytes[at])))
+        at++;
+    return at;
+}
+
+/* The offset just past the last slash, or else 0. */
+static inline size_t text_name_offset(pg_text path) {
+    while (path.length && path.bytes[path.length - 1] != '/')
+        path.length--;
+    return path.length;
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* Text that reaches an interpreter: from an argument, a file or standard input. */
+#include "judge/disk/paths.h"
+#include "judge/programs/program.h"
+#include "judge/shell/walk.h"
+
+enum { FOREIGN = TAINT_DOWNLOADED | TAINT_DECODED };
+
+static void raise_or_refuse(judge *j, pg_finding finding) {
+    pg_raise(j, finding);
+    if (!is_watched(j, finding))
+        pg_hit_opaque(j, EMPTY_VALUE);
+}
+
+void pg_judge_origin(judge *j, unsigned origin) {
+    if (origin & FOREIGN)
+        raise_or_refuse(j,
+                        origin & TAINT_DOWNLOADED ? FINDING_DOWNLOADED_CODE : FINDING_DECODED_CODE);
+}
+
+/* A downloaded version number inside a command is data; a downloaded line is code. */
+bool pg_refuse_origin(judge *j, value code) {
+    if (!(code.flags & VALUE_UNKNOWN))
+        return false;
+    bool line_start = true, unknown_line = false, any_known = false;
+    for (uint32_t i = 0; i < code.length; i++) {
+        char c = code.text[i];
+        unknown_line |= line_start && c == PG_UNKNOWN_TEXT;
+        any_known |= !is_blank(c) && c != PG_UNKNOWN_TEXT;
+        line_start = c == '\n' || (line_start && is_blank(c));
+    }
+    if (unknown_line && (code.flags & FOREIGN))
+        pg_judge_origin(j, code.flags);
+    else if (!any_known)
+        pg_hit_opaque(j, code);
+    return !any_known || (unknown_line && (code.flags & FOREIGN));
+}
+
+void pg_run_code(judge *j, pg_language language, value code, const value *arguments,
+                 uint32_t count) {
+    if (language == LANGUAGE_SHELL) {
+        pg_run_child_shell(j, code, arguments, count);
+        return;
+    }
+    /* Unknown SQL or an unknown sed script is ordinary; an unknown program is not. */
+    if (language == LANGUAGE_NONE || (language <= LANGUAGE_OTHER && pg_refuse_origin(j, code)))
+        return;
+    const state *before = j->state;
+    sink *output = j->io.output;
+    j->io.output = NULL;
+    spend(j, code.length / 16);
+    descend(j);
+    pg_read_code(j, language, pg_terminated(j, code), arguments, count);
+    ascend(j);
+    j->io.output = output;
+    j->state = before;
+}
+
+void pg_run_input(judge *j, pg_language language, const value *arguments, uint32_t count) {
+    value code = j->io.input;
+    if (j->io.socket && language <= LANGUAGE_OTHER)
+        pg_raise(j, FINDING_SOCKET_SHELL);
+    if ((code.flags & VALUE_TERMINAL) && j->call->unseen_keystrokes && language < LANGUAGE_AWK)
+        pg_raise(j, FINDING_INTERACTIVE_SHELL);
+    if (code.flags & (VALUE_TERMINAL | VALUE_FILE))
+        return;
+    j->io.input = EMPTY_VALUE;
+    pg_run_code(j, language, code, arguments, count);
+    j->io.input = code;
+}
+
+/* A shell's arguments begin with $0, which a file also knows as BASH_SOURCE. */
+static void run_file_text(judge *j, pg_language language, value code, const value *words,
+                          uint32_t count) {
+    const state *before = j->state;
+    uint32_t skipped = language != LANGUAGE_SHELL;
+    if (!skipped)
+        pg_store(j, pg_bind_scalar(j, LITERAL("BASH_SOURCE"), words[0]), NAME_EXPORTED);
+    pg_run_code(j, language, code, words + skipped, count - skipped);
+    j->state = before;
+}
+
+void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count) {
+    uint32_t skipped = language != LANGUAGE_SHELL;
+    bool is_input = IS(words[0], "-") || pg_is_standard_input(words[0]);
+    value code =
+        is_input ? j->io.input : pg_read_file(j, words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
+    if (language >= LANGUAGE_AWK)
+        pg_judge_origin(j, code.flags);
+    /* Which of a makefile's recipes run, and with what variables, is not worked out. */
+    if (language == LANGUAGE_MAKE)
+        return;
+    if (is_input)
+        pg_run_input(j, language, words + skipped, count - skipped);
+    else if (!(code.flags & VALUE_FILE))
+        run_file_text(j, language, code, words, count);
+}
+
+/* The language that a #! line names; the shell runs a file without one. */
+static pg_language language_of(judge *j, value code) {
+    if (!STARTS(code, "#!"))
+        return LANGUAGE_SHELL;
+    word_list words = {0};
+    pg_split(j, slice(code, 2, find_byte(code, 0, '\n')), LITERAL(" \t\r"), &words);
+    for (uint32_t i = 0; i < words.count; i++) {
+        uint8_t language = j->policy->commands[pg_find_program(j, words.items[i])].language;
+        if (language)
+            return (pg_language)language;
+    }
+    return LANGUAGE_OTHER;
+}
+
+void pg_run_saved_program(judge *j, const value *words, uint32_t count) {
+    const saved_file *file = find_saved(j, pg_judge_path(j, words[0], PG_EFFECT_EXEC, PATH_FOLLOW));
+    if (file && file->text.value.length)
+        run_file_text(j, language_of(j, file->text.value), file->text.value, words, count);
+}

@@ -1,0 +1,165 @@
+/* What a program prints, as far as its table says. */
+#include "judge/disk/paths.h"
+#include "judge/expand/expand.h"
+#include "judge/programs/program.h"
+
+static value line(judge *j, value text) {
+    return pg_concat(j, text, LITERAL("\n"));
+}
+
+/* No text if there are not that many. */
+static value operand(const invocation *call, uint32_t index) {
+    for (uint32_t i = call->first; i < call->count; i++)
+        if (call->arguments[i].kind == ARGUMENT_OPERAND && index-- == 0)
+            return call->arguments[i].value;
+    return (value){NULL, 0, 0};
+}
+
+static value contents(const judge *j, const invocation *call) {
+    return call->has_files ? call->contents.value : j->io.input;
+}
+
+/* A selection from a list of all files is some files. */
+static value some_lines(judge *j, const invocation *call) {
+    value text = contents(j, call);
+    if (!(text.flags & VALUE_SPREAD))
+        return with_flags(text, VALUE_UNCERTAIN);
+    if (call->count == 0 || call->form->output == OUTPUT_MOST_LINES ||
+        !(text.flags & VALUE_PATTERN))
+        return text;
+    return pg_replace(j, text, LITERAL("/*\n"), with_flags(LITERAL("/\xfe\n"), VALUE_UNKNOWN));
+}
+
+static value files_below(judge *j, const invocation *call, bool all) {
+    value member = all ? with_flags(LITERAL("*"), VALUE_PATTERN) : UNKNOWN_NAME;
+    builder list = {.value = {"", 0, VALUE_SPREAD}};
+    for (uint32_t i = call->first; i < call->count; i++) {
+        const argument *a = &call->arguments[i];
+        if (a->kind != ARGUMENT_OPERAND ||
+            (a->role != ROLE_PATH && a->role != ROLE_READ_TREE && a->role != ROLE_READ))
+            continue;
+        /* A pattern that the shell left alone is one that the program matches: ls-files '*.c'. */
+        bool is_pattern = pg_has_wildcard(a->value);
+        if (is_pattern || a->role == ROLE_READ || pg_looks_like_file(a->value))
+            pg_append(j, &list, line(j, with_flags(a->value, is_pattern ? VALUE_PATTERN : 0)));
+        if (!is_pattern && a->role != ROLE_READ)
+            pg_append(j, &list, line(j, pg_path_below(j, a->value, member)));
+    }
+    if (list.value.length == 0)
+        pg_append(j, &list, line(j, pg_path_below(j, LITERAL("."), member)));
+    return list.value;
+}
+
+static value temp_path(judge *j, const invocation *call) {
+    value name = operand(call, 0);
+    word_list folders = pg_arguments_in(j, call, ROLE_TEMP_FOLDER);
+    value folder = folders.count ? folders.items[0] : EMPTY_VALUE;
+    if (folder.length == 0 && (folders.count || !name.text))
+        folder = pg_variable(j, LITERAL("TMPDIR"));
+    if (!name.text) {
+        /* Two in one command are two files; the same one in a loop stays one value. */
+        long place = j->site && j->site->words ? (long)j->site->words->start : 0;
+        name = pg_concat(j, LITERAL("tmp."), pg_decimal(j, place, 0));
+    }
+    while (last_byte(name) == 'X')
+        name.length--;
+    value path = pg_concat(j, folder.length ? pg_path_below(j, folder, name) : name, UNKNOWN_NAME);
+    value made = pg_judge_path(j, path, PG_EFFECT_WRITE, 0);
+    if (made.length)
+        pg_note_file(j, made)->is_folder = true;
+    return path;
+}
+
+static value repository(judge *j) {
+    value folder = pg_resolve(j, LITERAL("."), true).path, worktree = pg_worktree(j);
+    return with_flags(is_within(folder, worktree) ? worktree : folder, VALUE_SPREAD);
+}
+
+static value base_name(judge *j, value path, value suffix) {
+    value name = pg_basename(path);
+    if (suffix.text && name.length > suffix.length &&
+        same_text(after(name, name.length - suffix.length), suffix))
+        name = slice(name, 0, name.length - suffix.length);
+    if (name.flags & VALUE_PATTERN)
+        name = pg_replace(j, name, LITERAL("*"), UNKNOWN_NAME);
+    return pg_replace(j, name, UNKNOWN_VALUE, UNKNOWN_NAME);
+}
+
+value pg_program_path(judge *j, value name) {
+    value path = has_byte(name, '/') ? name : pg_path_below(j, LITERAL("/usr/bin"), name);
+    return line(j, with_flags(path, VALUE_SPREAD));
+}
+
+static value of_operand(judge *j, const invocation *call, pg_output kind) {
+    value path = operand(call, 0);
+    if (!path.text || path.length > PG_MAX_PATH ||
+        call->operands > (kind == OUTPUT_BASENAME ? 2u : 1u))
+        return UNKNOWN_VALUE;
+    if (kind == OUTPUT_PROGRAM_PATH)
+        return pg_program_path(j, path);
+    if (kind == OUTPUT_BASENAME)
+        return line(j, base_name(j, path, operand(call, 1)));
+    return line(j, kind == OUTPUT_DIRNAME ? pg_dirname(path) : pg_resolve(j, path, true).path);
+}
+
+static uint32_t taints_passed_on(const judge *j, const invocation *call) {
+    uint32_t taints = j->io.input.flags | call->contents.value.flags;
+    /* A build that is given a downloaded version number does not write downloaded code. */
+    for (uint32_t i = 0; call->written.count == 0 && i < call->count; i++)
+        taints |= call->arguments[i].value.flags;
+    /* A program that is handed a token uses it; only a filter is taken to print it. */
+    return taints & TAINTS & ~(uint32_t)TAINT_SECRET;
+}
+
+INLINE value any_text(const judge *j, const invocation *call) {
+    uint32_t hidden_secret = j->io.shown ? 0 : j->io.input.flags & TAINT_SECRET;
+    return with_flags(UNKNOWN_VALUE, taints_passed_on(j, call) | hidden_secret);
+}
+
+APART value described_output(judge *j, invocation *call, pg_output kind) {
+    switch (kind) {
+    case OUTPUT_CONTENTS:
+        return contents(j, call);
+    case OUTPUT_SOME_LINES:
+    case OUTPUT_MOST_LINES:
+    case OUTPUT_EXCERPT:
+        return some_lines(j, call);
+    case OUTPUT_ALL_FILES:
+    case OUTPUT_SOME_FILES:
+        return files_below(j, call, kind == OUTPUT_ALL_FILES);
+    case OUTPUT_NAME:
+        return with_flags(LITERAL("\xfe\n"), VALUE_UNKNOWN);
+    case OUTPUT_TEMP_PATH:
+        return line(j, temp_path(j, call));
+    case OUTPUT_WORKTREE:
+        return line(j, repository(j));
+    case OUTPUT_GIT_FOLDER:
+        return line(j, pg_path_below(j, repository(j), LITERAL(".git")));
+    case OUTPUT_DIRNAME:
+    case OUTPUT_BASENAME:
+    case OUTPUT_ABSOLUTE_PATH:
+    case OUTPUT_PROGRAM_PATH:
+        return of_operand(j, call, kind);
+    case OUTPUT_TOOL_FOLDER:
+        return with_flags(LITERAL("/opt/\xfe\n"), VALUE_UNKNOWN);
+    case OUTPUT_RESPELLED:
+        return unknown_like(with_flags(contents(j, call), taints_passed_on(j, call)));
+    case OUTPUT_DECODED:
+        return with_flags(UNKNOWN_VALUE, TAINT_DECODED | taints_passed_on(j, call));
+    case OUTPUT_SECRET:
+        return with_flags(UNKNOWN_VALUE, TAINT_SECRET);
+    case OUTPUT_ENVIRONMENT:
+        return with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT | VALUE_VARIABLES);
+    case OUTPUT_SETUP:
+        return with_flags(UNKNOWN_VALUE, VALUE_SETUP | taints_passed_on(j, call));
+    default:
+        return any_text(j, call);
+    }
+}
+
+value pg_output_of(judge *j, invocation *call) {
+    pg_output kind = (pg_output)call->form->output;
+    if (kind == OUTPUT_DOWNLOAD)
+        return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
+    return kind == OUTPUT_TEXT ? any_text(j, call) : described_output(j, call, kind);
+}

@@ -1,0 +1,124 @@
+/* Finds the plain ways in which editors, debuggers, make and the languages without a reader of
+ * their own hand a command to the shell. All else in their code stays text. */
+#include "judge/readers/languages.h"
+#include <string.h>
+
+static bool skip(const char **at, const char *word) {
+    size_t length = strlen(word);
+    bool found = strncmp(*at, word, length) == 0;
+    *at += found ? length : 0;
+    return found;
+}
+
+/* Judges the text up to one of the stops, and returns where it ends. */
+static const char *judge_until(judge *j, pg_role role, const char *at, const char *stops) {
+    size_t length = strcspn(at, stops);
+    pg_judge_argument(j, role, pg_value(at, length));
+    return at + length;
+}
+
+static bool is_quote(char c) {
+    return c == '"' || c == '\'';
+}
+
+static const char *string_end(const char *quote) {
+    const char *at = quote + 1;
+    while (*at && *at != *quote)
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at;
+}
+
+/* R expands a leading ~, and in the other languages it can only be meant so. */
+static value with_home(judge *j, value path) {
+    if (path.length == 0 || path.text[0] != '~' || (path.length > 1 && path.text[1] != '/'))
+        return path;
+    value home = pg_variable(j, LITERAL("HOME"));
+    size_t length = (size_t)home.length + path.length - 1;
+    char *whole = memcpy(pg_take(j, length), home.text, home.length);
+    memcpy(whole + home.length, path.text + 1, path.length - 1);
+    return pg_value(whole, length);
+}
+
+/* `at` follows the call's name. Only a whole, literal first argument counts. */
+static void read_call(judge *j, pg_role role, const char *at) {
+    at += strspn(at, "( ");
+    if (!is_quote(*at))
+        return;
+    const char *end = string_end(at);
+    size_t length = (size_t)(end - at - 1);
+    if (!*end || memchr(at, '\\', length + 1) || !strchr("),;\n", end[1]))
+        return;
+    value text = pg_value(at + 1, length);
+    pg_judge_argument(j, role, role == ROLE_SHELL ? text : with_home(j, text));
+}
+
+void pg_read_other(judge *j, value code) {
+    static const struct {
+        char name[19];
+        uint8_t role;
+    } calls[] = {{"system(", ROLE_SHELL},
+                 {"exec(", ROLE_SHELL},
+                 {"shell_exec(", ROLE_SHELL},
+                 {"passthru(", ROLE_SHELL},
+                 {"popen(", ROLE_SHELL},
+                 {"os.execute(", ROLE_SHELL},
+                 {"io.popen(", ROLE_SHELL},
+                 {"do shell script", ROLE_SHELL},
+                 {"unlink(", ROLE_DELETE},
+                 {"os.remove(", ROLE_DELETE},
+                 {"file_get_contents(", ROLE_READ},
+                 {"readfile(", ROLE_READ},
+                 {"readLines(", ROLE_READ}};
+    for (const char *at = code.text; *at; at += *at != '\0') {
+        if (is_quote(*at)) {
+            at = string_end(at);
+        } else if (*at == '#' || skip(&at, "//") || skip(&at, "--")) {
+            at += strcspn(at, "\n");
+        } else if (at == code.text || strchr(" \t\n;({=", at[-1])) {
+            for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
+                const char *rest = at;
+                if (skip(&rest, calls[i].name))
+                    read_call(j, (pg_role)calls[i].role, rest);
+            }
+        }
+    }
+}
+
+/* An ex command as vim takes it, or gdb's `shell`. */
+static void read_ex_line(judge *j, const char *at) {
+    at += strspn(at, "+: \t");
+    if (skip(&at, "silent!") || skip(&at, "silent"))
+        at += strspn(at, " ");
+    at += strspn(at, "%.,$0123456789");
+    if (skip(&at, "!") || skip(&at, "r !") || skip(&at, "w !") || skip(&at, "shell ") ||
+        skip(&at, "terminal "))
+        judge_until(j, ROLE_SHELL, at, "\n");
+    else if (skip(&at, "call system("))
+        read_call(j, ROLE_SHELL, at);
+    else if (skip(&at, "w ") || skip(&at, "w! ") || skip(&at, "wq ") || skip(&at, "wq! ")) {
+        /* ~ is HOME to the editor, so let the shell read the name. */
+        size_t length = strcspn(at, "|\n");
+        char *redirection = pg_take(j, length + 1);
+        redirection[0] = '>';
+        memcpy(redirection + 1, at, length);
+        if (strspn(at, " ") < length)
+            pg_judge_argument(j, ROLE_SHELL, pg_value(redirection, length + 1));
+    }
+}
+
+void pg_read_ex(judge *j, value code) {
+    for (const char *at = code.text; *at; at += *at != '\0') {
+        read_ex_line(j, at);
+        at += strcspn(at, "\n");
+    }
+}
+
+/* $(shell ...), and recipes, after a tab or a semicolon. */
+void pg_read_make(judge *j, value code) {
+    for (const char *at = code.text; *at; at += *at != '\0') {
+        if (skip(&at, "$(shell "))
+            at = judge_until(j, ROLE_SHELL, at, ")\n");
+        else if (*at == ';' || *at == '\t')
+            at = judge_until(j, ROLE_SHELL, at + strspn(at, ";\t @+-"), "\n");
+    }
+}

@@ -1,0 +1,163 @@
+/* Everything that starts a shell, or gives one text to run: pipes, subshells, eval, traps and
+ * `sh -c`. */
+#include "judge/disk/paths.h"
+#include "judge/programs/program.h"
+#include "judge/shell/walk.h"
+
+static void enter_shell(judge *j, shell *self) {
+    *self = (shell){.outer = j->shell, .outer_loop = j->loop, .outer_function = j->function};
+    j->shell = self;
+    j->loop = NULL;
+}
+
+void pg_leave_shell_at(judge *j, const state *s) {
+    if (j->shell->traps)
+        gather(j, &j->shell->exits, s);
+}
+
+void pg_may_abort(judge *j) {
+    pg_leave_shell_at(j, j->state);
+    if (j->io.output)
+        j->io.output->text.value.flags |= VALUE_UNCERTAIN;
+}
+
+/* A trap is judged in every state in which the shell could end. */
+APART void run_traps(judge *j, shell *self, const state *end) {
+    trap *traps = self->traps;
+    gather(j, &self->exits, end || self->exits.all ? end : self->trapped);
+    for (unsigned generation = 0; traps; generation++) {
+        if (generation == PG_MAX_NESTING)
+            pg_stop_at_limit(j, "The command is nested more than 64 levels deep.");
+        self->traps = NULL;
+        for (j->branches++; traps; traps = traps->next) {
+            j->state = self->exits.all;
+            gather(j, &self->exits, afterwards(j, pg_eval(j, traps->code)));
+        }
+        j->branches--;
+        traps = self->traps;
+    }
+}
+
+INLINE void leave_shell(judge *j, shell *self, outcome o) {
+    if (self->traps)
+        run_traps(j, self, afterwards(j, o));
+    j->shell = self->outer;
+    j->loop = self->outer_loop;
+}
+
+void pg_walk_call(judge *j, const sh_node *commands) {
+    const state *start = j->state;
+    shell self;
+    enter_shell(j, &self);
+    outcome o = pg_walk_list(j, commands, start);
+    leave_shell(j, &self, o);
+    if (j->definitions) {
+        const state *end = afterwards(j, o);
+        enter_shell(j, &self);
+        pg_walk_uncalled(j, end ? end : start);
+        leave_shell(j, &self, (outcome){end ? end : start, NULL});
+    }
+}
+
+outcome pg_walk_subshell(judge *j, const sh_node *list, const state *s) {
+    shell self;
+    enter_shell(j, &self);
+    outcome o = pg_walk_list(j, list, s);
+    leave_shell(j, &self, o);
+    return o;
+}
+
+static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
+    shell self;
+    enter_shell(j, &self);
+    j->forks++;
+    outcome o = pg_walk_unforked(j, node, s);
+    j->forks--;
+    leave_shell(j, &self, o);
+    return o;
+}
+
+__attribute__((noinline)) outcome pg_walk_background(judge *j, const sh_node *node,
+                                                     const state *s) {
+    j->branches++;
+    walk_forked(j, node, s);
+    j->branches--;
+    return (outcome){s, NULL};
+}
+
+outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
+    streams outer = j->io;
+    const sh_node *stage = node->body;
+    /* What flows inside the pipe is needed even where the pipe's own output is not. */
+    uint32_t unreachable = j->unreachable;
+    j->unreachable = 0;
+    for (; stage->next; stage = stage->next) {
+        sink pipe = new_sink(j);
+        j->io.output = &pipe;
+        j->io.shown = false;
+        walk_forked(j, stage, s);
+        j->io.input = pipe.text.value;
+    }
+    j->unreachable = unreachable;
+    j->io.output = outer.output;
+    j->io.shown = outer.shown;
+    outcome last = walk_forked(j, stage, s);
+    j->io = outer;
+    if (s->options & SHELL_LASTPIPE)
+        s = merge(j, s, afterwards(j, last));
+    /* A nested shell may have been started with pipefail, and a function may exit. */
+    bool succeeds = last.ok && !last.failed && stage->kind == NODE_SIMPLE && !stage->redirects &&
+                    !s->functions && !j->nested && !(s->options & SHELL_PIPEFAIL);
+    return (outcome){s, succeeds ? NULL : s};
+}
+
+void pg_check_parse_limits(judge *j, sh_status status) {
+    if (status == PARSE_TOO_DEEP)
+        pg_stop_at_limit(j, "The command is nested more than 64 levels deep.");
+    if (status == PARSE_NO_MEMORY)
+        pg_stop_at_limit(j, "The command needs more memory than the guard may use.");
+}
+
+static outcome walk_code(judge *j, value code) {
+    const state *s = j->state;
+    spend(j, code.length / 8);
+    descend(j);
+    sh_script script =
+        pg_parse_shell(pg_terminated(j, code).text, code.length, j->depth, &j->memory);
+    pg_check_parse_limits(j, script.status);
+    if (script.status != PARSE_OK)
+        pg_hit_opaque(j, code);
+    j->nested++;
+    outcome o = pg_walk_list(j, script.status == PARSE_OK ? script.commands : NULL, s);
+    j->nested--;
+    ascend(j);
+    j->state = s;
+    return o;
+}
+
+outcome pg_eval(judge *j, value code) {
+    return pg_refuse_origin(j, code) ? either_way(j) : walk_code(j, code);
+}
+
+void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count) {
+    if (pg_refuse_origin(j, code))
+        return;
+    const state *s = j->state;
+    function_call *function = j->function;
+    uint32_t tests = j->tests;
+    state *child = pg_change_state(j);
+    child->shell++;
+    child->options = 0;
+    if (count) {
+        pg_set_scalar(j, LITERAL("0"), arguments[0]);
+        pg_store(j, pg_bind_values(j, LITERAL("@"), arguments + 1, count - 1), 0);
+    }
+    shell self;
+    j->function = NULL;
+    j->tests = 0;
+    enter_shell(j, &self);
+    leave_shell(j, &self, walk_code(j, code));
+    j->tests = tests;
+    j->function = function;
+    j->state = s;
+}

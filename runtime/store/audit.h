@@ -1,0 +1,18 @@
+/* The records of the audit log. docs/audit.md describes them. */
+#ifndef PG_GUARD_AUDIT_H
+#define PG_GUARD_AUDIT_H
+
+#include "hosts/payload.h"
+
+bool wants_record(const pg_verdict *verdict);
+
+/* A log that cannot be written is passed over in silence: some hosts read a verdict from stderr. */
+void record_call(hook_call *hook, const host *registered);
+
+/* The members that say what was called, and where: masked, and cut to a bounded length. */
+void put_call_members(writer *out, hook_call *hook);
+
+/* Copies `text`, with whatever looks like a secret replaced by ***, until `out` is full. */
+void put_masked(writer *out, pg_text text);
+
+#endif

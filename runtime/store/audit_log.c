@@ -1,0 +1,86 @@
+/* O_APPEND keeps concurrent records whole. Only rotation takes a lock, and a writer that still has
+ * the renamed file open simply adds to that, so nothing is lost. */
+#include "store/audit_log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PRIVATE_FILE = 0600, PRIVATE_FOLDER = 0700, PERMISSIONS = 0777 };
+
+static const char *absolute_variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value == '/' ? value : NULL;
+}
+
+bool pg_audit_path(const char *name, char path[PG_MAX_PATH]) {
+    const char *state = absolute_variable("XDG_STATE_HOME");
+    const char *base = state ? state : absolute_variable("HOME");
+    const char *folder = state ? "/policy-guard/" : "/.local/state/policy-guard/";
+    if (!base || strlen(base) + strlen(folder) + strlen(name) >= PG_MAX_PATH)
+        return false;
+    stpcpy(stpcpy(stpcpy(path, base), folder), name);
+    return true;
+}
+
+/* A HOME that does not exist is not ours to create. */
+static void make_parents(char *path) {
+    const char *home = absolute_variable("XDG_STATE_HOME") ? NULL : absolute_variable("HOME");
+    for (char *slash = path + (home ? strlen(home) : 0); (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, PRIVATE_FOLDER);
+        *slash = '/';
+    }
+}
+
+/* O_NONBLOCK, so that a FIFO in the log's place cannot stall the guard. */
+static int open_log(char *path, struct stat *status) {
+    const int flags = O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK;
+    int log = open(path, flags, PRIVATE_FILE);
+    if (log < 0 && errno == ENOENT) {
+        make_parents(path);
+        log = open(path, flags, PRIVATE_FILE);
+    }
+    if (log < 0)
+        return -1;
+    if (fstat(log, status) == 0 && S_ISREG(status->st_mode) &&
+        ((status->st_mode & PERMISSIONS) == PRIVATE_FILE || fchmod(log, PRIVATE_FILE) == 0))
+        return log;
+    close(log);
+    return -1;
+}
+
+/* False if the log is full and cannot be moved. Finding that another writer does so is fine.
+ * Kept apart, so that every append does not pay for its frame with a page of stack. */
+__attribute__((noinline)) static bool rotate(int log, const struct stat *opened, const char *path) {
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    struct stat named;
+    char older[PG_MAX_PATH];
+    if (fcntl(log, F_SETLK, &whole) != 0)
+        return errno == EAGAIN || errno == EACCES;
+    if (lstat(path, &named) != 0 || named.st_ino != opened->st_ino)
+        return true;
+    return pg_audit_path(PG_AUDIT_OLDER_LOG, older) && rename(path, older) == 0;
+}
+
+bool pg_audit_append(const char *record, size_t length) {
+    char path[PG_MAX_PATH];
+    struct stat status;
+    if (length > PG_AUDIT_MAX_RECORD || !pg_audit_path(PG_AUDIT_LOG, path))
+        return false;
+    int log = open_log(path, &status);
+    if (log >= 0 && status.st_size >= PG_AUDIT_MAX_SIZE) {
+        bool moved = rotate(log, &status, path);
+        close(log);
+        log = moved ? open_log(path, &status) : -1;
+    }
+    if (log < 0)
+        return false;
+    bool written = write(log, record, length) == (ssize_t)length;
+    close(log);
+    return written;
+}
