@@ -231,9 +231,9 @@ APART sh_word *lex_flagged_words(sh_parser *parser, sh_word *ring) {
     for (;;) {
         const char *start = parser->cursor;
         whole_word whole = scan_whole_word(start);
-        if (!whole.end || *start == '#' || !arena_has(&parser->memory, sizeof *ring))
+        if (!whole.end || *start == '#' || arena_room(&parser->memory) < sizeof *ring)
             return ring;
-        sh_word *word = arena_advance(&parser->memory, sizeof *word);
+        sh_word *word = arena_take(&parser->memory, sizeof *word);
         fill_word(word, text_of_whole(start, whole), span_in(parser->input.start, start, whole.end), whole.flags);
         word->next = ring->next;
         ring = ring->next = word;

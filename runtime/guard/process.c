@@ -19,7 +19,7 @@ static volatile sig_atomic_t settled, settled_status;
 
 arena workspace(void) {
     char *start = (char *)process_memory;
-    return (arena){start, start + INPUT_ROOM + REQUEST_MEMORY};
+    return arena_open(start, INPUT_ROOM + REQUEST_MEMORY);
 }
 
 pg_call surroundings(void) {

@@ -134,8 +134,8 @@ __attribute__((used, noinline)) pg_verdict pg_judge(const pg_policy *policy, con
     /* The last block stays free, as the padding of whatever text comes last. */
     size_t unaligned = (0 - (uintptr_t)scratch) % 8;
     if (scratch && size > unaligned + BLOCK) {
-        j.kept = j.memory.next = (char *)scratch + unaligned;
-        j.memory.end = j.memory.next + (size - unaligned - BLOCK) / 8 * 8;
+        j.memory = arena_open(scratch, size - BLOCK);
+        j.kept = j.memory.next;
     }
     if (call->input.length <= PG_MAX_COMMAND)
         j.steps += (long)call->input.length * STEPS_PER_BYTE;

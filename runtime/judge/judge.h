@@ -125,9 +125,9 @@ struct judge {
 };
 
 static inline void *take(judge *j, size_t size) {
-    if (!arena_has(&j->memory, size))
+    if (arena_room(&j->memory) <= size)
         pg_stop_at_limit(j, "The command needs more memory than the guard may use.");
-    return arena_advance(&j->memory, size);
+    return arena_take(&j->memory, size);
 }
 
 /* A terminated copy of a text of the caller's. */

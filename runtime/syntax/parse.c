@@ -98,8 +98,8 @@ sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, ar
     parser.memory = *memory;
     sh_word *words = pg_lex_plain_command(&parser);
     sh_node *commands;
-    if (words && parser.cursor == source + length && arena_has(&parser.memory, sizeof *commands)) {
-        commands = arena_advance(&parser.memory, sizeof *commands);
+    if (words && parser.cursor == source + length && arena_room(&parser.memory) >= sizeof *commands) {
+        commands = arena_take(&parser.memory, sizeof *commands);
         *commands = (sh_node){.kind = NODE_SIMPLE, .words = close_words(words)};
     } else {
         parser.token = source;

@@ -124,9 +124,9 @@ void pg_queue_heredoc(sh_parser *parser, sh_redirect *redirect, pg_text spelling
 void pg_read_heredocs(sh_parser *parser);
 
 static inline void *parser_take(sh_parser *parser, size_t size) {
-    if (!arena_has(&parser->memory, size))
+    if (arena_room(&parser->memory) <= size)
         pg_parse_fail(parser, PARSE_NO_MEMORY);
-    return arena_advance(&parser->memory, size);
+    return arena_take(&parser->memory, size);
 }
 
 static inline void nest(sh_parser *parser) {

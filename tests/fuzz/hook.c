@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const hosts[] = {"",        "claude", "codex", "gemini",
                                         "copilot", "cursor", "pi",    "opencode"};
     hook_call hook;
-    begin_request(&hook.request, (arena){memory, memory + sizeof memory},
+    begin_request(&hook.request, arena_open(memory, sizeof memory),
                   &(pg_call){.home = text_of("/home/dev")});
     judge_payload(&hook, (pg_text){(const char *)data, size},
                   host_named(hosts[size % (sizeof hosts / sizeof *hosts)]));

@@ -101,7 +101,7 @@ static void any_shortage_of_memory_is_reported(void **state) {
     while (status == PARSE_NO_MEMORY) {
         size += 8;
         char *scratch = malloc(size + BLOCK);
-        arena memory = {scratch, scratch + size};
+        arena memory = arena_open(scratch, size);
         status = pg_parse_shell(text, (uint32_t)strlen(text), 0, &memory).status;
         if (status == PARSE_OK)
             assert_ptr_equal(memory.next, memory.end);

@@ -19,7 +19,7 @@ static inline sh_script parse_bytes(const char *source, size_t length, unsigned 
     assert_non_null(copy);
     memcpy(copy, source, length);
     copy[length] = '\0';
-    arena memory = {scratch, scratch + sizeof scratch - BLOCK};
+    arena memory = arena_open(scratch, sizeof scratch - BLOCK);
     return pg_parse_shell(copy, (uint32_t)length, depth, &memory);
 }
 
