@@ -51,7 +51,7 @@ static inline void arena_close(arena *memory) {
 /* The largest block that can still be taken. */
 static inline size_t arena_room(const arena *memory) {
     size_t left = (size_t)(memory->end - memory->next);
-    return left < ARENA_GAP ? 0 : left - ARENA_GAP;
+    return left > ARENA_GAP ? left - ARENA_GAP : 0;
 }
 
 /* NULL when the memory is used up. */
