@@ -1,6 +1,6 @@
 /* Small operations on pg_text. */
-#ifndef PG_HOSTS_TEXT_H
-#define PG_HOSTS_TEXT_H
+#ifndef PG_TEXT_H
+#define PG_TEXT_H
 
 #include <string.h>
 

@@ -5,8 +5,15 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { UTF8_MAX = 4, UTF8_REPLACEMENT = 0xfffd };
+
+/* The length of the byte order mark that a text begins with, or 0. */
+static inline size_t utf8_bom_length(const char *bytes, size_t length) {
+    static const char bom[] = {'\xef', '\xbb', '\xbf'};
+    return length >= sizeof bom && memcmp(bytes, bom, sizeof bom) == 0 ? sizeof bom : 0;
+}
 
 /* Reads one character of at least one available byte. Returns its length, or 0 if ill-formed. */
 static inline size_t utf8_decode(const char *bytes, size_t available, uint32_t *code) {

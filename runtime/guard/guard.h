@@ -2,8 +2,8 @@
 #ifndef PG_GUARD_H
 #define PG_GUARD_H
 
+#include "core/writer.h"
 #include "hosts/request.h"
-#include "hosts/writer.h"
 
 enum { EXIT_ALLOW = 0, EXIT_DENY = 2, EXIT_ASK = 3, EXIT_USAGE = 64 };
 

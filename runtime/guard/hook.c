@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "core/block.h"
+#include "guard/audit.h"
 #include "guard/guard.h"
 #include "guard/input.h"
 #include "hosts/paths.h"
-#include "store/audit.h"
 
 /* Some hosts let a call run when its hook times out. They are registered with at least 10 s. */
 enum { DEADLINE_SECONDS = 5, REPLY_BUFFER = 512 };

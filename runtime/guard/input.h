@@ -3,8 +3,8 @@
 #ifndef PG_GUARD_INPUT_H
 #define PG_GUARD_INPUT_H
 
+#include "core/writer.h"
 #include "hosts/request.h"
-#include "hosts/writer.h"
 
 enum { READ_SIZE = 64 << 10 };
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/utf8.h"
+#include "core/writer.h"
 #include "hosts/hosts.h"
-#include "hosts/writer.h"
 
 long probe_link(void *context, const char *path, char *target, size_t capacity) {
     (void)context;

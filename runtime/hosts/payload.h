@@ -2,9 +2,9 @@
 #ifndef PG_HOSTS_PAYLOAD_H
 #define PG_HOSTS_PAYLOAD_H
 
+#include "core/writer.h"
 #include "hosts/hosts.h"
 #include "hosts/request.h"
-#include "hosts/writer.h"
 
 typedef struct {
     request request;

@@ -3,7 +3,7 @@
 #include "hosts/request.h"
 
 #include "core/block.h"
-#include "hosts/writer.h"
+#include "core/writer.h"
 
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
 

@@ -10,27 +10,25 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/text.h"
+#include "core/xdg.h"
+
 enum { PRIVATE_FILE = 0600, PRIVATE_FOLDER = 0700, PERMISSIONS = 0777 };
 
-static const char *absolute_variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value == '/' ? value : NULL;
-}
-
 bool pg_audit_path(const char *name, char path[PG_MAX_PATH]) {
-    const char *state = absolute_variable("XDG_STATE_HOME");
-    const char *base = state ? state : absolute_variable("HOME");
-    const char *folder = state ? "/policy-guard/" : "/.local/state/policy-guard/";
-    if (!base || strlen(base) + strlen(folder) + strlen(name) >= PG_MAX_PATH)
+    static const char folder[] = "/policy-guard/";
+    if (!pg_xdg_folder(PG_XDG_STATE, path) ||
+        strlen(path) + strlen(folder) + strlen(name) >= PG_MAX_PATH)
         return false;
-    stpcpy(stpcpy(stpcpy(path, base), folder), name);
+    stpcpy(stpcpy(path + strlen(path), folder), name);
     return true;
 }
 
-/* A HOME that does not exist is not ours to create. */
+/* A HOME that does not exist is not ours to create, unless the user named a folder in it. */
 static void make_parents(char *path) {
-    const char *home = absolute_variable("XDG_STATE_HOME") ? NULL : absolute_variable("HOME");
-    for (char *slash = path + (home ? strlen(home) : 0); (slash = strchr(slash + 1, '/'));) {
+    bool is_named = text_begins(text_of(getenv("XDG_STATE_HOME")), "/");
+    size_t skipped = is_named ? 0 : text_of(getenv("HOME")).length;
+    for (char *slash = path + skipped; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         mkdir(path, PRIVATE_FOLDER);
         *slash = '/';
@@ -54,9 +52,8 @@ static int open_log(char *path, struct stat *status) {
     return -1;
 }
 
-/* False if the log is full and cannot be moved. Finding that another writer does so is fine.
- * Kept apart, so that every append does not pay for its frame with a page of stack. */
-__attribute__((noinline)) static bool rotate(int log, const struct stat *opened, const char *path) {
+/* False if the log is full and cannot be moved. Finding that another writer does so is fine. */
+static bool rotate(int log, const struct stat *opened, const char *path) {
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     struct stat named;
     char older[PG_MAX_PATH];

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "store/audit.h"
+#include "store/mask.h"
 
 enum { MIN_AFTER_PREFIX = 8, MIN_RANDOM = 20, MIN_BASE64 = 40, MIN_CAPITALS = 10, MAX_LOGIN = 256 };
 

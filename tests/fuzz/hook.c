@@ -1,6 +1,6 @@
 /* Any bytes as a hook's payload, through to the audit record and the reply, which must be JSON. */
 #include "fuzz.h"
-#include "store/audit.h"
+#include "guard/audit.h"
 #include <jansson.h>
 
 static void require_json(const writer *out) {

@@ -1,7 +1,7 @@
 /* What the audit log hides, and what it must leave readable. No value here is a real secret. */
 #include "support/unit.h"
 
-#include "store/audit.h"
+#include "store/mask.h"
 
 static const char *masked(const char *text) {
     static char bytes[512];

@@ -1,5 +1,5 @@
 /* Builds one record in memory, so that it reaches the log in one write. */
-#include "store/audit.h"
+#include "guard/audit.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -8,6 +8,7 @@
 #endif
 
 #include "store/audit_log.h"
+#include "store/mask.h"
 
 /* With every byte escaped sixfold, a record still fits PG_AUDIT_MAX_RECORD. */
 enum { MAX_INPUT = 2048, MAX_FIELD = 1024, MAX_NAME = 128, LEADING_CONTEXT = 512 };

@@ -1,5 +1,5 @@
 /* Buffered output; see writer.h. */
-#include "hosts/writer.h"
+#include "core/writer.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 /* Buffered output without stdio. A writer with a descriptor flushes when it is full; one without
  * keeps what fits, in whole characters. A failure is sticky, and flush reports it. */
-#ifndef PG_HOSTS_WRITER_H
-#define PG_HOSTS_WRITER_H
+#ifndef PG_WRITER_H
+#define PG_WRITER_H
 
 #include "core/escape.h"
 #include "core/text.h"

@@ -12,7 +12,4 @@ void record_call(hook_call *hook, const host *registered);
 /* The members that say what was called, and where: masked, and cut to a bounded length. */
 void put_call_members(writer *out, hook_call *hook);
 
-/* Copies `text`, with whatever looks like a secret replaced by ***, until `out` is full. */
-void put_masked(writer *out, pg_text text);
-
 #endif
