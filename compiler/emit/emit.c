@@ -2,7 +2,6 @@
  * name, and in a comment the names, rules and sources that its numbers stand for. */
 #include "compiler/emit/c_text.h"
 #include "compiler/lower/image.h"
-#include "core/block.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -23,7 +22,6 @@ enum { DISPLACEMENTS_PER_LINE = 16, NAME_BYTES_PER_LINE = 80 };
 
 typedef struct {
     const image *tables;
-    buffer names;
     buffer code, comment;
 } emitter;
 
@@ -36,14 +34,15 @@ static void emit_value(emitter *out, field_kind kind, uint64_t value) {
     unsigned number = (unsigned)value;
     switch (kind) {
     case FIELD_NUMBER:
-        append_format(&out->code, "%u", number);
+        append_format(&out->code, "%" PRIu64, value);
         break;
     case FIELD_BITS:
-        append_format(&out->code, "0x%llx", (unsigned long long)value);
+        append_format(&out->code, "0x%" PRIx64, value);
         break;
     case FIELD_NAME:
         append_format(&out->code, "PG_NAME(%u, %u)", number >> 8, number & PG_MAX_NAME);
-        add_to_comment(out, out->names.bytes + (number >> 8), number & PG_MAX_NAME);
+        add_to_comment(out, out->tables->tables[TABLE_NAMES].rows.bytes + (number >> 8),
+                       number & PG_MAX_NAME);
         break;
     case FIELD_RULE: {
         const char *id = out->tables->model->rules.items[number]->id;
@@ -70,7 +69,7 @@ static void emit_key_target(emitter *out, const pg_key *key) {
         emit_value(out, kind == KEY_VARIABLE ? FIELD_ROLE : FIELD_NUMBER, target);
 }
 
-static void emit_row(emitter *out, table_id id, const void *row) {
+static void emit_row(emitter *out, pg_table_id id, const void *row) {
     const field *fields = table_layouts[id].fields;
     bool has_fields = fields->name != NULL, empty = true;
     append_text(&out->code, has_fields ? "{" : "");
@@ -89,9 +88,9 @@ static void emit_row(emitter *out, table_id id, const void *row) {
     append_format(&out->code, "%s%s,", empty ? "0" : "", has_fields ? "}" : "");
 }
 
-static void emit_table(emitter *out, table_id id) {
+static void emit_rows(emitter *out, pg_table_id id) {
     const table *rows = &out->tables->tables[id];
-    append_format(&out->code, "    .%s = {", table_layouts[id].name);
+    append_text(&out->code, " {");
     for (size_t i = 0; i < rows->notes.count; i++) {
         if (id == TABLE_DISPLACEMENTS && i % DISPLACEMENTS_PER_LINE)
             append_text(&out->code, " ");
@@ -104,79 +103,58 @@ static void emit_table(emitter *out, table_id id) {
         if (out->comment.length)
             append_format(&out->code, " /*%s */", out->comment.bytes);
     }
-    append_text(&out->code, "\n    },\n");
+    append_text(&out->code, "\n    }");
 }
 
-static void emit_string_line(emitter *out, size_t offset, const char *bytes, size_t length) {
-    append_format(&out->code, "\n        /* %zu */ ", offset);
-    append_c_string(&out->code, bytes, length);
-}
-
-static void emit_names(emitter *out) {
-    append_text(&out->code, "    .names =");
-    for (size_t at = 0; at < out->names.length; at += NAME_BYTES_PER_LINE) {
-        size_t rest = out->names.length - at;
-        emit_string_line(out, at, out->names.bytes + at,
-                         rest < NAME_BYTES_PER_LINE ? rest : NAME_BYTES_PER_LINE);
+/* Prose has a line for each string. */
+static void emit_text(emitter *out, pg_table_id id) {
+    const buffer *text = &out->tables->tables[id].rows;
+    for (size_t at = 0, length; at < text->length; at += length) {
+        length = id == TABLE_PROSE ? strlen(text->bytes + at) + 1 : NAME_BYTES_PER_LINE;
+        if (length > text->length - at)
+            length = text->length - at;
+        append_format(&out->code, "\n        /* %zu */ ", at);
+        append_c_string(&out->code, text->bytes + at, length);
     }
-    append_text(&out->code, ",\n");
 }
 
-static void emit_prose(emitter *out) {
-    const strings *prose = &out->tables->prose.items;
-    append_text(&out->code, "    .prose =");
-    for (size_t i = 0, offset = 0; i < prose->count; i++) {
-        emit_string_line(out, offset, prose->items[i], strlen(prose->items[i]) + 1);
-        offset += strlen(prose->items[i]) + 1;
-    }
-    append_text(&out->code, ",\n");
+static bool is_text(pg_table_id id) {
+    return table_layouts[id].fields->kind == FIELD_TEXT;
 }
 
-/* One struct, so that the linker keeps the order: what every call reads, then what few do. Texts
- * are read by blocks: the arrays after `names` pad it, and `prose` has a block to spare. */
+/* One struct, so that the linker keeps the order: what every call reads, then what few do. */
 static void emit_arrays(emitter *out) {
-    append_format(&out->code, "static const struct {\n    char names[%zu];\n",
-                  out->names.length + 1);
-    for (table_id id = 0; id < TABLE_COUNT; id++)
-        append_format(&out->code, "    %s %s[%zu];\n", table_layouts[id].type,
-                      table_layouts[id].name, out->tables->tables[id].notes.count);
-    append_format(&out->code, "    char prose[%zu];\n} tables = {\n",
-                  out->tables->prose.length + BLOCK);
-    emit_names(out);
-    for (table_id id = 0; id < TABLE_COUNT; id++)
-        emit_table(out, id);
-    emit_prose(out);
+    append_text(&out->code, "static const struct {\n");
+    for (pg_table_id id = 0; id < TABLE_COUNT; id++) {
+        const table_layout *layout = &table_layouts[id];
+        size_t count = out->tables->tables[id].rows.length / layout->row_size;
+        append_format(&out->code, "    %s %s[%zu];\n", layout->type, layout->name,
+                      count + (is_text(id) ? TEXT_SPARE : 0));
+    }
+    append_text(&out->code, "} tables = {\n");
+    for (pg_table_id id = 0; id < TABLE_COUNT; id++) {
+        append_format(&out->code, "    .%s =", table_layouts[id].name);
+        (is_text(id) ? emit_text : emit_rows)(out, id);
+        append_text(&out->code, ",\n");
+    }
     append_text(&out->code, "};\n\n");
 }
 
 static void emit_head(emitter *out) {
-    static const char *const findings[] = {PG_FINDINGS(CONSTANT)};
-    const pg_policy *head = &out->tables->head;
-    append_format(&out->code,
-                  "const pg_policy pg_compiled_policy = {\n    .multiplier = 0x%" PRIx64 "u,\n"
-                  "    .bucket_count = %" PRIu64 ",\n    .key_count = %" PRIu64 ",\n"
-                  "    .hint_mask = 0x%" PRIx64 ",\n"
-                  "    .names = tables.names,\n    .prose = tables.prose,\n",
-                  head->multiplier, head->bucket_count, head->key_count, head->hint_mask);
-    for (table_id id = 0; id < TABLE_COUNT; id++)
+    append_text(&out->code, "const pg_policy pg_compiled_policy = {\n");
+    for (pg_table_id id = 0; id < TABLE_COUNT; id++)
         append_format(&out->code, "    .%s = tables.%s,\n", table_layouts[id].name,
                       table_layouts[id].name);
-    for (size_t i = 0; i < FINDING_COUNT; i++)
-        append_format(&out->code, "    .findings[%s] = %u,\n", findings[i], head->findings[i]);
-    append_format(&out->code, "    .variable_ends = 0x%" PRIx64 ",\n    .endless_variable = %u,\n",
-                  head->variable_ends, head->endless_variable);
-    append_format(&out->code,
-                  "    .variable_globs = %u,\n    .hosts = %u,\n    .tools = %u,\n"
-                  "    .digest = %u,\n    .path_effects = 0x%x,\n"
-                  "    .default_decision = %s,\n    .audit = %u,\n};\n",
-                  head->variable_globs, head->hosts, head->tools, head->digest, head->path_effects,
-                  constants[FIELD_DECISION][head->default_decision], head->audit);
+    for (const field *part = head_fields; part->size; part++) {
+        append_format(&out->code, "    .%s = ", part->name);
+        emit_value(out, part->kind, field_value(&out->tables->head, part));
+        append_text(&out->code, ",\n");
+    }
+    append_text(&out->code, "};\n");
 }
 
 buffer emit_tables(const image *tables) {
     emitter out = {.tables = tables};
-    for (size_t i = 0; i < tables->names.items.count; i++)
-        append_text(&out.names, tables->names.items.items[i]);
     append_text(&out.code, "/* Written by policyc " PG_VERSION ". Edit the policy, not this file.\n"
                            " * tables/tables.h explains the layout. */\n"
                            "#include \"tables/tables.h\"\n\n");

@@ -1,29 +1,8 @@
-/* A policy in the layout of runtime/common/tables.h, between lowering and emitting. */
+/* A policy in the layout of tables/tables.h, between lowering and emitting. */
 #ifndef POLICYC_IMAGE_H
 #define POLICYC_IMAGE_H
 
 #include "compiler/policy.h"
-
-/* The arrays of rows, in the order in which they are laid out: the most used first. */
-typedef enum {
-    TABLE_DISPLACEMENTS,
-    TABLE_PATH_NODES,
-    TABLE_HINTS,
-    TABLE_EDGES,
-    TABLE_MARKS,
-    TABLE_NAME_MARKS,
-    TABLE_SETTINGS,
-    TABLE_ROLES,
-    TABLE_FORMS,
-    TABLE_TERMS,
-    TABLE_MATCHES,
-    TABLE_COMMANDS,
-    TABLE_KEYS,
-    TABLE_SPELLINGS,
-    TABLE_OVERRIDDEN,
-    TABLE_RULES,
-    TABLE_COUNT
-} table_id;
 
 /* What a field's number means, and so how it is shown. */
 typedef enum {
@@ -37,7 +16,8 @@ typedef enum {
     FIELD_BUILTIN,
     FIELD_TERM,
     FIELD_DECISION,
-    FIELD_SCOPE
+    FIELD_SCOPE,
+    FIELD_TEXT
 } field_kind;
 
 typedef struct {
@@ -54,18 +34,18 @@ typedef struct {
 
 extern const table_layout table_layouts[TABLE_COUNT];
 
+/* The numbers of a pg_policy. */
+extern const field head_fields[];
+
 uint64_t field_value(const void *row, const field *part);
+
+/* Zero bytes after a table of text, in C and in an image: the judge reads texts by blocks. */
+enum { TEXT_SPARE = 16 };
 
 typedef struct {
     buffer rows;
-    strings notes; /* one a row, or NULL: where it came from */
+    strings notes; /* one a row, or NULL: where it came from. A table of text has none. */
 } table;
-
-/* Terminated strings, each stored once, in the order of their offsets. */
-typedef struct {
-    strings items;
-    size_t length;
-} string_pool;
 
 typedef struct {
     pg_key key;
@@ -76,7 +56,6 @@ typedef struct {
     const policy *model;
     pg_policy head; /* but for its pointers */
     table tables[TABLE_COUNT];
-    string_pool names, prose;
     VECTOR(pending_key) keys;
     map stored; /* strings and lists, to their places */
 } image;
@@ -85,10 +64,10 @@ typedef struct {
 image *new_image(const policy *model);
 pg_name store_name(image *out, const char *text);
 uint32_t store_prose(image *out, const char *text);
-uint32_t store_list(image *out, table_id id, const void *rows, size_t count);
+uint32_t store_list(image *out, pg_table_id id, const void *rows, size_t count);
 #define STORE_LIST(out, id, vector) store_list(out, id, (vector).items, (vector).count)
 
-uint32_t add_row(image *out, table_id id, const void *row, const char *note);
+uint32_t add_row(image *out, pg_table_id id, const void *row, const char *note);
 void add_key(image *out, pg_key_kind kind, uint32_t owner, const char *name, uint32_t target,
              const char *note);
 

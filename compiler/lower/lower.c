@@ -84,7 +84,7 @@ image *lower_policy(const policy *model) {
     lower_commands(out);
     for (size_t i = 0; i < model->rules.count; i++)
         lower_rule(out, model->rules.items[i]);
-    if (out->names.length > MOST_NAME_BYTES) {
+    if (out->tables[TABLE_NAMES].rows.length > MOST_NAME_BYTES) {
         complain("the policy's names and globs take more than 16 MiB");
         return NULL;
     }

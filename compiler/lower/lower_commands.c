@@ -1,6 +1,7 @@
 /* Lowers programs, subcommands and command rules. Every list of matches is strictest first. */
 #include "compiler/globs.h"
 #include "compiler/lower/image.h"
+#include "compiler/words.h"
 #include <string.h>
 
 typedef VECTOR(pg_match) match_list;
@@ -161,7 +162,7 @@ static void lower_findings(image *out) {
         }
     }
     for (size_t i = 0; i < FINDING_COUNT; i++)
-        out->head.findings[i] = store_matches(out, &lists[i]);
+        add_row(out, TABLE_FINDINGS, &(uint32_t){store_matches(out, &lists[i])}, finding_words[i]);
 }
 
 void lower_commands(image *out) {

@@ -192,37 +192,53 @@ typedef struct {
     bool is_overridden; /* by some rule */
 } pg_rule;
 
+/* Every table: its id, its row and its name in pg_policy, in the order in which they are laid out,
+ * the most used first. compiler/lower/image.c names each row's fields. */
+#define PG_TABLES(X)                                                                               \
+    X(TABLE_NAMES, char, names)                                                                    \
+    X(TABLE_DISPLACEMENTS, uint16_t, displacements)                                                \
+    X(TABLE_FINDINGS, uint32_t, findings) /* by pg_finding: matches of rules with no command */    \
+    X(TABLE_PATH_NODES, pg_path_node, path_nodes)                                                  \
+    X(TABLE_HINTS, pg_hint, hints)                                                                 \
+    X(TABLE_EDGES, pg_edge, edges)                                                                 \
+    X(TABLE_MARKS, pg_mark, marks)                                                                 \
+    X(TABLE_NAME_MARKS, pg_name_mark, name_marks)                                                  \
+    X(TABLE_SETTINGS, pg_setting, settings)                                                        \
+    X(TABLE_ROLES, uint8_t, roles)                                                                 \
+    X(TABLE_FORMS, pg_form, forms)                                                                 \
+    X(TABLE_TERMS, pg_term, terms)                                                                 \
+    X(TABLE_MATCHES, pg_match, matches)                                                            \
+    X(TABLE_COMMANDS, pg_command, commands)                                                        \
+    X(TABLE_KEYS, pg_key, keys)                                                                    \
+    X(TABLE_SPELLINGS, pg_name, spellings)                                                         \
+    X(TABLE_OVERRIDDEN, uint32_t, overridden)                                                      \
+    X(TABLE_RULES, pg_rule, rules)                                                                 \
+    X(TABLE_PROSE, char, prose)
+
+/* Every number that stands alone: its type, its name in pg_policy, and how generated C shows it. */
+#define PG_NUMBERS(X)                                                                              \
+    X(uint64_t, multiplier, BITS)                                                                  \
+    X(uint64_t, bucket_count, NUMBER)                                                              \
+    X(uint64_t, key_count, NUMBER)                                                                 \
+    X(uint64_t, hint_mask, BITS)          /* the rows of `hints`, a power of two, less one */      \
+    X(uint32_t, variable_globs, NUMBER)   /* settings that KEY_VARIABLE does not reach */          \
+    X(uint64_t, variable_ends, BITS)      /* of those globs */                                     \
+    X(uint32_t, endless_variable, NUMBER) /* the shortest fit of one without a plain end */        \
+    X(uint32_t, hosts, NUMBER)            /* name_marks */                                         \
+    X(uint32_t, tools, NUMBER)            /* name_marks */                                         \
+    X(uint32_t, digest, NUMBER)           /* in `prose` */                                         \
+    X(uint8_t, path_effects, BITS)        /* of all path rules */                                  \
+    X(uint8_t, default_decision, DECISION)                                                         \
+    X(uint8_t, audit, NUMBER)
+
+#define PG_TABLE_ID(id, row, name) id,
+typedef enum { PG_TABLES(PG_TABLE_ID) TABLE_COUNT } pg_table_id;
+
+#define PG_TABLE_MEMBER(id, row, name) const row *name;
+#define PG_NUMBER_MEMBER(type, name, shown) type name;
 struct pg_policy {
-    uint64_t multiplier, bucket_count, key_count;
-    uint64_t hint_mask; /* the rows of `hints`, a power of two, less one */
-    const uint16_t *displacements;
-    const pg_key *keys;
-    const char *names;
-    const pg_command *commands;
-    const pg_form *forms;
-    const uint8_t *roles;
-    const pg_term *terms;
-    const pg_match *matches;
-    const pg_name *spellings;
-    const pg_setting *settings;
-    const pg_path_node *path_nodes;
-    const pg_hint *hints;
-    const pg_edge *edges;
-    const pg_mark *marks;
-    const pg_name_mark *name_marks;
-    const pg_rule *rules;
-    const uint32_t *overridden;
-    const char *prose;
-    uint32_t
-        findings[FINDING_COUNT]; /* matches, without conditions, of rules that name no command */
-    uint32_t variable_globs;     /* settings: the variables that KEY_VARIABLE does not reach */
-    uint64_t variable_ends;      /* of those globs */
-    uint32_t endless_variable;   /* the shortest name that one without a plain end could fit */
-    uint32_t hosts, tools;       /* name_marks */
-    uint32_t digest;             /* in `prose` */
-    uint8_t path_effects;        /* of all path rules */
-    uint8_t default_decision;
-    uint8_t audit;
+    PG_TABLES(PG_TABLE_MEMBER)
+    PG_NUMBERS(PG_NUMBER_MEMBER)
 };
 
 #endif
