@@ -11,7 +11,7 @@
 
 /* After an operand a slash divides; anywhere else it opens a regular expression. */
 static bool follows_operand(awk_token previous) {
-    return (previous >= AWK_STRING && previous <= AWK_UNKNOWN) || previous == AWK_CLOSE;
+    return is_whole_awk_operand(previous) || previous == AWK_CLOSE;
 }
 
 #define TOKEN(token) { lexer->cursor = at; return token; }

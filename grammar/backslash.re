@@ -1,5 +1,5 @@
 /* The backslash escapes that Python, JavaScript, Ruby, Perl and awk share. */
-#include "judge/readers/code.h"
+#include "judge/readers/code_text.h"
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";

@@ -39,6 +39,7 @@ static value joined(awk *a, value left, value right) {
 }
 
 static value unquoted(awk *a, value string) {
+    assert(string.length >= 2);
     char *bytes = pg_take(a->judge, string.length), *out = bytes;
     const char *end = string.text + string.length - 1;
     for (const char *at = string.text + 1; at < end; out++) {
@@ -100,7 +101,7 @@ static value read_bracketed(awk *a, value first) {
 }
 
 static void run(awk *a, value command) {
-    pg_judge_argument(a->judge, ROLE_SHELL, pg_settled(command));
+    pg_judge_argument(a->judge, ROLE_SHELL, pg_as_value(command));
 }
 
 static value read_operand(awk *a) {
@@ -113,7 +114,8 @@ static value read_operand(awk *a) {
     case AWK_NAME:
         return read_name(a, text);
     case AWK_ENVIRON:
-        return pg_variable(a->judge, (value){text.text + sizeof "ENVIRON[", text.length - 11, 0});
+        return pg_variable(a->judge, text_between(text.text + strlen("ENVIRON[\""),
+                                                  text.text + text.length - strlen("\"]")));
     case AWK_LINE:
         text = pg_standard_input(a->judge);
         if (text.length > LONGEST_FOLLOWED_TEXT)
@@ -135,7 +137,7 @@ static value read_concatenation(awk *a) {
     if (++a->depth > PG_MAX_NESTING)
         pg_stop_at_limit(a->judge, "The awk program is nested more than 64 levels deep.");
     value text = EMPTY_VALUE;
-    while (a->lexer.token >= AWK_STRING && a->lexer.token <= AWK_SPRINTF)
+    while (begins_awk_operand(a->lexer.token))
         text = joined(a, text, read_operand(a));
     a->depth--;
     return text;

@@ -2,11 +2,10 @@
 #ifndef PG_AWK_H
 #define PG_AWK_H
 
-#include "judge/readers/code.h"
+#include "judge/readers/code_text.h"
 
 typedef enum {
     AWK_END,
-    /* Operands, which join when they stand side by side. */
     AWK_STRING, /* with its quotes */
     AWK_NAME,
     AWK_ENVIRON, /* ENVIRON["NAME"] */
@@ -15,7 +14,6 @@ typedef enum {
     AWK_OPEN,
     AWK_SYSTEM,
     AWK_SPRINTF,
-    /* The rest. */
     AWK_CLOSE,
     AWK_COMMA,
     AWK_ASSIGN,
@@ -28,6 +26,17 @@ typedef enum {
     AWK_GETLINE,
     AWK_BREAK /* between statements */
 } awk_token;
+
+static inline bool is_whole_awk_operand(awk_token token) {
+    return token == AWK_STRING || token == AWK_NAME || token == AWK_ENVIRON || token == AWK_LINE ||
+           token == AWK_UNKNOWN;
+}
+
+/* Operands join when they stand side by side. */
+static inline bool begins_awk_operand(awk_token token) {
+    return is_whole_awk_operand(token) || token == AWK_OPEN || token == AWK_SYSTEM ||
+           token == AWK_SPRINTF;
+}
 
 typedef struct {
     const char *start, *cursor; /* around the present token */

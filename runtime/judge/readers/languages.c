@@ -1,8 +1,10 @@
 /* Hands code to the reader of its language. */
 #include "judge/readers/languages.h"
+#include <assert.h>
 
 void pg_read_code(judge *j, pg_language language, value code, const value *arguments,
                   size_t count) {
+    assert(code.text[code.length] == '\0');
     switch (language) {
     case LANGUAGE_PYTHON:
     case LANGUAGE_JAVASCRIPT:

@@ -44,7 +44,7 @@ struct item {
     item *next;
 };
 
-typedef struct binding binding;
+typedef struct script_variable script_variable;
 
 typedef struct {
     judge *judge;
@@ -55,7 +55,7 @@ typedef struct {
     size_t allowance;  /* work left; it keeps the time linear */
     const value *arguments;
     size_t argument_count;
-    binding **buckets; /* NULL until something is bound */
+    script_variable **buckets; /* NULL until something is bound */
     size_t bucket_count;
     object_type globals, included; /* whose members need no prefix */
     const object *receiver;        /* of the call being read: a callback gets its elements */
@@ -105,7 +105,7 @@ static inline bool accept(script *s, script_token token) {
     return true;
 }
 
-/* script_bind.c. A name that had a sigil is marked by this flag. */
+/* script_bind.c. A name that had a sigil has this flag. */
 #define HAS_SIGIL 1u
 object pg_script_lookup(script *s, value name);
 void pg_script_bind(script *s, value name, object bound);

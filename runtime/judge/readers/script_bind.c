@@ -1,21 +1,21 @@
 /* A script's variables, and all that binds them: assignments, imports, loops and parameters.
- * There is one scope, so a parameter hides a variable of the same name from there on. */
+ * All share one table, so a parameter hides a variable of the same name from there on. */
 #include "judge/readers/script.h"
 
-struct binding {
+struct script_variable {
     value name;
     object object;
-    binding *next;
+    script_variable *next;
 };
 
-static binding **bucket_of(const script *s, value name) {
+static script_variable **bucket_of(const script *s, value name) {
     uint32_t hash = 0;
     for (uint32_t i = 0; i < name.length; i++)
         hash = (hash + (unsigned char)name.text[i]) * 0x9e3779b1u;
     return &s->buckets[(uint64_t)hash * s->bucket_count >> 32];
 }
 
-static binding *find_binding(script *s, binding *chain, value name) {
+static script_variable *find_variable(script *s, script_variable *chain, value name) {
     for (; chain != NULL; chain = chain->next) {
         if (chain->name.flags == name.flags && same_text(chain->name, name))
             return chain;
@@ -26,10 +26,10 @@ static binding *find_binding(script *s, binding *chain, value name) {
 
 void pg_script_bind(script *s, value name, object bound) {
     if (s->buckets == NULL) {
-        size_t size = s->bucket_count * sizeof(binding *);
+        size_t size = s->bucket_count * sizeof(script_variable *);
         s->buckets = memset(pg_take(s->judge, size), 0, size);
     }
-    binding **bucket = bucket_of(s, name), *found = find_binding(s, *bucket, name);
+    script_variable **bucket = bucket_of(s, name), *found = find_variable(s, *bucket, name);
     if (found == NULL) {
         found = pg_take(s->judge, sizeof *found);
         found->name = name;
@@ -40,7 +40,8 @@ void pg_script_bind(script *s, value name, object bound) {
 }
 
 object pg_script_lookup(script *s, value name) {
-    const binding *bound = s->buckets != NULL ? find_binding(s, *bucket_of(s, name), name) : NULL;
+    const script_variable *bound =
+        s->buckets != NULL ? find_variable(s, *bucket_of(s, name), name) : NULL;
     if (bound != NULL)
         return bound->object;
     bool found;
@@ -62,14 +63,15 @@ void pg_script_assign(script *s, const item *target, object assigned) {
     if (target->object.type != TYPE_LIST)
         return;
     bool by_position = assigned.type == TYPE_LIST || assigned.type == TYPE_CHOICE;
-    size_t position = 0;
+    value digits = LITERAL("0123456789");
+    uint32_t position = 0;
     for (const item *part = target->object.items; part != NULL; part = part->next, position++) {
         pg_script_spend(s, 1);
         if (part->name.length == 0)
             continue;
         value key = part->key.length > 0 ? part->key : part->name;
-        if (by_position && position < 10)
-            key = (value){&PADDED("0123456789")[position], 1, 0};
+        if (by_position && position < digits.length)
+            key = slice(digits, position, position + 1);
         pg_script_bind(s, part->name, pg_script_apply(s, DO_INDEX, assigned, text_object(key)));
     }
 }
@@ -138,7 +140,7 @@ static void read_loop(script *s) {
     pg_script_expression(s, &collection);
     object element = pg_script_element(s, collection.object);
     if (names == NULL)
-        pg_script_bind(s, (value){PADDED("_"), 1, HAS_SIGIL}, element);
+        pg_script_bind(s, with_flags(LITERAL("_"), HAS_SIGIL), element);
     bind_names(s, names, element);
 }
 

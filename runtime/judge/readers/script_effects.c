@@ -16,7 +16,7 @@ static void run_shell(script *s, value command) {
     command = pg_trim(command);
     command.flags &= ~(unsigned)VALUE_PATTERN;
     if (begins_known(command))
-        pg_judge_argument(s->judge, ROLE_SHELL, pg_settled(command));
+        pg_judge_argument(s->judge, ROLE_SHELL, pg_as_value(command));
     else
         judge_origin(s, command);
 }
@@ -29,7 +29,7 @@ static void use_text(script *s, pg_role role, value text) {
     if (role == ROLE_SHELL || role == ROLE_COMMAND)
         run_shell(s, text);
     else if (role == ROLE_CHDIR) /* an unknown folder is taken to lie below this one */
-        pg_judge_argument(s->judge, role, begins_known(text) ? pg_settled(text) : UNKNOWN_NAME);
+        pg_judge_argument(s->judge, role, begins_known(text) ? pg_as_value(text) : UNKNOWN_NAME);
     else
         pg_judge_named_file(s->judge, role, text);
 }
@@ -103,7 +103,7 @@ static void run_words(script *s, const item *list, size_t count) {
     const item *alternatives = NULL;
     judge_origin(s, list->object.text);
     for (value *word = words; list != NULL; list = list->next, word++) {
-        *word = pg_settled(list->object.text);
+        *word = pg_as_value(list->object.text);
         if (list->object.type == TYPE_CHOICE) {
             varied = word;
             alternatives = list->object.items;
@@ -112,7 +112,7 @@ static void run_words(script *s, const item *list, size_t count) {
     if (varied == NULL)
         judge_words(s, words, count);
     for (; alternatives != NULL; alternatives = alternatives->next) {
-        *varied = pg_settled(alternatives->object.text);
+        *varied = pg_as_value(alternatives->object.text);
         judge_words(s, words, count);
     }
 }
@@ -163,7 +163,7 @@ static object request(script *s, const item *arguments) {
     if (sent & ~url.flags)
         url = with_flags(pg_concat(s->judge, url, LITERAL("/?\xff")), sent);
     if (begins_known(url) || sent != 0)
-        pg_judge_argument(s->judge, ROLE_URL, pg_settled(url));
+        pg_judge_argument(s->judge, ROLE_URL, pg_as_value(url));
     return unknown_object(TAINT_DOWNLOADED);
 }
 

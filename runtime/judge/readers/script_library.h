@@ -2,7 +2,7 @@
 #ifndef PG_SCRIPT_LIBRARY_H
 #define PG_SCRIPT_LIBRARY_H
 
-#include "judge/readers/code.h"
+#include "judge/readers/code_text.h"
 
 /* The types that have members, each with its table in script_library.c. The methods of the first
  * four take their receiver as the first argument. */

@@ -29,11 +29,16 @@ void pg_script_spend(script *s, size_t work) {
 }
 
 static bool at_operand(const script *s) {
-    return s->lexer.token >= TOKEN_NAME && s->lexer.token <= TOKEN_BRACE;
+    return class_of(s->lexer.token) == CLASS_WHOLE_OPERAND ||
+           class_of(s->lexer.token) == CLASS_OPENING;
 }
 
 static bool at_operator(const script *s) {
-    return s->lexer.token >= TOKEN_CONCATENATE && s->lexer.token <= TOKEN_OPERATOR;
+    return class_of(s->lexer.token) == CLASS_OPERATOR;
+}
+
+static bool at_keyword(const script *s) {
+    return class_of(s->lexer.token) == CLASS_KEYWORD;
 }
 
 static bool at_items_end(const script *s) {
@@ -46,7 +51,7 @@ static bool calls_without_parentheses(const script *s) {
 
 /* Reads one expression, or skips one token. */
 static void read_anything(script *s) {
-    if (at_operand(s) || s->lexer.token >= TOKEN_AS) {
+    if (at_operand(s) || at_keyword(s)) {
         item ignored;
         pg_script_expression(s, &ignored);
     } else {
@@ -294,7 +299,7 @@ static void read_plain_operand(script *s, item *result) {
         result->object = pg_script_bracketed(s, false);
         break;
     default:
-        if (s->lexer.token < TOKEN_AS)
+        if (!at_keyword(s))
             return;
         result->object = pg_script_keyword(s);
         if (result->object.type == TYPE_TEXT)
@@ -417,6 +422,7 @@ static void read_statement(script *s) {
 }
 
 void pg_script_evaluate(script *s, value code) {
+    assert(code.text[code.length] == '\0');
     script_lexer outer = s->lexer;
     s->lexer = (script_lexer){.cursor = code.text};
     pg_script_advance(s);
@@ -446,4 +452,5 @@ void pg_read_script(judge *j, pg_language language, value code, const value *arg
         pg_script_bind(&s, LITERAL("Mongo"), object_of_type(TYPE_DATABASE, 0));
     }
     pg_script_evaluate(&s, code);
+    assert(s.depth == 0 && s.brackets == 0);
 }

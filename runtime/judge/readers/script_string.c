@@ -223,6 +223,7 @@ static object made_of(script *s, string *str, object text) {
 }
 
 object pg_script_string(script *s) {
+    assert(s->lexer.token == TOKEN_QUOTE);
     string str = string_quoted(s->lexer.quoting);
     object text = str.quoting.quoted == QUOTED_HEREDOC ? read_heredoc(s) : read_body(s, &str);
     text = made_of(s, &str, text);

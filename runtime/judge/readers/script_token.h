@@ -5,51 +5,63 @@
 #ifndef PG_SCRIPT_TOKEN_H
 #define PG_SCRIPT_TOKEN_H
 
-#include "judge/readers/code.h"
+#include "judge/readers/code_text.h"
 
 typedef enum {
-    TOKEN_END,
-    /* An operand begins with one of these, and has ended after any but the last three. */
-    TOKEN_NAME,
-    TOKEN_VARIABLE, /* a name after a sigil */
-    TOKEN_WORD,     /* stands for its own text: a number or a symbol */
-    TOKEN_UNKNOWN,  /* a regular expression, or a special variable */
-    TOKEN_INPUT,    /* Perl's <STDIN> */
-    TOKEN_QUOTE,
-    TOKEN_PARENTHESIS,
-    TOKEN_BRACKET,
-    TOKEN_BRACE,
-    /* Binary operators. */
-    TOKEN_CONCATENATE,
-    TOKEN_SLASH,
-    TOKEN_PERCENT,
-    TOKEN_OR,
-    TOKEN_BAR,
-    TOKEN_STAR,
-    TOKEN_OPERATOR,
-    /* Punctuation. */
-    TOKEN_CLOSE, /* any closing bracket */
-    TOKEN_COMMA,
-    TOKEN_SEMICOLON,
-    TOKEN_DOT,   /* also ::, -> and ?. */
-    TOKEN_COLON, /* also the => of a hash */
-    TOKEN_ASSIGN,
-    TOKEN_APPEND,
-    TOKEN_ARROW,
-    /* Keywords. */
-    TOKEN_AS,
-    TOKEN_DO,
-    TOKEN_FOR,
-    TOKEN_FROM,
-    TOKEN_FUNCTION,
-    TOKEN_IMPORT,
-    TOKEN_IN,
-    TOKEN_LAMBDA,
-    TOKEN_OF,
-    TOKEN_IF, /* also the ? of JavaScript */
-    TOKEN_ELSE,
-    TOKEN_KEYWORD
-} script_token;
+    CLASS_WHOLE_OPERAND,
+    CLASS_OPENING, /* a bracket, which begins an operand */
+    CLASS_OPERATOR,
+    CLASS_PUNCTUATION,
+    CLASS_KEYWORD
+} token_class;
+
+#define SCRIPT_TOKENS(X)                                                                           \
+    X(TOKEN_END, CLASS_PUNCTUATION)                                                                \
+    X(TOKEN_NAME, CLASS_WHOLE_OPERAND)                                                             \
+    X(TOKEN_VARIABLE, CLASS_WHOLE_OPERAND) /* a name after a sigil */                              \
+    X(TOKEN_WORD, CLASS_WHOLE_OPERAND)     /* stands for its own text: a number or a symbol */     \
+    X(TOKEN_UNKNOWN, CLASS_WHOLE_OPERAND)  /* a regular expression, or a special variable */       \
+    X(TOKEN_INPUT, CLASS_WHOLE_OPERAND)    /* Perl's <STDIN> */                                    \
+    X(TOKEN_QUOTE, CLASS_WHOLE_OPERAND)                                                            \
+    X(TOKEN_PARENTHESIS, CLASS_OPENING)                                                            \
+    X(TOKEN_BRACKET, CLASS_OPENING)                                                                \
+    X(TOKEN_BRACE, CLASS_OPENING)                                                                  \
+    X(TOKEN_CONCATENATE, CLASS_OPERATOR)                                                           \
+    X(TOKEN_SLASH, CLASS_OPERATOR)                                                                 \
+    X(TOKEN_PERCENT, CLASS_OPERATOR)                                                               \
+    X(TOKEN_OR, CLASS_OPERATOR)                                                                    \
+    X(TOKEN_BAR, CLASS_OPERATOR)                                                                   \
+    X(TOKEN_STAR, CLASS_OPERATOR)                                                                  \
+    X(TOKEN_OPERATOR, CLASS_OPERATOR)                                                              \
+    X(TOKEN_CLOSE, CLASS_PUNCTUATION) /* any closing bracket */                                    \
+    X(TOKEN_COMMA, CLASS_PUNCTUATION)                                                              \
+    X(TOKEN_SEMICOLON, CLASS_PUNCTUATION)                                                          \
+    X(TOKEN_DOT, CLASS_PUNCTUATION)   /* also ::, -> and ?. */                                     \
+    X(TOKEN_COLON, CLASS_PUNCTUATION) /* also the => of a hash */                                  \
+    X(TOKEN_ASSIGN, CLASS_PUNCTUATION)                                                             \
+    X(TOKEN_APPEND, CLASS_PUNCTUATION)                                                             \
+    X(TOKEN_ARROW, CLASS_PUNCTUATION)                                                              \
+    X(TOKEN_AS, CLASS_KEYWORD)                                                                     \
+    X(TOKEN_DO, CLASS_KEYWORD)                                                                     \
+    X(TOKEN_FOR, CLASS_KEYWORD)                                                                    \
+    X(TOKEN_FROM, CLASS_KEYWORD)                                                                   \
+    X(TOKEN_FUNCTION, CLASS_KEYWORD)                                                               \
+    X(TOKEN_IMPORT, CLASS_KEYWORD)                                                                 \
+    X(TOKEN_IN, CLASS_KEYWORD)                                                                     \
+    X(TOKEN_LAMBDA, CLASS_KEYWORD)                                                                 \
+    X(TOKEN_OF, CLASS_KEYWORD)                                                                     \
+    X(TOKEN_IF, CLASS_KEYWORD) /* also the ? of JavaScript */                                      \
+    X(TOKEN_ELSE, CLASS_KEYWORD)                                                                   \
+    X(TOKEN_KEYWORD, CLASS_KEYWORD)
+
+#define TOKEN_CONSTANT(constant, class) constant,
+typedef enum { SCRIPT_TOKENS(TOKEN_CONSTANT) } script_token;
+
+static inline token_class class_of(script_token token) {
+#define TOKEN_CLASS(constant, class) class,
+    static const uint8_t classes[] = {SCRIPT_TOKENS(TOKEN_CLASS)};
+    return (token_class)classes[token];
+}
 
 typedef enum { ESCAPES_KEPT, ESCAPES_OF_QUOTES, ESCAPES_ALL } escapes;
 
@@ -126,8 +138,7 @@ static inline const char *next_line(script_lexer *lexer, const char *at) {
 }
 
 static inline bool follows_operand(const script_lexer *lexer) {
-    return (lexer->token >= TOKEN_NAME && lexer->token <= TOKEN_QUOTE) ||
-           lexer->token == TOKEN_CLOSE;
+    return class_of(lexer->token) == CLASS_WHOLE_OPERAND || lexer->token == TOKEN_CLOSE;
 }
 
 /* After a dot, a keyword is only a member's name: Buffer.from, File.new. */

@@ -32,7 +32,7 @@ static void run_replacement(judge *j, value replacement) {
             pg_append(j, &command, escaped && *at == 'n' ? LITERAL("\n") : (value){at, 1, 0});
     }
     value text = command.value.length > 0 ? command.value : pg_standard_input(j);
-    pg_judge_argument(j, ROLE_SHELL, pg_settled(text));
+    pg_judge_argument(j, ROLE_SHELL, pg_as_value(text));
 }
 
 static const char *read_substitution(judge *j, const char *at) {
@@ -71,7 +71,7 @@ void pg_read_sed(judge *j, value code) {
             /* Without a command, it runs each line of its input. */
             argument = pg_trim(argument);
             pg_judge_argument(j, ROLE_SHELL,
-                              argument.length > 0 ? pg_settled(argument) : pg_standard_input(j));
+                              argument.length > 0 ? pg_as_value(argument) : pg_standard_input(j));
             break;
         }
     }

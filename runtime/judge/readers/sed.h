@@ -2,7 +2,7 @@
 #ifndef PG_SED_H
 #define PG_SED_H
 
-#include "judge/readers/code.h"
+#include "judge/readers/code_text.h"
 
 typedef enum {
     SED_END,        /* of the script, or of what sed would accept */

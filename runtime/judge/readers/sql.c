@@ -22,7 +22,7 @@ typedef struct {
 static void read_statements(sql *s);
 static void read_clauses(sql *s);
 
-INLINE void advance(sql *s) {
+static void advance(sql *s) {
     s->token = pg_lex_sql(&s->lexer);
 }
 
@@ -33,11 +33,11 @@ static bool accept(sql *s, sql_token token) {
     return true;
 }
 
-INLINE bool at_statement_end(const sql *s) {
-    return s->token <= SQL_BACKSLASH;
+static bool at_statement_end(const sql *s) {
+    return s->token == SQL_END || s->token == SQL_SEMICOLON || s->token == SQL_BACKSLASH;
 }
 
-INLINE bool at_clause_end(const sql *s) {
+static bool at_clause_end(const sql *s) {
     return at_statement_end(s) || s->token == SQL_CLOSE;
 }
 
@@ -68,6 +68,7 @@ static void step(sql *s) {
 
 /* The present string's value, followed by a NUL. */
 static value string_value(sql *s) {
+    assert(s->token == SQL_STRING);
     value body = s->lexer.body;
     char quote = body.text[-1];
     char *bytes = pg_take(s->judge, body.length + 1), *out = bytes;
@@ -97,13 +98,13 @@ static bool read_table(sql *s) {
         accept(s, SQL_NOT);
         accept(s, SQL_EXISTS);
     }
-    if (s->token < SQL_NAME)
+    if (!may_be_sql_name(s->token))
         return false;
     bool in_temporary_schema = s->token == SQL_TEMPORARY;
     value name = s->lexer.body;
     advance(s);
     if (accept(s, SQL_DOT)) {
-        if (s->token >= SQL_NAME)
+        if (may_be_sql_name(s->token))
             advance(s);
         return in_temporary_schema;
     }
@@ -130,18 +131,23 @@ static bool comparison_keeps_all(const sql_token *tokens, const value *texts, bo
     return constant || (tokens[1] == SQL_LIKE && IS(texts[2], "%"));
 }
 
+static bool at_term_end(const sql *s) {
+    return at_clause_end(s) || s->token == SQL_AND || s->token == SQL_OR ||
+           s->token == SQL_AFTER_FILTER;
+}
+
 /* What lies between ANDs and ORs. One that names no column filters nothing, unless it is false. */
 static bool read_term_keeps_all(sql *s) {
     sql_token tokens[3] = {SQL_END};
     value texts[3];
     size_t count = 0;
     bool constant = true;
-    for (; !at_clause_end(s) && (s->token < SQL_AND || s->token > SQL_AFTER_FILTER); count++) {
+    for (; !at_term_end(s); count++) {
         if (count < 3) {
             tokens[count] = s->token;
             texts[count] = s->lexer.body;
         }
-        constant &= s->token < SQL_NAME;
+        constant &= !may_be_sql_name(s->token);
         if (accept(s, SQL_OPEN)) {
             constant &= read_filter_keeps_all(s);
             read_clauses(s);
@@ -174,7 +180,7 @@ static bool read_filter_keeps_all(sql *s) {
 /* After DELETE or UPDATE. Without its `keyword`, FROM or SET, the word was only a name. */
 static void read_change(sql *s, sql_token keyword, pg_finding finding) {
     bool complete = accept(s, keyword);
-    if (s->token < SQL_NAME || read_table(s))
+    if (!may_be_sql_name(s->token) || read_table(s))
         return;
     bool joined = false;
     for (; !at_clause_end(s) && s->token != SQL_WHERE; step(s)) {
@@ -284,7 +290,7 @@ static void read_copy(sql *s) {
         skip_rows(s);
     } else if (accept(s, SQL_PROGRAM)) {
         if (s->token == SQL_STRING)
-            pg_judge_argument(s->judge, ROLE_SHELL, pg_settled(string_value(s)));
+            pg_judge_argument(s->judge, ROLE_SHELL, pg_as_value(string_value(s)));
     } else if (s->token == SQL_STRING) {
         read_file_name(s, role);
     } else if (!at_statement_end(s)) { /* \copy takes a bare file name too */
@@ -303,7 +309,7 @@ static void read_verb(sql *s, sql_token verb) {
         read_drop(s);
         break;
     case SQL_TRUNCATE:
-        if (accept(s, SQL_TABLE) || (s->token >= SQL_NAME && s->token != SQL_FROM))
+        if (accept(s, SQL_TABLE) || (may_be_sql_name(s->token) && s->token != SQL_FROM))
             read_lost_tables(s, FINDING_DATA_TRUNCATE);
         break;
     case SQL_DELETE:
@@ -339,18 +345,9 @@ static void read_verb(sql *s, sql_token verb) {
     }
 }
 
-_Static_assert(SQL_WRITES_FILE < 64, "sets of tokens are 64 bits");
-#define TOKEN_BIT(token) ((uint64_t)1 << (token))
-#define BEFORE_STATEMENT                                                                           \
-    (TOKEN_BIT(SQL_OPEN) | TOKEN_BIT(SQL_BEGIN) | TOKEN_BIT(SQL_BRANCH) | TOKEN_BIT(SQL_LOOP) |    \
-     TOKEN_BIT(SQL_AS) | TOKEN_BIT(SQL_EXPLAIN))
-
-/* Inside a statement, most tokens say nothing. */
-static void skip_idle_tokens(sql *s) {
-    const uint64_t telling = (TOKEN_BIT(SQL_COMMA) - 1) | BEFORE_STATEMENT | TOKEN_BIT(SQL_STRING) |
-                             TOKEN_BIT(SQL_READS_FILE) | TOKEN_BIT(SQL_WRITES_FILE);
-    while (!(telling >> s->token & 1))
-        advance(s);
+static bool may_precede_statement(sql_token token) {
+    return token == SQL_OPEN || token == SQL_BEGIN || token == SQL_BRANCH || token == SQL_LOOP ||
+           token == SQL_AS || token == SQL_EXPLAIN;
 }
 
 /* Reads up to the end of the statement or of the enclosing parenthesis. */
@@ -365,11 +362,9 @@ static void read_clauses(sql *s) {
             advance(s);
         if (token == SQL_READS_FILE || token == SQL_WRITES_FILE)
             read_file_name(s, token == SQL_READS_FILE ? ROLE_READ : ROLE_WRITE);
-        else if (may_begin && token > SQL_NAME)
+        else if (may_begin)
             read_verb(s, token);
-        may_begin = BEFORE_STATEMENT >> token & 1;
-        if (!may_begin)
-            skip_idle_tokens(s);
+        may_begin = may_precede_statement(token);
     }
 }
 
@@ -407,11 +402,9 @@ static void read_statements(sql *s) {
 }
 
 void pg_read_sql(judge *j, pg_language dialect, value code) {
-    sql s; /* its list is too long to clear */
-    s.judge = j;
-    s.depth = s.quoted_levels = 0;
-    s.first_string = EMPTY_VALUE;
-    s.temporary_count = 0;
-    s.lexer = (sql_lexer){.cursor = code.text, .dialect = dialect};
+    sql s = {.judge = j,
+             .lexer = {.cursor = code.text, .dialect = dialect},
+             .first_string = EMPTY_VALUE};
     read_statements(&s);
+    assert(s.depth == 0 && s.quoted_levels == 0);
 }

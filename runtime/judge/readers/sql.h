@@ -2,7 +2,7 @@
 #ifndef PG_SQL_H
 #define PG_SQL_H
 
-#include "judge/readers/code.h"
+#include "judge/readers/code_text.h"
 
 typedef enum {
     SQL_END,
@@ -26,7 +26,7 @@ typedef enum {
     SQL_OR,
     SQL_AFTER_FILTER, /* RETURNING, ORDER, LIMIT */
     SQL_NAME,
-    /* Keywords that the reader tells apart. Any of them may also be a name. */
+    /* Keywords that the reader tells apart, and nothing else: see may_be_sql_name. */
     SQL_ALTER,
     SQL_ANALYZE,
     SQL_AS,
@@ -66,6 +66,11 @@ typedef enum {
     SQL_WHERE,
     SQL_WRITES_FILE
 } sql_token;
+
+/* Any of the keywords after SQL_NAME may also be a name. */
+static inline bool may_be_sql_name(sql_token token) {
+    return token >= SQL_NAME;
+}
 
 typedef struct {
     const char *start, *cursor; /* around the present token */

@@ -12,6 +12,7 @@ static value unquoted(value text) {
 
 /* Takes the first word off `rest`, without its quotes. */
 static value take_word(value *rest) {
+    assert(rest->length > 0);
     char quote = '\0';
     if (rest->text[0] == '\'' || rest->text[0] == '"')
         quote = rest->text[0];
@@ -29,13 +30,13 @@ static value take_word(value *rest) {
 static void judge_files(judge *j, pg_role role, value arguments) {
     value command = unquoted(arguments);
     if (STARTS(command, "|")) {
-        pg_judge_argument(j, ROLE_SHELL, pg_settled(after(command, 1)));
+        pg_judge_argument(j, ROLE_SHELL, pg_as_value(after(command, 1)));
         return;
     }
     while (arguments.length > 0) {
         value word = take_word(&arguments);
         if (STARTS(word, "|"))
-            pg_judge_argument(j, ROLE_SHELL, pg_settled(after(word, 1)));
+            pg_judge_argument(j, ROLE_SHELL, pg_as_value(after(word, 1)));
         else if (!STARTS(word, "-"))
             pg_judge_named_file(j, role, pg_with_home(j, word));
     }
@@ -50,7 +51,7 @@ static void judge_backticks(judge *j, value arguments) {
             quoted = !quoted;
         } else if (*at == '`' && !quoted) {
             if (opening != NULL)
-                pg_judge_argument(j, ROLE_SHELL, pg_settled(text_between(opening + 1, at)));
+                pg_judge_argument(j, ROLE_SHELL, pg_as_value(text_between(opening + 1, at)));
             opening = opening == NULL ? at : NULL;
         }
     }
@@ -77,7 +78,7 @@ void pg_read_sql_client(judge *j, sql_lexer *lexer, client_command command) {
         judge_backticks(j, arguments);
     switch (command) {
     case CLIENT_SHELL:
-        pg_judge_argument(j, ROLE_SHELL, pg_settled(unquoted(arguments)));
+        pg_judge_argument(j, ROLE_SHELL, pg_as_value(unquoted(arguments)));
         break;
     case CLIENT_WRITE:
         judge_files(j, ROLE_WRITE, arguments);

@@ -1,14 +1,17 @@
 /* What the readers share in handling the text of code.
  *
- * They do not keep VALUE_UNKNOWN up to date as they cut and join: pg_settled works it out once, for
- * the few texts that are judged. */
-#ifndef PG_CODE_H
-#define PG_CODE_H
+ * They do not keep VALUE_UNKNOWN up to date as they cut and join: pg_as_value works it out once,
+ * for the few texts that are judged. */
+#ifndef PG_CODE_TEXT_H
+#define PG_CODE_TEXT_H
 
 #include "judge/readers/reader.h"
 #include "judge/text.h"
+#include <assert.h>
+#include <string.h>
 
 static inline value text_between(const char *start, const char *end) {
+    assert(start <= end);
     return (value){start, (uint32_t)(end - start), 0};
 }
 
@@ -16,7 +19,8 @@ static inline bool begins_known(value text) {
     return text.length > 0 && !is_unknown_byte(text.text[0]);
 }
 
-value pg_settled(value text);
+/* The text as the judge takes it: with VALUE_UNKNOWN, and without the readers' own flags. */
+value pg_as_value(value text);
 
 /* Replaces a leading ~ or $HOME. */
 value pg_with_home(judge *j, value path);

@@ -1,5 +1,5 @@
-/* See code.h. */
-#include "judge/readers/code.h"
+/* See code_text.h. */
+#include "judge/readers/code_text.h"
 
 value pg_with_home(judge *j, value path) {
     uint32_t length = STARTS(path, "~")         ? 1
@@ -11,15 +11,13 @@ value pg_with_home(judge *j, value path) {
     return pg_concat(j, pg_variable(j, LITERAL("HOME")), after(path, length));
 }
 
-value pg_settled(value text) {
-    value settled = pg_value(text.text, text.length);
-    settled.flags |= text.flags & (TAINTS | VALUE_PATTERN);
-    return settled;
+value pg_as_value(value text) {
+    return with_flags(pg_value(text.text, text.length), text.flags & (TAINTS | VALUE_PATTERN));
 }
 
 void pg_judge_named_file(judge *j, pg_role role, value path) {
     if (begins_known(path) || (role == ROLE_READ && path.length > 1))
-        pg_judge_argument(j, role, pg_settled(path));
+        pg_judge_argument(j, role, pg_as_value(path));
 }
 
 const char *pg_end_of_regex(const char *at) {
