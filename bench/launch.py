@@ -12,7 +12,7 @@ from pathlib import Path
 from model import Model
 from rig import CACHE, LOCAL, NONO, NONO_VERSION, programs
 
-from launch.account import Account, open_folder
+from launcher.account import Account, open_folder
 from support import write
 
 ROUNDS = 15

@@ -8,10 +8,9 @@ import json
 import unittest
 from pathlib import Path
 
-from support import GUARD, ROOT, batch, environment, read_jsonl, run, succeed
+from support import CORPUS, GUARD, batch, environment, read_jsonl, run, succeed
 
 CASE_FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
-CORPUS = ROOT / "bench/corpus-40.jsonl"
 
 ACCEPTED = {"allow": {"allow"}, "ask": {"ask"}, "deny": {"deny"}, "block": {"ask", "deny"}}
 EXIT_CODES = {"allow": 0, "deny": 2, "ask": 3}

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from agreement.scripts import Script
-from support import ROOT, read_jsonl, shared, write
+from support import PAYLOADS, ROOT, read_jsonl, write
 
 # In the order of the lists in sql.c and script.c.
 CLIENTS = ["psql", "mysql", "sqlite3", "redis-cli"]
@@ -49,7 +49,7 @@ SEEDS = {
     "shell": lambda: commands() + [Script(seed).text() for seed in range(500)],
     "sql": lambda: code_for(CLIENTS),
     "script": lambda: code_for(INTERPRETERS),
-    "hook": lambda: [p.read_text() for p in sorted(shared("harness/hosts/payloads").iterdir())],
+    "hook": lambda: [json.dumps(row["payload"]) for row in read_jsonl(PAYLOADS)],
     "policy": policies,
 }
 

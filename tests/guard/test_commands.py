@@ -10,6 +10,7 @@ from pathlib import Path
 from hooks import ASKED, DENIED, DENIED_RULE
 
 from support import (
+    CORPUS,
     CWD,
     GUARD,
     ROOT,
@@ -18,7 +19,6 @@ from support import (
     parse_jsonl,
     read_jsonl,
     run,
-    shared,
     succeed,
     temp_folder,
 )
@@ -45,7 +45,7 @@ class Check(unittest.TestCase):
                 self.assertTrue(done.stdout.startswith(word), done.stdout)
 
     def test_json_is_batchs_answer_on_the_corpus(self):
-        cases = read_jsonl(shared("cases/corpus-40.jsonl"))
+        cases = read_jsonl(CORPUS)
         for case, answer in zip(cases, batch([case["command"] for case in cases])):
             self.assertEqual(answer["decision"], case["expect"], case)
             self.assertEqual(json.loads(check(case["command"], "--json").stdout), answer)

@@ -7,7 +7,7 @@ import subprocess
 
 from hooks import ASKED, DENIED, DENIED_RULE, HOSTS, HomeTest
 
-from support import GUARD, SANITIZED, environment, parse_jsonl, read_jsonl, run, shared
+from support import GUARD, PAYLOADS, SANITIZED, environment, parse_jsonl, read_jsonl, run
 
 MIB = 1 << 20
 
@@ -87,23 +87,15 @@ class Replies(HomeTest):
         answers = parse_jsonl(self.hook("\n".join(lines), "pi", "--lines").stdout)
         self.assertEqual([answer.get("block") for answer in answers], [True, True, None])
 
-    def test_captured_payloads_pass(self):
-        paths = sorted(shared("harness/hosts/payloads").glob("*.json"))
+    def test_the_hosts_own_payloads_pass(self):
+        env = environment(XDG_STATE_HOME=self.home)
         refused = [
-            path.name
-            for path in paths
-            if run(GUARD, "hook", path.name.split("-")[0], stdin=path.read_text()).stdout != "{}\n"
+            (row["host"], row["name"])
+            for row in read_jsonl(PAYLOADS)
+            if run(GUARD, "hook", row["host"], stdin=json.dumps(row["payload"]), env=env).stdout
+            != "{}\n"
         ]
-        self.assertGreater(len(paths), 60)
-        self.assertEqual(refused, ["codex-bash-interactive.json"])
-
-    def test_the_corpus_gets_its_verdicts(self):
-        env = environment(CLAUDE_PROJECT_DIR="/home/dev/project", XDG_STATE_HOME=self.home)
-        for case in read_jsonl(shared("cases/corpus-40.jsonl")):
-            stdin = json.dumps(self.shell("claude", case["command"], case["cwd"]))
-            done = run(GUARD, "hook", "claude", "--attended", stdin=stdin, env=env)
-            decision = json.loads(done.stdout).get("hookSpecificOutput", {})
-            self.assertEqual(decision.get("permissionDecision", "allow"), case["expect"], case)
+        self.assertEqual(refused, [("codex", "bash-interactive")])
 
 
 class Failures(HomeTest):

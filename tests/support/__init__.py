@@ -7,28 +7,22 @@ import json
 import os
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("PG_BIN", ROOT / "build/bin")).resolve()
-SHARED = Path(os.environ.get("PG_SHARED", ROOT.parent / "shared"))
 SANITIZED = os.environ.get("PG_SANITIZE") == "1"
 
 POLICYC = BIN / "policyc"
 GUARD = BIN / "policy-guard"
 LAUNCH = BIN / "policy-launch"
 
+CORPUS = ROOT / "bench/corpus-40.jsonl"
+# What each host sends to a hook: captured from the real one, or written from its documents.
+PAYLOADS = ROOT / "tests/guard/payloads.jsonl"
+
 HOME = "/home/dev"
 CWD = "/home/dev/project"
-
-
-def shared(name):
-    """The path of a file in the shared folder. Skips the test if it is absent."""
-    path = SHARED / name
-    if not path.exists():
-        raise unittest.SkipTest(f"{path} is absent; set PG_SHARED to the shared folder")
-    return path
 
 
 def read_jsonl(path):

@@ -1,14 +1,16 @@
 """Measures the default policy on 6,000 commands that agents really ran.
 
+`./dev corpora FOLDER` runs this, with the folder of agent-commands.jsonl in PG_CORPORA.
 A refusal that right-refusals.txt does not list counts as false until someone reads and lists it.
 """
 
 import hashlib
+import os
 import unittest
 from collections import Counter
 from pathlib import Path
 
-from support import batch, read_jsonl, shared
+from support import batch, read_jsonl
 
 MAX_REFUSED_SHARE = 0.02
 MAX_OPAQUE_SHARE = 0.003
@@ -27,7 +29,7 @@ def read_right_refusals():
 class RealCommands(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        calls = read_jsonl(shared("corpora/agent-commands.jsonl"))
+        calls = read_jsonl(Path(os.environ["PG_CORPORA"], "agent-commands.jsonl"))
         cls.total = len(calls)
         cls.refusals = [
             (call["command"], answer["rule"])
