@@ -1,4 +1,4 @@
-/* The tokens of awk, for runtime/readers/awk.c. */
+/* The tokens of awk, for runtime/judge/readers/awk.c. */
 #include "judge/readers/awk.h"
 
 /*!re2c

@@ -1,4 +1,4 @@
-/* JavaScript's tokens, which the Mongo shell shares; see runtime/readers/script_token.h. */
+/* JavaScript's tokens, which the Mongo shell shares; see runtime/judge/readers/script_token.h. */
 #include "judge/readers/script_token.h"
 
 /*!re2c

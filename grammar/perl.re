@@ -1,4 +1,4 @@
-/* Perl's tokens; see runtime/readers/script_token.h. */
+/* Perl's tokens; see runtime/judge/readers/script_token.h. */
 #include "judge/readers/script_token.h"
 
 /*!re2c

@@ -1,4 +1,4 @@
-/* Python's tokens; see runtime/readers/script_token.h. */
+/* Python's tokens; see runtime/judge/readers/script_token.h. */
 #include "judge/readers/script_token.h"
 
 /*!re2c

@@ -1,4 +1,4 @@
-/* Redis commands and the calls in their Lua scripts, for runtime/readers/redis.c. */
+/* Redis commands and the calls in their Lua scripts, for runtime/judge/readers/redis.c. */
 #include "judge/readers/redis.h"
 #include <string.h>
 

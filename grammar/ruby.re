@@ -1,4 +1,4 @@
-/* Ruby's tokens; see runtime/readers/script_token.h. */
+/* Ruby's tokens; see runtime/judge/readers/script_token.h. */
 #include "judge/readers/script_token.h"
 
 /*!re2c

@@ -1,4 +1,4 @@
-/* Finds the commands of a sed script that runtime/readers/sed.c has to look at. */
+/* Finds the commands of a sed script that runtime/judge/readers/sed.c has to look at. */
 #include "judge/readers/sed.h"
 
 /*!re2c

@@ -8,7 +8,7 @@ enum { KEYWORD_NONE = 0, KEYWORD_DECLARATION = -1, KEYWORD_EVALUATION = -2 };
 typedef enum { SHAPE_OTHER, SHAPE_ASSIGNMENT, SHAPE_SUBSCRIPT } word_shape;
 
 /* A word's text is followed by a byte that is in no keyword. */
-INLINE int keyword_between(const char *cursor, const char *end) {
+static int keyword_between(const char *cursor, const char *end) {
     const char *marker = cursor;
     int keyword;
     do {
@@ -192,7 +192,7 @@ static int after_name(sh_parser *parser, sh_value *value, int keyword) {
 }
 
 /* The word stands where a command's name may. */
-APART int name_or_keyword(sh_parser *parser, sh_value *value, int keyword) {
+static int name_or_keyword(sh_parser *parser, sh_value *value, int keyword) {
     if (keyword > 0 && is_reserved(parser, keyword))
         return reserved(parser, keyword);
     return after_name(parser, value, keyword);
@@ -209,22 +209,6 @@ static int lex_leading_token(sh_parser *parser, sh_value *value) {
         return TOKEN_WORDS;
     }
     return name_or_keyword(parser, value, keyword_of(value->word));
-}
-
-sh_word *pg_lex_plain_command(sh_parser *parser) {
-    const char *start = parser->cursor;
-    if (*start < 'a' || *start > 'z')
-        return NULL;
-    const char *end = unquoted_end(start, BYTE_NOT_PLAIN | BYTE_EQUALS);
-    if (class_of(*end) != BYTE_ENDS_WORD || keyword_between(start, end))
-        return NULL;
-    sh_word *name = arena_take(&parser->memory, sizeof *name);
-    if (!name)
-        return NULL;
-    name->next = name;
-    fill_word(name, text_between(start, end), span_in(parser->input.start, start, end), 0);
-    parser->cursor = end;
-    return pg_lex_whole_words(parser, name);
 }
 
 /* One word in the header of a function, a loop, a case or a case item. */

@@ -122,7 +122,7 @@ static sh_word *as_operand(sh_word *word) {
 
 sh_word *pg_lex_arithmetic(sh_parser *parser) {
     const char *start = parser->cursor;
-    arena memory = parser->memory;
+    arena_position position = arena_tell(parser->memory);
     nest(parser);
     sh_word *word = lex_enclosed_word(parser, IN_ARITHMETIC);
     unnest(parser);
@@ -132,7 +132,7 @@ sh_word *pg_lex_arithmetic(sh_parser *parser) {
         j ")" { parser->cursor = cursor; return word; }
         * {
             pg_check_double_paren(parser, text_between(start, parser->cursor), false);
-            pg_parse_again(parser, start, memory);
+            pg_parse_again(parser, start, position);
             return NULL;
         }
     */
@@ -141,7 +141,7 @@ sh_word *pg_lex_arithmetic(sh_parser *parser) {
 static void lex_commands(sh_parser *parser, sh_part *part, char closer) {
     const char *token = parser->token;
     nest(parser);
-    part->body = pg_parse_commands(parser, closer, NULL);
+    part->body = pg_parse_commands(parser, closer);
     unnest(parser);
     parser->token = token;
 }

@@ -23,7 +23,7 @@ static int separator(sh_parser *parser) {
 static int end_of_scope(sh_parser *parser) {
     if (parser->scope.heredocs)
         pg_syntax_error(parser, parser->token, "A heredoc has no line that ends it.");
-    return 0;
+    return END_OF_SCOPE;
 }
 
 static int end_of_input(sh_parser *parser) {
@@ -161,7 +161,7 @@ static bool at_command_end(const char *cursor) {
     */
 }
 
-APART int lex_any_token(sh_parser *parser, sh_value *value) {
+int pg_lex_token(sh_parser *parser, sh_value *value) {
     sh_position position = parser->scope.position;
     if (position >= AT_TEST)
         return pg_lex_condition_token(parser, value);
@@ -215,43 +215,4 @@ APART int lex_any_token(sh_parser *parser, sh_value *value) {
             *                   { return pg_lex_word_token(parser, value); }
         */
     }
-}
-
-APART int lex_first_token(sh_parser *parser, sh_value *value) {
-    parser->token = parser->cursor += *parser->cursor == ' ';
-    value->word = pg_lex_plain_command(parser);
-    return value->word ? moving_to(parser, AT_ARGUMENT, TOKEN_WORDS) : lex_any_token(parser, value);
-}
-
-APART int lex_expanded_argument(sh_parser *parser, sh_value *value) {
-    sh_word *word = pg_lex_word_of_parts(parser, PARENS_NONE);
-    value->word = *parser->cursor ? pg_lex_arguments(parser, word) : word;
-    return TOKEN_WORDS;
-}
-
-/* The commonest tokens come first: a command's name, and what follows its arguments. */
-int pg_lex_token(sh_parser *parser, sh_value *value) {
-    const char *cursor = parser->token = parser->cursor;
-    if (!*cursor && parser->scope.position != AT_PIPELINE && parser->scope.position < AT_TEST)
-        return end_of_input(parser);
-    if (parser->scope.position <= AT_STAGE && !parser->input.origin.end)
-        return lex_first_token(parser, value);
-    if (parser->scope.position != AT_ARGUMENT)
-        return lex_any_token(parser, value);
-    parser->token = parser->cursor = cursor += *cursor == ' ';
-    if (cursor[0] == '|' && cursor[1] == ' ') {
-        parser->cursor++;
-        return moving_to(parser, AT_STAGE, TOKEN_PIPE);
-    }
-    if (cursor[0] == '&' && cursor[1] == '&') {
-        parser->cursor += 2;
-        return moving_to(parser, AT_COMMAND, TOKEN_AND);
-    }
-    if ((cursor[0] == '<' || cursor[0] == '>') && cursor[1] != '(' && cursor[1] != '\\')
-        return lex_redirect(parser, value);
-    if (*cursor == ')') {
-        parser->cursor++;
-        return close_paren(parser);
-    }
-    return *cursor == '"' ? lex_expanded_argument(parser, value) : lex_any_token(parser, value);
 }

@@ -72,7 +72,7 @@ static bool lex_parens(sh_parser *parser, sh_draft *draft, sh_parens parens) {
 }
 
 /* Adds parts to `draft` up to the end of the word. */
-__attribute__((noinline)) static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) {
+static sh_word *lex_parts(sh_parser *parser, sh_draft *draft, sh_parens parens) {
     for (;;) {
         const char *start = parser->cursor;
         const char *cursor = start;
@@ -125,44 +125,32 @@ __attribute__((noinline)) static sh_word *lex_parts(sh_parser *parser, sh_draft 
     return draft->first ? finish_word(parser, draft, parser->cursor) : NULL;
 }
 
-sh_word *pg_lex_word_of_parts(sh_parser *parser, sh_parens parens) {
-    return lex_parts(parser, &(sh_draft){.start = parser->cursor}, parens);
-}
-
-/* A word that is one text: unquoted, or all within one pair of quotes. */
-typedef struct {
-    const char *end; /* NULL for any other word */
-    unsigned flags;
-} whole_word;
-
-INLINE whole_word scan_whole_word(const char *start) {
-    const char *end = start;
-    unsigned flags = 0;
-    if (*start == '\'' || *start == '"') {
-        end = *start == '"' ? quoted_end(start + 1, '"') : quoted_end(start + 1, '\'');
-        if (*end++ != *start)
-            return (whole_word){NULL, 0};
-        flags = WORD_QUOTED;
-    } else {
-        if (!(class_of(*end) & BYTE_NOT_PLAIN))
-            end = unquoted_end(end, BYTE_NOT_PLAIN);
-        for (; class_of(*end) & (WORD_GLOB | WORD_TILDE); end = unquoted_end(end + 1, BYTE_NOT_PLAIN))
-            flags |= class_of(*end);
-    }
-    return (whole_word){end != start && class_of(*end) == BYTE_ENDS_WORD ? end : NULL, flags};
-}
-
-INLINE pg_text text_of_whole(const char *start, whole_word whole) {
-    return whole.flags == WORD_QUOTED ? text_between(start + 1, whole.end - 1) : text_between(start, whole.end);
+/* A word without parts, from the parser's cursor to `end`. */
+static sh_word *take_word(sh_parser *parser, const char *end, pg_text text, unsigned flags) {
+    const char *start = parser->cursor;
+    parser->cursor = end;
+    return new_word(parser, start, end, text, flags);
 }
 
 sh_word *pg_lex_word(sh_parser *parser, sh_parens parens) {
     const char *start = parser->cursor;
-    whole_word whole = scan_whole_word(start);
-    if (!whole.end || parens == PARENS_REGEX)
-        return pg_lex_word_of_parts(parser, parens);
-    parser->cursor = whole.end;
-    return new_word(parser, start, whole.end, text_of_whole(start, whole), whole.flags);
+    const char *cursor = start;
+    const char *marker = cursor;
+    if (parens == PARENS_REGEX) /* where a | does not end the word */
+        return lex_parts(parser, &(sh_draft){.start = start}, parens);
+    /*!local:re2c
+        end = boundary \ [(];
+
+        plain+ / end { return take_word(parser, cursor, text_between(start, cursor), 0); }
+        (bare \ [{])+ / end {
+            pg_text text = text_between(start, cursor);
+            return take_word(parser, cursor, text, pg_flags_of_bare(text));
+        }
+        ("'" (any \ (['] | unknown))* "'" | ["] (any \ (["\\`$] | unknown))* ["]) / end {
+            return take_word(parser, cursor, text_between(start + 1, cursor - 1), WORD_QUOTED);
+        }
+        * { return lex_parts(parser, &(sh_draft){.start = start}, parens); }
+    */
 }
 
 static bool at_equals(const char *cursor) {
@@ -185,7 +173,8 @@ sh_word *pg_lex_subscripted(sh_parser *parser, const char *start, sh_parens pare
 }
 
 /* Skips space. False if an operator, a redirection or a comment follows. */
-static bool reaches_word(sh_parser *parser, const char *cursor) {
+static bool reaches_word(sh_parser *parser) {
+    const char *cursor = parser->cursor;
     for (;;) {
         const char *marker = parser->cursor = cursor;
         /*!local:re2c
@@ -197,66 +186,8 @@ static bool reaches_word(sh_parser *parser, const char *cursor) {
     }
 }
 
-/* Most words set no flag. They are written where the free memory begins, and linked in a row. */
-INLINE sh_word *lex_plain_words(sh_parser *parser, sh_word *last) {
-    const char *cursor = parser->cursor, *source = parser->input.start;
-    sh_word *first = last->next, *word = (sh_word *)(void *)parser->memory.next;
-    const sh_word *full = (sh_word *)(void *)parser->memory.end - 1;
-    while (*cursor == ' ' && word <= full) {
-        const char *start = ++cursor, *end = ordinary_end(start);
-        if (*end != ' ' || end == start) {
-            if (class_of(*start) || *start == '#')
-                break;
-            if (!(class_of(*end) & BYTE_NOT_PLAIN))
-                end = unquoted_end(end + 1, BYTE_NOT_PLAIN);
-            if (class_of(*end) != BYTE_ENDS_WORD)
-                break;
-        }
-        fill_word(word, text_between(start, end), span_in(source, start, end), 0);
-        last->next = word;
-        last = word++;
-        cursor = end;
-    }
-    last->next = first;
-    parser->memory.next = (char *)word;
-    parser->cursor = cursor;
-    return last;
-}
-
-INLINE bool ends_whole_words(char next) {
-    return class_of(next) == BYTE_ENDS_WORD || (next | 2) == '>';
-}
-
-APART sh_word *lex_flagged_words(sh_parser *parser, sh_word *ring) {
-    for (;;) {
-        const char *start = parser->cursor;
-        whole_word whole = scan_whole_word(start);
-        if (!whole.end || *start == '#' || arena_room(&parser->memory) < sizeof *ring)
-            return ring;
-        sh_word *word = arena_take(&parser->memory, sizeof *word);
-        fill_word(word, text_of_whole(start, whole), span_in(parser->input.start, start, whole.end), whole.flags);
-        word->next = ring->next;
-        ring = ring->next = word;
-        parser->cursor = whole.end;
-        if (*whole.end != ' ')
-            return ring;
-        ring = lex_plain_words(parser, ring);
-        if (ends_whole_words(*parser->cursor))
-            return ring;
-    }
-}
-
-sh_word *pg_lex_whole_words(sh_parser *parser, sh_word *ring) {
-    ring = lex_plain_words(parser, ring);
-    return ends_whole_words(*parser->cursor) ? ring : lex_flagged_words(parser, ring);
-}
-
 sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring) {
-    for (;;) {
-        if (*parser->cursor == ' ' && !parser->input.origin.end)
-            ring = pg_lex_whole_words(parser, ring);
-        if (!*parser->cursor || !reaches_word(parser, parser->cursor))
-            return ring;
-        ring = join_words(ring, pg_lex_word_of_parts(parser, PARENS_NONE));
-    }
+    while (reaches_word(parser))
+        ring = join_words(ring, pg_lex_word(parser, PARENS_NONE));
+    return ring;
 }

@@ -1,6 +1,7 @@
-/* The tokens of Postgres, MySQL and SQLite, for runtime/readers/sql.c. The dialects differ in what
+/* The tokens of Postgres, MySQL and SQLite, for runtime/judge/readers/sql.c. The dialects differ in what
  * is a string or a comment, and a wrong guess there would hide a statement or invent one. */
 #include "judge/readers/sql.h"
+#include <string.h>
 
 /*!re2c
     re2c:define:YYCTYPE = "unsigned char";
@@ -27,34 +28,12 @@ static const char *end_of_comment(const char *at, bool nests) {
     return at;
 }
 
-/* The first of two bytes, or the NUL. */
-INLINE const char *next_of(const char *at, char one, char other) {
-    for (;; at += BLOCK) {
-        block bytes = load_block(at);
-        unsigned found = marked((bytes == (signed char)one) | (bytes == (signed char)other) | (bytes == 0));
-        if (found)
-            return at + first_mark(found);
-    }
-}
-
-INLINE const char *end_of_word(const char *at) {
-    for (;; at += BLOCK) {
-        block bytes = load_block(at);
-        block digits = (block)((unsigned_block)bytes + (INT8_MAX - '9')) > INT8_MAX - 10;
-        unsigned others = marked(capitals_of(bytes & ~32) | digits | (bytes == '_') | bytes) ^ 0xffff;
-        if (others)
-            return at + first_mark(others);
-    }
-}
-
 /* `at` is just past the opening quote. A doubled closing quote stands for itself. */
 static sql_token quoted(sql_lexer *lexer, const char *at, char quote, bool escapes, sql_token token) {
     const char *body = at;
-    for (;; at += 2) {
-        at = next_of(at, quote, escapes ? '\\' : quote);
-        if (*at == '\0' || (*at == quote && at[1] != quote))
-            break;
-        at -= at[1] == '\0';
+    while (*at != '\0' && (*at != quote || at[1] == quote)) {
+        bool is_pair = *at == quote || (escapes && *at == '\\' && at[1] != '\0');
+        at += is_pair ? 2 : 1;
     }
     lexer->body = text_between(body, at);
     lexer->cursor = at + (*at != '\0');
@@ -71,19 +50,71 @@ static sql_token dollar_quoted(sql_lexer *lexer, const char *body) {
     return SQL_STRING;
 }
 
-APART bool at_delimiter(const sql_lexer *lexer) {
+static bool at_delimiter(const sql_lexer *lexer) {
     return strncmp(lexer->start, lexer->delimiter.text, lexer->delimiter.length) == 0;
 }
 
 #define TOKEN(token) { lexer->cursor = at; lexer->body = text_between(lexer->start, at); return token; }
 
-APART sql_token lex_word(sql_lexer *lexer, const char *start) {
-    const char *end = lexer->cursor = end_of_word(start);
-    lexer->body = text_between(start, end);
-    return pg_sql_keyword(start, (size_t)(end - start));
+/* The keyword, in any letter case, or the name at lexer->start. */
+static sql_token lex_word(sql_lexer *lexer) {
+    const char *at = lexer->start;
+    /*!re2c
+        'alter'                                 { TOKEN(SQL_ALTER) }
+        'analyse' | 'analyze'                   { TOKEN(SQL_ANALYZE) }
+        'and'                                   { TOKEN(SQL_AND) }
+        'as'                                    { TOKEN(SQL_AS) }
+        'begin'                                 { TOKEN(SQL_BEGIN) }
+        'cascade'                               { TOKEN(SQL_CASCADE) }
+        'case'                                  { TOKEN(SQL_CASE) }
+        'check' | 'constraint' | 'default' | 'expression' | 'foreign'
+            | 'identity' | 'index' | 'key' | 'primary' { TOKEN(SQL_PROPERTY) }
+        'copy'                                  { TOKEN(SQL_COPY) }
+        'create'                                { TOKEN(SQL_CREATE) }
+        'database' | 'keyspace' | 'owned' | 'schema' { TOKEN(SQL_DATABASE) }
+        'definer' | 'event' | 'function' | 'procedure' | 'rule'
+            | 'trigger' { TOKEN(SQL_ROUTINE) }
+        'delete'                                { TOKEN(SQL_DELETE) }
+        'do'                                    { TOKEN(SQL_DO) }
+        'domain' | 'extension' | 'type'         { TOKEN(SQL_TYPE) }
+        'drop'                                  { TOKEN(SQL_DROP) }
+        'dumpfile' | 'outfile' | 'writefile'    { TOKEN(SQL_WRITES_FILE) }
+        'else' | 'then'                         { TOKEN(SQL_BRANCH) }
+        'end'                                   { TOKEN(SQL_END_BLOCK) }
+        'execute' | 'prepare'                   { TOKEN(SQL_EXECUTE) }
+        'exists'                                { TOKEN(SQL_EXISTS) }
+        'explain'                               { TOKEN(SQL_EXPLAIN) }
+        'false'                                 { TOKEN(SQL_FALSE) }
+        'from'                                  { TOKEN(SQL_FROM) }
+        'grant' | 'revoke'                      { TOKEN(SQL_GRANT) }
+        'if'                                    { TOKEN(SQL_IF) }
+        'ilike' | 'like'                        { TOKEN(SQL_LIKE) }
+        'infile' | 'load_file' | 'pg_read_file' | 'readfile' { TOKEN(SQL_READS_FILE) }
+        'is'                                    { TOKEN(SQL_IS) }
+        'join'                                  { TOKEN(SQL_JOIN) }
+        'limit' | 'order' | 'returning'         { TOKEN(SQL_AFTER_FILTER) }
+        'loop' | 'repeat' | 'while'             { TOKEN(SQL_LOOP) }
+        'merge'                                 { TOKEN(SQL_MERGE) }
+        'not'                                   { TOKEN(SQL_NOT) }
+        'null'                                  { TOKEN(SQL_NULL) }
+        'or'                                    { TOKEN(SQL_OR) }
+        'pg_temp' | 'temp' | 'temporary'        { TOKEN(SQL_TEMPORARY) }
+        'program'                               { TOKEN(SQL_PROGRAM) }
+        'replace'                               { TOKEN(SQL_REPLACE) }
+        'set'                                   { TOKEN(SQL_SET) }
+        'stdin'                                 { TOKEN(SQL_STDIN) }
+        'table' | 'tables'                      { TOKEN(SQL_TABLE) }
+        'to'                                    { TOKEN(SQL_TO) }
+        'true'                                  { TOKEN(SQL_TRUE) }
+        'truncate'                              { TOKEN(SQL_TRUNCATE) }
+        'update'                                { TOKEN(SQL_UPDATE) }
+        'where'                                 { TOKEN(SQL_WHERE) }
+        word                                    { TOKEN(SQL_NAME) }
+        *                                       { TOKEN(SQL_OPERATOR) }
+    */
 }
 
-APART sql_token lex_any_token(sql_lexer *lexer) {
+sql_token pg_lex_sql(sql_lexer *lexer) {
     const char *at = lexer->cursor, *marker;
     bool mysql = lexer->dialect == LANGUAGE_MYSQL, postgres = lexer->dialect == LANGUAGE_POSTGRES;
     for (;;) {
@@ -137,26 +168,13 @@ APART sql_token lex_any_token(sql_lexer *lexer) {
             [0-9]+ ("." [0-9]+)?    { TOKEN(SQL_NUMBER) }
 
             'vacuum into'           { TOKEN(SQL_WRITES_FILE) }
-            letter                  { return lex_word(lexer, lexer->start); }
+            letter                  { return lex_word(lexer); }
 
             // Placeholders stand for names and values that are not known here.
             "?" | "$" [0-9]+ | "%" [sIL] { TOKEN(SQL_NAME) }
             *                       { TOKEN(SQL_OPERATOR) }
         */
     }
-}
-
-/* The commonest tokens come first. E'...' and VACUUM INTO are more than words. */
-sql_token pg_lex_sql(sql_lexer *lexer) {
-    if (lexer->delimiter.length > 0)
-        return lex_any_token(lexer);
-    const char *at = lexer->start = lexer->cursor += *lexer->cursor == ' ';
-    char letter = (char)(*at++ | 32);
-    if (letter >= 'a' && letter <= 'z' && letter != 'e' && letter != 'v')
-        return lex_word(lexer, lexer->start);
-    if (at[-1] != '(' && at[-1] != ')' && at[-1] != ',')
-        return lex_any_token(lexer);
-    TOKEN(at[-1] == ',' ? SQL_COMMA : at[-1] == '(' ? SQL_OPEN : SQL_CLOSE)
 }
 
 #define COMMAND(command) { lexer->cursor = at; return command; }

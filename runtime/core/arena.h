@@ -83,6 +83,21 @@ static inline void arena_rewind(arena *memory, arena_position position) {
     memory->next = memory->start + position;
 }
 
+/* A block from the far end, which can be given back while blocks taken after it stay. NULL when the
+ * memory is used up. */
+static inline void *arena_borrow(arena *memory, size_t size) {
+    if (size > arena_room(memory))
+        return NULL;
+    memory->end -= arena_aligned(size);
+    ASAN_UNPOISON_MEMORY_REGION(memory->end, size);
+    return memory->end;
+}
+
+/* Gives back the block that was borrowed last, which had this size. */
+static inline void arena_give_back(arena *memory, size_t size) {
+    memory->end += arena_aligned(size);
+}
+
 /* All that is left, for a callee to open as an arena of its own and close before it returns. */
 static inline void *arena_lend(arena *memory, size_t *size) {
     ASAN_UNPOISON_MEMORY_REGION(memory->next, (size_t)(memory->poisoned - memory->next));

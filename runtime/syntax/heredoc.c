@@ -55,11 +55,11 @@ void pg_queue_heredoc(sh_parser *parser, sh_redirect *redirect, pg_text spelling
 }
 
 /* The newline or NUL that ends the line. Unquoted, a backslash joins the next line to it. */
-INLINE const char *line_end(const sh_heredoc *heredoc, const char *line) {
+static const char *line_end(const sh_heredoc *heredoc, const char *line) {
     for (;;) {
-        const char *end = newline_or_nul(line);
-        if (!*end)
-            return end;
+        const char *end = strchr(line, '\n');
+        if (!end)
+            return line + strlen(line);
         const char *backslashes = end;
         while (!heredoc->quoted && backslashes > line && backslashes[-1] == '\\')
             backslashes--;
@@ -82,19 +82,13 @@ static const char *skip_indent(const sh_heredoc *heredoc, const char *line) {
 }
 
 /* What follows the delimiter on a line that begins with it, else NULL. */
-INLINE const char *after_delimiter(const sh_heredoc *heredoc, const char *at, const char *end) {
+static const char *after_delimiter(const sh_heredoc *heredoc, const char *at, const char *end) {
     for (size_t i = 0; i < heredoc->delimiter.length; i++, at++) {
         at = skip_joins(heredoc, at);
         if (at == end || *at != heredoc->delimiter.bytes[i])
             return NULL;
     }
     return skip_joins(heredoc, at);
-}
-
-/* Turns most lines away by their first byte. */
-static bool may_be_terminator(const sh_heredoc *heredoc, const char *line) {
-    return heredoc->delimiter.length == 0 || *line == heredoc->delimiter.bytes[0] ||
-           *line == '\t' || *line == '\\';
 }
 
 static bool is_terminator(sh_parser *parser, const sh_heredoc *heredoc, const char *line,
@@ -122,8 +116,8 @@ static pg_text without_indents(sh_parser *parser, const sh_heredoc *heredoc, pg_
     return text_between(copy, out);
 }
 
-APART sh_word *expanded_body(sh_parser *parser, const sh_heredoc *heredoc, const char *start,
-                             const char *end) {
+static sh_word *body_word(sh_parser *parser, const sh_heredoc *heredoc, const char *start,
+                          const char *end) {
     sh_draft draft = {.start = start};
     pg_text body = text_between(start, end);
     if (heredoc->strips_tabs)
@@ -139,17 +133,13 @@ static void read_body(sh_parser *parser, const sh_heredoc *heredoc) {
     const char *start = parser->cursor, *line = start, *end;
     for (;; line = end + 1) {
         end = line_end(heredoc, line);
-        if (may_be_terminator(heredoc, line) && is_terminator(parser, heredoc, line, end))
+        if (is_terminator(parser, heredoc, line, end))
             break;
         if (!*end)
             pg_syntax_error(parser, start, "A heredoc has no line that ends it.");
     }
     parser->cursor = *end ? end + 1 : end;
-    pg_text body = text_between(start, line);
-    bool is_verbatim = heredoc->quoted && !heredoc->strips_tabs && !holds_unknown(body);
-    heredoc->redirect->target =
-        close_words(is_verbatim ? new_word(parser, start, line, body, WORD_QUOTED)
-                                : expanded_body(parser, heredoc, start, line));
+    heredoc->redirect->target = close_words(body_word(parser, heredoc, start, line));
 }
 
 void pg_read_heredocs(sh_parser *parser) {

@@ -1,4 +1,6 @@
-/* The parser's entry point, and the way out of it when something fails. */
+/* The parser's entry point, the loop that feeds tokens to the grammar, and the way out of both when
+ * something fails. */
+#include "shell.h"
 #include "syntax/words.h"
 #include <setjmp.h>
 
@@ -29,20 +31,97 @@ void pg_syntax_error(sh_parser *parser, const char *at, const char *cause) {
     leave(parser, PARSE_SYNTAX, has_nul ? nul : at);
 }
 
-void pg_parse_again(sh_parser *parser, const char *to, arena memory) {
+static const char *cause_of_unexpected(int token) {
+    switch (token) {
+    case END_OF_SCOPE:
+        return "The command ends before it is complete.";
+    case TOKEN_LPAREN:
+    case TOKEN_PARENS:
+        return "A ( is out of place: quote it if it is text. Extended globs are not read.";
+    case TOKEN_RPAREN:
+        return "A ) is out of place: quote it if it is text.";
+    case TOKEN_REDIRECT:
+        return "A redirection is out of place.";
+    case TOKEN_WORD:
+    case TOKEN_WORDS:
+        return "A word is out of place.";
+    case TOKEN_SEPARATOR:
+        return "A ; or a line break is out of place.";
+    case TOKEN_AMPERSAND:
+    case TOKEN_AND:
+    case TOKEN_OR:
+    case TOKEN_PIPE:
+        return "An &, &&, | or || has nothing before it.";
+    case TOKEN_BREAK:
+    case TOKEN_FALL_THROUGH:
+        return "A ;; or ;& ends no case item.";
+    default:
+        return "A reserved word is out of place.";
+    }
+}
+
+void pg_unexpected_token(sh_parser *parser, int token) {
+    pg_syntax_error(parser, parser->token, cause_of_unexpected(token));
+}
+
+void pg_parse_again(sh_parser *parser, const char *to, arena_position position) {
+    assert(parser->input.start <= to && to <= parser->cursor);
     parser->rescanned += (size_t)(parser->cursor - to);
     if (parser->rescanned > parser->rescan_limit)
         pg_parse_fail(parser, PARSE_TOO_DEEP);
     parser->cursor = to;
-    parser->memory = memory;
+    arena_rewind(parser->memory, position);
 }
 
-/* False if `read` failed. */
+/* Each open scope has an engine of lemon's. They are large, so they are only borrowed: scopes at
+ * one depth use the same memory, and none of it stays with the tree. */
+static void *borrow_engine(sh_parser *parser) {
+    void *engine = arena_borrow(parser->memory, pg_shell_grammar_size);
+    if (!engine)
+        pg_parse_fail(parser, PARSE_NO_MEMORY);
+    parser->engines++;
+    assert(parser->engines <= PG_MAX_NESTING + 1);
+    return engine;
+}
+
+static void give_back_engine(sh_parser *parser) {
+    assert(parser->engines > 0);
+    arena_give_back(parser->memory, pg_shell_grammar_size);
+    parser->engines--;
+}
+
+sh_node *pg_parse_commands(sh_parser *parser, char closer) {
+    sh_scope outer = parser->scope;
+    parser->scope = (sh_scope){.position = AT_COMMAND, .depth = parser->depth, .closer = closer};
+    void *engine = borrow_engine(parser);
+    pg_shell_grammarInit(engine, parser);
+    sh_value value = {0};
+    int token;
+    do {
+        token = pg_lex_token(parser, &value);
+        assert(parser->cursor <= parser->input.end);
+        pg_shell_grammar(engine, token, value);
+    } while (token != END_OF_SCOPE);
+    pg_shell_grammarFinalize(engine);
+    give_back_engine(parser);
+    assert(parser->depth == parser->scope.depth && !parser->scope.heredocs);
+    parser->scope = outer;
+    return parser->result.commands;
+}
+
+sh_node *pg_read_commands(sh_parser *parser) {
+    return pg_parse_commands(parser, '\0');
+}
+
+/* False if `read` failed. The engines that it leaves own nothing, and need no finalizing. */
 static bool attempt(sh_parser *parser, sh_reader *read, sh_node **result) {
     struct sh_recovery recovery;
-    struct sh_recovery *outer = parser->recovery;
+    struct sh_recovery *const outer = parser->recovery;
+    const unsigned engines = parser->engines;
     parser->recovery = &recovery;
     if (sigsetjmp(recovery.jump, 0)) {
+        while (parser->engines > engines)
+            give_back_engine(parser);
         parser->recovery = outer;
         return false;
     }
@@ -53,12 +132,12 @@ static bool attempt(sh_parser *parser, sh_reader *read, sh_node **result) {
 
 bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span origin,
                        sh_node **result) {
+    assert(copy.bytes[copy.length] == '\0' && origin.end > 0);
     const char *cursor = parser->cursor;
     const char *token = parser->token;
     sh_input input = parser->input;
     sh_scope scope = parser->scope;
     unsigned depth = parser->depth;
-    void *engine = parser->engine;
 
     parser->cursor = parser->token = copy.bytes;
     parser->input = (sh_input){copy.bytes, copy.bytes + copy.length, origin};
@@ -71,51 +150,22 @@ bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span
     parser->input = input;
     parser->scope = scope;
     parser->depth = depth;
-    parser->engine = engine;
     return parsed;
 }
 
-sh_node *pg_read_commands(sh_parser *parser) {
-    return pg_parse_commands(parser, '\0', NULL);
-}
-
-/* The rest of the source after `words`, which may be NULL. False if it fails. */
-static bool read_source(sh_parser *parser, sh_word *words) {
-    if (sigsetjmp(parser->recovery->jump, 0))
-        return false;
-    sh_node *commands = pg_parse_commands(parser, '\0', words);
-    parser->result.commands = commands;
-    return true;
-}
-
 sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory) {
+    assert(source[length] == '\0');
     if (depth > PG_MAX_NESTING)
         return (sh_script){.status = PARSE_TOO_DEEP};
-    /* Member by member: clearing all of it would cost as much as reading a word. */
-    sh_parser parser;
-    struct sh_recovery recovery;
-    parser.cursor = parser.input.start = source;
-    parser.memory = *memory;
-    sh_word *words = pg_lex_plain_command(&parser);
+    sh_parser parser = {.cursor = source,
+                        .token = source,
+                        .memory = memory,
+                        .input = {.start = source, .end = source + length},
+                        .depth = depth,
+                        .rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS};
     sh_node *commands;
-    if (words && parser.cursor == source + length && arena_room(&parser.memory) >= sizeof *commands) {
-        commands = arena_take(&parser.memory, sizeof *commands);
-        *commands = (sh_node){.kind = NODE_SIMPLE, .words = close_words(words)};
-    } else {
-        parser.token = source;
-        parser.input = (sh_input){source, source + length, {0, 0}};
-        parser.depth = depth;
-        parser.rescanned = 0;
-        parser.engine = NULL;
-        parser.recovery = &recovery;
-        parser.scope = (sh_scope){0};
-        parser.rescan_limit = (size_t)length * RESCANS_PER_BYTE + FREE_RESCANS;
-        if (!read_source(&parser, words)) {
-            parser.result.commands = NULL;
-            return parser.result;
-        }
-        commands = parser.result.commands;
-    }
-    memory->next = parser.memory.next;
-    return (sh_script){.commands = commands};
+    if (attempt(&parser, pg_read_commands, &commands))
+        return (sh_script){.commands = commands};
+    parser.result.commands = NULL;
+    return parser.result;
 }

@@ -5,9 +5,13 @@
 #ifndef PG_PARSER_H
 #define PG_PARSER_H
 
-#include "core/block.h"
 #include "policyguard.h"
 #include "syntax/syntax.h"
+#include <assert.h>
+#include <string.h>
+
+/* The token that ends a list of commands. The others are in the generated shell.h. */
+enum { END_OF_SCOPE = 0 };
 
 /* Where the next token stands, which decides how it is read. */
 typedef enum {
@@ -47,9 +51,8 @@ typedef struct sh_heredoc sh_heredoc;
 /* One list of commands: the whole source, or the inside of a substitution. */
 typedef struct {
     sh_heredoc *heredocs; /* those whose bodies begin after the next newline, as a ring */
-    void *stack_top;      /* its part of lemon's stack ends here */
     sh_position position;
-    uint16_t depth; /* of nesting, where it began */
+    unsigned depth; /* of nesting, where it began */
     char closer;    /* ), } or NUL */
     bool had_heredoc;
 } sh_scope;
@@ -66,13 +69,13 @@ typedef struct {
 typedef struct {
     const char *cursor;
     const char *token; /* where the last token began */
-    arena memory;
+    arena *memory;
     sh_input input;
     sh_scope scope;
     unsigned depth;
     size_t rescanned; /* bytes that were read as arithmetic in vain */
     size_t rescan_limit;
-    void *engine; /* lemon's; NULL until a scope needs it */
+    unsigned engines; /* borrowed from the arena, one for each open scope */
     struct sh_recovery *recovery;
     sh_script result;
 } sh_parser;
@@ -89,20 +92,25 @@ typedef sh_node *sh_reader(sh_parser *parser);
 
 _Noreturn void pg_parse_fail(sh_parser *parser, sh_status status);
 _Noreturn void pg_syntax_error(sh_parser *parser, const char *at, const char *cause);
+_Noreturn void pg_unexpected_token(sh_parser *parser, int token);
 
 /* Runs `read` on a terminated copy of text that bash reads only at run time, found at `origin`.
  * False if it has a syntax error. */
 bool pg_parse_deferred(sh_parser *parser, sh_reader *read, pg_text copy, sh_span origin,
                        sh_node **result);
 
-/* Moves the cursor back to `to`, and frees what was built since `memory`. */
-void pg_parse_again(sh_parser *parser, const char *to, arena memory);
+/* Moves the cursor back to `to`, and frees what was built since `position`. */
+void pg_parse_again(sh_parser *parser, const char *to, arena_position position);
 
-/* shell.y */
+/* The commands from the cursor up to `closer`, which is consumed. */
+sh_node *pg_parse_commands(sh_parser *parser, char closer);
 
-/* The commands from the cursor up to `closer`, which is consumed. `words` is NULL, or the ring with
- * which pg_lex_plain_command has begun the first. */
-sh_node *pg_parse_commands(sh_parser *parser, char closer, sh_word *words);
+/* shell.y: what lemon generates, and the size of its engine. */
+
+extern const size_t pg_shell_grammar_size;
+void pg_shell_grammarInit(void *engine, sh_parser *parser);
+void pg_shell_grammar(void *engine, int token, sh_value value);
+void pg_shell_grammarFinalize(void *engine);
 
 /* shell_tokens.re, shell_commands.re and shell_conditions.re: each returns a TOKEN_, or 0 at the
  * end of the scope. */
@@ -110,11 +118,6 @@ sh_node *pg_parse_commands(sh_parser *parser, char closer, sh_word *words);
 int pg_lex_token(sh_parser *parser, sh_value *value);
 int pg_lex_word_token(sh_parser *parser, sh_value *value);
 int pg_lex_condition_token(sh_parser *parser, sh_value *value);
-
-/* At the start of a command: a name that is not reserved and the whole words after it, as a ring.
- * NULL, with the cursor unmoved, at anything else. It never fails. The input is the source itself.
- */
-sh_word *pg_lex_plain_command(sh_parser *parser);
 
 /* heredoc.c */
 
@@ -124,9 +127,10 @@ void pg_queue_heredoc(sh_parser *parser, sh_redirect *redirect, pg_text spelling
 void pg_read_heredocs(sh_parser *parser);
 
 static inline void *parser_take(sh_parser *parser, size_t size) {
-    if (arena_room(&parser->memory) <= size)
+    void *block = arena_take(parser->memory, size);
+    if (!block)
         pg_parse_fail(parser, PARSE_NO_MEMORY);
-    return arena_take(&parser->memory, size);
+    return block;
 }
 
 static inline void nest(sh_parser *parser) {
@@ -139,13 +143,12 @@ static inline void unnest(sh_parser *parser) {
     parser->depth--;
 }
 
-INLINE sh_span span_in(const char *source, const char *start, const char *end) {
-    return (sh_span){(uint32_t)(start - source), (uint32_t)(end - source)};
-}
-
 static inline sh_span source_span(const sh_parser *parser, const char *start, const char *end) {
-    return parser->input.origin.end ? parser->input.origin
-                                    : span_in(parser->input.start, start, end);
+    if (parser->input.origin.end)
+        return parser->input.origin;
+    const char *source = parser->input.start;
+    assert(source <= start && start <= end && end <= parser->input.end);
+    return (sh_span){(uint32_t)(start - source), (uint32_t)(end - source)};
 }
 
 static inline pg_text text_between(const char *start, const char *end) {

@@ -157,9 +157,9 @@ typedef struct {
     const char *error; /* for PARSE_SYNTAX: a constant sentence that names the cause */
 } sh_script;
 
-/* source[length] must be NUL; an earlier NUL is a syntax error. Text is read by blocks, so 16 more
- * bytes of any kind must follow that NUL, and the end of `memory`. `depth` levels of nesting are in
- * use already, out of PG_MAX_NESTING. */
+/* source[length] must be NUL; an earlier NUL is a syntax error. `depth` levels of nesting are in
+ * use already, out of PG_MAX_NESTING. Only the tree stays in `memory`, but parsing needs 17 KiB
+ * more for the source and for each level of substitution. */
 sh_script pg_parse_shell(const char *source, uint32_t length, unsigned depth, arena *memory);
 
 #endif

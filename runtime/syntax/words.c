@@ -17,44 +17,26 @@ pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable) {
     return text_between(copy, out);
 }
 
-const uint8_t pg_byte_classes[256] = {
-    ['*'] = WORD_GLOB,
-    ['?'] = WORD_GLOB,
-    ['['] = WORD_GLOB,
-    ['{'] = WORD_BRACE,
-    ['~'] = WORD_TILDE,
-    [(uint8_t) PG_UNKNOWN_TEXT] = WORD_UNKNOWN,
-    [(uint8_t) PG_UNKNOWN_NAME] = WORD_UNKNOWN,
-    ['\0'] = BYTE_ENDS_WORD,
-    [' '] = BYTE_ENDS_WORD,
-    ['\t'] = BYTE_ENDS_WORD,
-    ['\n'] = BYTE_ENDS_WORD,
-    [';'] = BYTE_ENDS_WORD,
-    ['&'] = BYTE_ENDS_WORD,
-    ['|'] = BYTE_ENDS_WORD,
-    [')'] = BYTE_ENDS_WORD,
-    ['='] = BYTE_EQUALS,
-    ['\''] = BYTE_OPENS,
-    ['"'] = BYTE_OPENS,
-    ['`'] = BYTE_OPENS,
-    ['$'] = BYTE_OPENS,
-    ['('] = BYTE_OPENS,
-    ['<'] = BYTE_OPENS,
-    ['>'] = BYTE_OPENS,
-    ['\\'] = BYTE_BACKSLASH,
-};
-
-static bool holds(pg_text text, char byte) {
-    return memchr(text.bytes, byte, text.length) != NULL;
+unsigned pg_flags_of_bare(pg_text text) {
+    static const uint8_t flag_of[256] = {
+        ['*'] = WORD_GLOB,
+        ['?'] = WORD_GLOB,
+        ['['] = WORD_GLOB,
+        ['{'] = WORD_BRACE,
+        ['~'] = WORD_TILDE,
+        [(uint8_t) PG_UNKNOWN_TEXT] = WORD_UNKNOWN,
+        [(uint8_t) PG_UNKNOWN_NAME] = WORD_UNKNOWN,
+    };
+    unsigned flags = 0;
+    for (size_t i = 0; i < text.length; i++)
+        flags |= flag_of[(uint8_t)text.bytes[i]];
+    return flags;
 }
 
 void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text) {
-    unsigned flags = 0;
-    for (size_t i = 0; i < text.length; i++)
-        flags |= class_of(text.bytes[i]);
-    if (flags & BYTE_BACKSLASH)
+    draft->flags |= pg_flags_of_bare(text);
+    if (holds(text, '\\'))
         text = pg_unescape(parser, text, "");
-    draft->flags |= flags & BYTE_WORD_FLAGS;
     if (text.length)
         add_text(parser, draft, text, false);
 }

@@ -4,7 +4,6 @@
 #ifndef PG_WORDS_H
 #define PG_WORDS_H
 
-#include "syntax/runs.h"
 #include "syntax/tree.h"
 
 typedef struct {
@@ -36,18 +35,11 @@ typedef enum {
 
 /* shell_words.re */
 
-/* Appends to `ring` the words that are one text each and follow one space. It never fails. The
- * input is the source itself. */
-sh_word *pg_lex_whole_words(sh_parser *parser, sh_word *ring);
-
 /* Appends to `ring` the words up to the next operator. */
 sh_word *pg_lex_arguments(sh_parser *parser, sh_word *ring);
 
 /* NULL if no word begins at the cursor. */
 sh_word *pg_lex_word(sh_parser *parser, sh_parens parens);
-
-/* The same, for a word that is unlikely to be one text. */
-sh_word *pg_lex_word_of_parts(sh_parser *parser, sh_parens parens);
 
 /* The cursor is after the [ of a word that begins at `start`, such as a[1 + 1]=b. */
 sh_word *pg_lex_subscripted(sh_parser *parser, const char *start, sh_parens parens);
@@ -117,6 +109,9 @@ sh_reader pg_read_commands;
 /* A terminated copy, less each backslash-newline and the backslash before any of `escapable`. */
 pg_text pg_unescape(sh_parser *parser, pg_text text, const char *escapable);
 
+/* The WORD_ flags that unquoted text calls for. */
+unsigned pg_flags_of_bare(pg_text text);
+
 /* Adds unquoted text of any bytes, with the flags that they call for. */
 void pg_add_bare(sh_parser *parser, sh_draft *draft, pg_text text);
 
@@ -126,13 +121,18 @@ void pg_add_quoted(sh_parser *parser, sh_draft *draft, pg_text text);
 /* Adds text in which bash finds expansions only at run time. It stands at `origin`. */
 void pg_add_deferred(sh_parser *parser, sh_draft *draft, pg_text text, sh_span origin);
 
+static inline bool holds(pg_text text, char byte) {
+    return memchr(text.bytes, byte, text.length) != NULL;
+}
+
+static inline bool holds_unknown(pg_text text) {
+    return holds(text, PG_UNKNOWN_TEXT) || holds(text, PG_UNKNOWN_NAME);
+}
+
 static inline sh_part *add_part(sh_parser *parser, sh_draft *draft, sh_part_kind kind,
                                 bool quoted) {
     sh_part *part = parser_take(parser, sizeof *part);
-    clear(part, sizeof *part);
-    part->text = "";
-    part->kind = (uint8_t)kind;
-    part->quoted = quoted;
+    *part = (sh_part){.text = "", .kind = (uint8_t)kind, .quoted = quoted};
     *(draft->last ? &draft->last->next : &draft->first) = part;
     draft->last = part;
     return part;
@@ -153,22 +153,17 @@ static inline void add_text(sh_parser *parser, sh_draft *draft, pg_text text, bo
     part->length += (uint32_t)text.length;
 }
 
-INLINE void fill_word(sh_word *word, pg_text text, sh_span span, unsigned flags) {
-    word->parts = NULL;
-    word->text = text.bytes;
-    word->length = (uint32_t)text.length;
-    word->start = span.start;
-    word->end = span.end;
-    word->flags = (uint8_t)flags;
-}
-
 /* A word without parts, spelled from `start` to `end`, as a ring of one. */
 static inline sh_word *new_word(sh_parser *parser, const char *start, const char *end, pg_text text,
                                 unsigned flags) {
     sh_span span = source_span(parser, start, end);
     sh_word *word = parser_take(parser, sizeof *word);
-    word->next = word;
-    fill_word(word, text, span, flags);
+    *word = (sh_word){.next = word,
+                      .text = text.bytes,
+                      .length = (uint32_t)text.length,
+                      .start = span.start,
+                      .end = span.end,
+                      .flags = (uint8_t)flags};
     return word;
 }
 

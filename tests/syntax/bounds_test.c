@@ -95,19 +95,33 @@ static void false_arithmetic_is_not_exponential(void **state) {
 
 static void any_shortage_of_memory_is_reported(void **state) {
     (void)state;
-    const char text[128] = "f() { a=(b) c \"\\$d\" $'e' `g` <<-E\"\" <<F; }\n\th\nE\n${i:-$(j)}\nF";
+    const char text[] = "f() { a=(b) c \"\\$d\" $'e' `g` <<-E\"\" <<F; }\n\th\nE\n${i:-$(j)}\nF";
     sh_status status = PARSE_NO_MEMORY;
     size_t size = 0;
     while (status == PARSE_NO_MEMORY) {
         size += 8;
-        char *scratch = malloc(size + BLOCK);
+        char *scratch = malloc(size);
         arena memory = arena_open(scratch, size);
+        size_t room = arena_room(&memory);
         status = pg_parse_shell(text, (uint32_t)strlen(text), 0, &memory).status;
-        if (status == PARSE_OK)
-            assert_ptr_equal(memory.next, memory.end);
+        arena_rewind(&memory, 0);
+        assert_int_equal(arena_room(&memory), room);
+        arena_close(&memory);
         free(scratch);
     }
     assert_int_equal(status, PARSE_OK);
+}
+
+/* A call may run thousands of evals, whose trees all stay. */
+static void only_the_tree_stays_in_the_arena(void **state) {
+    (void)state;
+    static char scratch[128 << 10];
+    const char text[] = "a $(b `c`) `(`";
+    arena memory = arena_open(scratch, sizeof scratch);
+    size_t room = arena_room(&memory);
+    assert_int_equal(pg_parse_shell(text, sizeof text - 1, 0, &memory).status, PARSE_OK);
+    assert_in_range(room - arena_room(&memory), 1, 1024);
+    arena_close(&memory);
 }
 
 static void *parse_source(void *status) {
@@ -139,6 +153,7 @@ int main(void) {
         cmocka_unit_test(length_is_not_nesting),
         cmocka_unit_test(false_arithmetic_is_not_exponential),
         cmocka_unit_test(any_shortage_of_memory_is_reported),
+        cmocka_unit_test(only_the_tree_stays_in_the_arena),
         cmocka_unit_test(the_deepest_input_fits_a_small_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,8 @@
-/* Parses test input from a copy with the least padding, so that a sanitizer sees any read past it.
+/* Parses test input from a heap block of its exact size, so that a sanitizer sees any read past it.
  */
 #ifndef PG_TESTS_PARSE_H
 #define PG_TESTS_PARSE_H
 
-#include "core/block.h"
 #include "policyguard.h"
 #include "support/unit.h"
 #include "syntax/syntax.h"
@@ -14,12 +13,14 @@
 static inline sh_script parse_bytes(const char *source, size_t length, unsigned depth) {
     static _Alignas(8) char scratch[PG_SCRATCH_SIZE];
     static char *copy;
+    static arena memory;
+    arena_close(&memory);
     free(copy);
-    copy = malloc(length + 1 + BLOCK);
+    copy = malloc(length + 1);
     assert_non_null(copy);
     memcpy(copy, source, length);
     copy[length] = '\0';
-    arena memory = arena_open(scratch, sizeof scratch - BLOCK);
+    memory = arena_open(scratch, sizeof scratch);
     return pg_parse_shell(copy, (uint32_t)length, depth, &memory);
 }
 

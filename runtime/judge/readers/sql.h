@@ -93,9 +93,6 @@ typedef enum {
     CLIENT_SEPARATOR /* takes nothing */
 } client_command;
 
-/* SQL_NAME unless the word, in any letter case, is a keyword. */
-sql_token pg_sql_keyword(const char *word, size_t length);
-
 /* In grammar/sql.re. Comments are skipped, and MySQL's executable ones are read as SQL. */
 sql_token pg_lex_sql(sql_lexer *lexer);
 
