@@ -20,7 +20,8 @@ endfunction()
 
 glob_sources(common_sources runtime/core/*.c runtime/store/audit_log.c)
 list(FILTER common_sources EXCLUDE REGEX "/path\\.c$")
-glob_sources(compiler_sources base/*.c compiler/*.c manage/*.c)
+glob_sources(base_sources base/*.c runtime/core/path.c)
+glob_sources(compiler_sources compiler/*.c manage/*.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/manage/main\\.c$")
 glob_sources(library_sources runtime/syntax/*.c runtime/judge/*.c runtime/core/path.c)
 glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c runtime/world/*.c runtime/store/*.c)
@@ -28,9 +29,11 @@ list(FILTER guard_sources EXCLUDE REGEX "/audit_log\\.c$")
 glob_sources(launch_sources launcher/*.c)
 
 add_library(pg_common OBJECT ${common_sources})
+add_library(pg_base OBJECT ${base_sources})
 
 # The compiler. All but its main is an archive, for unit tests to link.
-add_library(pg_compiler STATIC ${compiler_sources} $<TARGET_OBJECTS:pg_common>)
+add_library(pg_compiler STATIC ${compiler_sources} $<TARGET_OBJECTS:pg_base>
+                               $<TARGET_OBJECTS:pg_common>)
 target_link_libraries(pg_compiler PUBLIC ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
 add_executable(policyc manage/main.c)
 target_link_libraries(policyc PRIVATE pg_compiler)
@@ -74,7 +77,8 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(launch_sources launcher/other_systems.c)
 endif()
 add_library(pg_launch OBJECT ${launch_sources})
-add_merged_archive(launch OBJECTS pg_launch pg_common LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
+add_merged_archive(launch OBJECTS pg_launch pg_base pg_common
+                   LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
 publish_flags(launch ${PG_LINK_FLAGS})
 add_linked_program(bin/policy-launch ${CMAKE_C_COMPILER} launch "${policy_tables};${launch_tables}")
 

@@ -1,22 +1,14 @@
-/* files.h, in POSIX but for finding the running executable. */
+/* See files.h. */
 #include "base/files.h"
-#include "compiler/diagnostics.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
-static bool cannot(const char *action, const char *path) {
-    return complain("cannot %s %s: %s", action, path, strerror(errno));
-}
 
 bool path_exists(const char *path) {
     struct stat status;
@@ -28,29 +20,9 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-char *join_path(const char *folder, const char *name) {
-    size_t length = strlen(folder);
-    return format("%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "", name);
-}
-
-char *parent_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return format(".");
-    return copy_text(path, slash == path ? 1 : (size_t)(slash - path));
-}
-
-const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *real_path(const char *path) {
-    char resolved[PATH_MAX];
-    if (realpath(path, resolved))
-        return format("%s", resolved);
-    cannot("find", path);
-    return NULL;
+bool entry_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
 }
 
 bool read_to_end(int descriptor, buffer *contents) {
@@ -74,7 +46,26 @@ bool read_file(const char *path, buffer *contents) {
     return whole;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t length) {
+char *read_regular_file(const char *path, size_t *length) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    struct stat status;
+    char *bytes = NULL;
+    errno = EINVAL;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size <= MAX_REGULAR_FILE) {
+        bytes = allocate((size_t)status.st_size + 1, 1);
+        if (read(file, bytes, (size_t)status.st_size) != status.st_size)
+            bytes = NULL;
+        else if (length)
+            *length = (size_t)status.st_size;
+    }
+    close(file);
+    return bytes;
+}
+
+bool write_all(int descriptor, const char *bytes, size_t length) {
     for (size_t done = 0; done < length;) {
         ssize_t written = write(descriptor, bytes + done, length - done);
         if (written < 0 && errno != EINTR)
@@ -85,8 +76,8 @@ static bool write_all(int descriptor, const char *bytes, size_t length) {
 }
 
 bool write_file(const char *path, const char *bytes, size_t length, mode_t mode) {
-    char *draft = join_path(parent_folder(path), ".policyc-XXXXXX");
-    int descriptor = mkstemp(draft);
+    char *draft = join_path(parent_folder(path), ".XXXXXX" DRAFT_SUFFIX);
+    int descriptor = mkstemps(draft, (int)strlen(DRAFT_SUFFIX));
     if (descriptor < 0)
         return cannot("write", path);
     bool written = write_all(descriptor, bytes, length) && fchmod(descriptor, mode) == 0 &&
@@ -96,7 +87,34 @@ bool write_file(const char *path, const char *bytes, size_t length, mode_t mode)
         unlink(draft);
     }
     close(descriptor);
-    return written;
+    return written && flush_path(parent_folder(path));
+}
+
+bool create_file(const char *path, const char *bytes, size_t length, mode_t mode) {
+    if (!make_folders(parent_folder(path), PRIVATE_FOLDER_MODE))
+        return false;
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (descriptor < 0)
+        return cannot("create", path);
+    bool written = write_all(descriptor, bytes, length) || cannot("write", path);
+    bool closed = close(descriptor) == 0;
+    return written && (closed || cannot("write", path));
+}
+
+bool copy_file(const char *from, const char *to, mode_t mode) {
+    size_t length = 0;
+    const char *bytes = read_regular_file(from, &length);
+    return bytes ? create_file(to, bytes, length, mode) : cannot("read", from);
+}
+
+bool flush_path(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return cannot("save", path);
+    /* EINVAL: some network file systems have nothing to flush for a folder. */
+    bool flushed = fsync(descriptor) == 0 || errno == EINVAL || cannot("save", path);
+    close(descriptor);
+    return flushed;
 }
 
 bool make_folders(const char *path, mode_t mode) {
@@ -110,25 +128,91 @@ bool make_folders(const char *path, mode_t mode) {
     return cannot("make the folder", path);
 }
 
-static int by_name(const struct dirent **left, const struct dirent **right) {
-    return strcmp((*left)->d_name, (*right)->d_name);
+/* False if the folder could not be read to its end. */
+static bool read_names(DIR *folder, strings *names) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            return errno == 0;
+        if (!is_among(entry->d_name, WORDS(".", "..")))
+            push_string(names, format("%s", entry->d_name));
+    }
+}
+
+static bool read_sorted_names(const char *path, strings *names) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    bool whole = read_names(folder, names);
+    closedir(folder);
+    sort_strings(names);
+    return whole;
+}
+
+strings folder_names(const char *folder) {
+    strings names = {0};
+    read_sorted_names(folder, &names);
+    return names;
 }
 
 bool list_folder(const char *folder, const char *suffix, strings *paths) {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, by_name);
-    if (count < 0)
+    strings names = {0};
+    if (!read_sorted_names(folder, &names))
         return errno == ENOENT || cannot("list", folder);
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        size_t length = strlen(name);
-        if (name[0] != '.' && length >= strlen(suffix) &&
-            strcmp(name + length - strlen(suffix), suffix) == 0)
-            PUSH(*paths, join_path(folder, name));
-        free(entries[i]);
-    }
-    free((void *)entries);
+    EACH (name, names.items)
+        if (name[0] != '.' && ends_with(name, suffix))
+            push_string(paths, join_path(folder, name));
     return true;
+}
+
+static void gather_files(const char *folder, const char *prefix, strings *found) {
+    EACH (name, folder_names(folder).items) {
+        struct stat status;
+        const char *path = join_path(folder, name);
+        /* A folder that cannot be listed may still be entered, so it must not pass as empty. */
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && access(path, R_OK) == 0)
+            gather_files(path, format("%s%s/", prefix, name), found);
+        else
+            push_string(found, format("%s%s", prefix, name));
+    }
+}
+
+strings files_below(const char *folder) {
+    strings found = {0};
+    gather_files(folder, "", &found);
+    sort_strings(&found);
+    return found;
+}
+
+/* By descriptor, since code in a sandbox may swap a folder for a link while we work. */
+static bool remove_at(int parent, const char *name) {
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return true;
+    fchmodat(parent, name, PRIVATE_FOLDER_MODE, AT_SYMLINK_NOFOLLOW);
+    int descriptor = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *folder = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!folder)
+        return false;
+    strings names = {0};
+    read_names(folder, &names);
+    EACH (entry, names.items)
+        remove_at(descriptor, entry);
+    closedir(folder);
+    return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+bool remove_tree(const char *path) {
+    return remove_at(AT_FDCWD, path) || cannot("remove", path);
+}
+
+int lock_path(const char *path, int operation) {
+    int file =
+        open(path, O_RDONLY | O_CLOEXEC | (is_folder(path) ? 0 : O_CREAT), PRIVATE_FILE_MODE);
+    if (file < 0 || flock(file, operation) == 0)
+        return file;
+    close(file);
+    return -1;
 }
 
 char *make_work_folder(const char *parent) {
@@ -144,26 +228,10 @@ char *make_work_folder(const char *parent) {
 }
 
 void remove_work_folder(const char *folder) {
-    strings paths = {0};
-    list_folder(folder, "", &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        unlink(paths.items[i]);
-    rmdir(folder);
+    remove_tree(folder);
 }
 
 bool publish_file(const char *path) {
     const char *place = join_path(parent_folder(parent_folder(path)), base_name(path));
     return rename(path, place) == 0 || cannot("replace", place);
-}
-
-char *installed_path(const char *relative) {
-    char executable[PATH_MAX] = "/proc/self/exe";
-#ifdef __APPLE__
-    _NSGetExecutablePath(executable, &(uint32_t){sizeof executable});
-#endif
-    const char *resolved = real_path(executable);
-    /* Carrying on with a guessed root could link a stranger's files into the guard. */
-    if (!resolved)
-        _Exit(1);
-    return join_path(parent_folder(parent_folder(resolved)), relative);
 }

@@ -1,7 +1,7 @@
 /* A hash map from (scope, name) to a pointer. It starts zeroed and has no order, so nothing that
- * policyc writes can depend on it. It keeps the names it is given and does not copy them. */
-#ifndef POLICYC_MAP_H
-#define POLICYC_MAP_H
+ * a program writes can depend on it. It keeps the names it is given and does not copy them. */
+#ifndef BASE_MAP_H
+#define BASE_MAP_H
 
 #include <stddef.h>
 

@@ -1,5 +1,7 @@
 /* The pool of memory.h: a ring of blocks from malloc. */
 #include "base/memory.h"
+#include "base/complaints.h"
+#include <assert.h>
 #include <ctype.h>
 #include <stdalign.h>
 #include <stdint.h>
@@ -16,19 +18,19 @@ static block pool = {&pool, &pool};
 
 static block *take_from_pool(void *items) {
     block *head = (block *)items - 1;
+    assert(head->previous->next == head && head->next->previous == head);
     head->previous->next = head->next;
     head->next->previous = head->previous;
     return head;
 }
 
 static void *resize(void *items, size_t count, size_t size) {
+    assert(size > 0);
     block *head = NULL;
     if (count <= (SIZE_MAX - sizeof *head) / size)
         head = realloc(items ? take_from_pool(items) : NULL, sizeof *head + count * size);
-    if (!head) {
-        fputs("policyc: out of memory\n", stderr);
-        _Exit(1);
-    }
+    if (!head)
+        out_of_memory();
     *head = (block){&pool, pool.next};
     pool.next->previous = head;
     pool.next = head;

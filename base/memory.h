@@ -1,8 +1,8 @@
-/* policyc's memory. Allocation never fails: without memory the program says so and exits 1.
- * Every block belongs to one pool that main releases, so only a loop over unbounded input needs
- * to release anything itself. Never pass these blocks to free(3). */
-#ifndef POLICYC_MEMORY_H
-#define POLICYC_MEMORY_H
+/* Memory. Allocation never fails: without memory the program says so and exits.
+ * Every block belongs to one pool that lasts as long as the program, so only a loop over unbounded
+ * input needs to release anything itself. Never pass these blocks to free(3). */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
 
 #include <stdarg.h>
 #include <stddef.h>

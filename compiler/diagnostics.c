@@ -1,7 +1,6 @@
 /* Gathers, orders and prints diagnostics. Columns count characters from 1. */
 #include "compiler/diagnostics.h"
-#include "core/escape.h"
-#include <ctype.h>
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +17,7 @@ enum { EXCERPT_REACH = 100 };
 static void record(const node *place, const char *label, const char *pattern, va_list arguments)
     PRINTF_LIKE(3, 0);
 static void record(const node *place, const char *label, const char *pattern, va_list arguments) {
+    assert(place->offset <= place->source->length);
     diagnostics *found = place->source->diagnostics;
     buffer message = {0};
     append_text(&message, label);
@@ -44,27 +44,6 @@ void warning_at(const node *place, const char *pattern, ...) {
     va_end(arguments);
 }
 
-bool complain(const char *pattern, ...) {
-    buffer message = {0};
-    va_list arguments;
-    va_start(arguments, pattern);
-    append_format_list(&message, pattern, arguments);
-    va_end(arguments);
-    fprintf(stderr, "policyc: %s\n", printable(message.bytes));
-    return false;
-}
-
-static char *escaped(pg_text text) {
-    size_t size = PG_ESCAPED_SIZE(text.length);
-    char *out = allocate(size + 1, 1);
-    pg_escape_terminal(&text, out, size);
-    return out;
-}
-
-char *printable(const char *text) {
-    return escaped((pg_text){text, strlen(text)});
-}
-
 static bool continues_character(char byte) {
     return (byte & 0xc0) == 0x80;
 }
@@ -75,7 +54,7 @@ static char *shown(const char *from, const char *to) {
     for (char *at = text; at < text + (to - from); at++)
         if (*at == '\t')
             *at = ' ';
-    return escaped((pg_text){text, (size_t)(to - from)});
+    return printable_bytes(text, (size_t)(to - from));
 }
 
 static void print_under(const char *text, char first, char rest) {
@@ -140,49 +119,4 @@ bool print_diagnostics(diagnostics *found) {
     }
     found->pending.count = 0;
     return found->errors == 0;
-}
-
-enum { LONGEST_SUGGESTION = 64 };
-
-static bool same_letter(char a, char b) {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
-}
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-/* Letters added, dropped, changed or swapped; case is ignored. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t rows[3][LONGEST_SUGGESTION + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
-        for (size_t j = 0; j <= b_length; j++) {
-            row[j] = i + j;
-            if (i == 0 || j == 0)
-                continue;
-            row[j] = least(least(row[j - 1], above[j]) + 1,
-                           above[j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
-                same_letter(a[i - 2], b[j - 1]))
-                row[j] = least(row[j], two_above[j - 2] + 1);
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
-const char *did_you_mean(const char *word, const char *const *choices) {
-    size_t length = strlen(word), too_far = least((length + 1) / 3, 3) + 1;
-    const char *nearest = NULL;
-    for (; *choices && length <= LONGEST_SUGGESTION; choices++) {
-        size_t other = strlen(*choices);
-        if (other > LONGEST_SUGGESTION || other >= length + too_far || length >= other + too_far)
-            continue;
-        size_t distance = edit_distance(word, length, *choices, other);
-        if (distance < too_far) {
-            too_far = distance;
-            nearest = *choices;
-        }
-    }
-    return nearest ? format("; did you mean \"%s\"?", nearest) : "";
 }

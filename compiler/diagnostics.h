@@ -1,4 +1,4 @@
-/* What policyc says on stderr. Problems in sources are gathered, then printed in file order:
+/* Problems in sources. They are gathered, then printed in file order:
  *
  *     policy.json:14:7: unknown key "denny"; did you mean "deny"?
  *        14 |       "denny": true,
@@ -8,6 +8,8 @@
 #ifndef POLICYC_DIAGNOSTICS_H
 #define POLICYC_DIAGNOSTICS_H
 
+#include "base/complaints.h"
+#include "base/suggestion.h"
 #include "compiler/read/source.h"
 
 typedef struct diagnostic diagnostic;
@@ -24,14 +26,5 @@ void warning_at(const node *place, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
 /* Prints what is pending, and returns whether there has been no error. */
 bool print_diagnostics(diagnostics *found);
-
-/* `; did you mean "NEAREST"?`, or "" if no choice is near. The choices end with NULL. */
-const char *did_you_mean(const char *word, const char *const *choices);
-
-/* Prints "policyc: MESSAGE" at once, for a problem that has no place in a source. Returns false. */
-bool complain(const char *pattern, ...) PRINTF_LIKE(1, 2);
-
-/* A copy that is safe on one line of a terminal. */
-char *printable(const char *text);
 
 #endif

@@ -1,6 +1,6 @@
 /* git rm and git mv, split between the real git and the gate. Left to itself, git follows a link
  * that the agent has put in a tracked folder's place, and so unlinks or renames inside .git. */
-#include "launcher/files.h"
+#include "base/files.h"
 #include "launcher/git_gate.h"
 #include <errno.h>
 #include <stdio.h>
@@ -9,24 +9,29 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* With the status of git's own fatal errors. */
+enum { EXIT_GIT_FATAL = 128 };
+
 static _Noreturn void die(const char *message) {
     say("%s", message);
-    exit(128);
+    exit(EXIT_GIT_FATAL);
 }
 
 static int dry_run(const git_call *call) {
-    return capture(real_git(WORDS(call->subcommand, "--dry-run"), call)).status;
+    child git = real_git(WORDS(call->subcommand, "--dry-run"), call);
+    git.output = &(buffer){0};
+    return run_child(&git);
 }
 
 /* The NUL-terminated entries that git prints. */
-static list entries_from(command git) {
-    output said = capture(git);
-    if (said.status != 0)
-        exit(said.status);
-    list entries = {0};
+static strings entries_from(child git) {
+    buffer said = {0};
+    git.output = &said;
+    int status = run_child(&git);
+    if (status != 0)
+        exit(status);
+    strings entries = {0};
     for (size_t at = 0; at < said.length; at += strlen(said.bytes + at) + 1)
-        push(&entries, said.bytes + at);
+        push_string(&entries, said.bytes + at);
     return entries;
 }
 
@@ -34,9 +39,9 @@ int remove_files(const git_call *call) {
     int status = dry_run(call);
     if (status != 0)
         return status;
-    list files =
+    strings files =
         entries_from(real_git(WORDS("ls-files", "-z"), &(git_call){.operands = call->operands}));
-    status = finish(start(real_git(WORDS("rm", "--cached", "--force"), call)));
+    status = run_real_git(WORDS("rm", "--cached", "--force"), call);
     if (status != 0)
         return status;
     EACH (file, files.items) {
@@ -44,8 +49,8 @@ int remove_files(const git_call *call) {
             say("git rm: cannot remove %s: %s", file, strerror(errno));
             status = EXIT_FAILURE;
         }
-        for (const char *folder = parent_of(file); rmdir(folder) == 0;)
-            folder = parent_of(folder);
+        for (const char *folder = parent_folder(file); rmdir(folder) == 0;)
+            folder = parent_folder(folder);
     }
     return status;
 }
@@ -53,41 +58,37 @@ int remove_files(const git_call *call) {
 /* As the index spells it: from the top of the worktree, with its last component not followed. */
 static const char *index_path(const char *path, const char *worktree) {
     while (path[0] && path[1] && ends_with(path, "/"))
-        path = parent_of(path);
-    const char *full = join(resolved(parent_of(path)), name_of(path));
-    if (!contains(worktree, full) || equal(worktree, full))
+        path = parent_folder(path);
+    const char *full = join_path(resolved_path(parent_folder(path)), base_name(path));
+    if (!is_inside(full, worktree) || equal(worktree, full))
         die(format("git mv: %s is outside the worktree", path));
     return full + strlen(worktree) + 1;
 }
 
-/* Adds the `update-index --index-info` lines that move each entry at or below `from`. */
-static void add_index_moves(const char *from, const char *to, FILE *moves) {
-    command git = real_git(
+/* The `update-index --index-info` lines that move each entry at or below `from`: one with the mode
+ * 0, which removes it, and one that adds it at its new path. */
+static buffer index_moves(const char *from, const char *to) {
+    buffer moves = {0};
+    child git = real_git(
         WORDS("ls-files", "-z", "--stage", "--full-name", "--", format(":(top,literal)%s", from)),
         NULL);
     EACH (entry, entries_from(git).items) { /* MODE OBJECT STAGE\tPATH */
         int fields = (int)strcspn(entry, "\t") + 1;
-        fprintf(moves, "0%s%c", strchr(entry, ' '), '\0');
-        fprintf(moves, "%.*s%s%s%c", fields, entry, to, entry + fields + strlen(from), '\0');
+        append_format(&moves, "0%s%c", strchr(entry, ' '), '\0');
+        append_format(&moves, "%.*s%s%s%c", fields, entry, to, entry + fields + strlen(from), '\0');
     }
+    return moves;
 }
 
 static int move_file(const char *from, const char *to, const char *worktree) {
-    char *lines = NULL;
-    size_t length = 0;
-    FILE *moves = open_memstream(&lines, &length);
-    if (!moves)
-        die("out of memory");
-    add_index_moves(from, to, moves);
-    fclose(moves);
-    command update = real_git(WORDS("update-index", "-z", "--index-info"), NULL);
-    update.input = input_from(lines, length);
-    free(lines);
+    buffer moves = index_moves(from, to);
+    child update = real_git(WORDS("update-index", "-z", "--index-info"), NULL);
+    update.input = &moves;
 
-    const char *old = join(worktree, from), *new = join(worktree, to);
+    const char *old = join_path(worktree, from), *new = join_path(worktree, to);
     if (rename(old, new) != 0)
         die(format("git mv: cannot rename %s to %s: %s", from, to, strerror(errno)));
-    int status = finish(start(update));
+    int status = run_child(&update);
     if (status != 0 && rename(new, old) != 0)
         say("git mv: %s has moved, but the index has not changed", from);
     return status;
@@ -102,7 +103,7 @@ int move_files(const git_call *call, const char *worktree) {
     bool into = lstat(target, &kind) == 0 && S_ISDIR(kind.st_mode);
     for (size_t i = 0; status == 0 && i + 1 < call->operands.count; i++) {
         const char *from = index_path(call->operands.items[i], worktree);
-        const char *to = index_path(into ? join(target, name_of(from)) : target, worktree);
+        const char *to = index_path(into ? join_path(target, base_name(from)) : target, worktree);
         status = move_file(from, to, worktree);
     }
     return status;

@@ -1,6 +1,6 @@
 /* See git_gate.h. The broker's profile pins the real git's repository and settings. */
 #include "launcher/git_gate.h"
-#include "launcher/files.h"
+#include "base/files.h"
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -16,23 +16,28 @@ static _Noreturn void deny(const char *reason) {
     exit(EXIT_NOT_PERMITTED);
 }
 
-command real_git(const char *const *first, const git_call *call) {
-    const char *program = find_program(REAL_GIT);
+child real_git(const char *const *first, const git_call *call) {
+    const char *program = find_on_path(REAL_GIT);
     if (!program)
         deny("the git gate works only inside a broker that controls " REAL_GIT);
-    list argv = {0};
-    push(&argv, program);
-    push_all(&argv, first);
+    strings argv = {0};
+    push_string(&argv, program);
+    push_strings(&argv, first);
     if (!call)
-        return (command){.argv = argv.items};
-    push_all(&argv, call->options.items);
+        return (child){.argv = argv.items};
+    push_strings(&argv, call->options.items);
     for (size_t i = 0; i <= call->operands.count; i++) {
         if (i == call->before_dashes)
-            push(&argv, "--");
+            push_string(&argv, "--");
         if (i < call->operands.count)
-            push(&argv, call->operands.items[i]);
+            push_string(&argv, call->operands.items[i]);
     }
-    return (command){.argv = argv.items};
+    return (child){.argv = argv.items};
+}
+
+int run_real_git(const char *const *first, const git_call *call) {
+    child git = real_git(first, call);
+    return run_child(&git);
 }
 
 /* The real git is pinned to one repository, so a call that means another must not reach it. */
@@ -40,25 +45,25 @@ static void enter_folder(const git_call *call, const char *worktree) {
     EACH (folder, call->folders.items)
         if (*folder && chdir(folder) != 0)
             deny(format("git -C %s: %s", folder, strerror(errno)));
-    const char *here = resolved(".");
-    if (!contains(worktree, here))
+    const char *here = resolved_path(".");
+    if (!is_inside(here, worktree))
         deny(format("in this sandbox git works only inside %s", worktree));
-    for (; !equal(here, worktree); here = parent_of(here))
-        if (exists(join(here, ".git")))
-            deny(format("%s is a nested repository or submodule, where this sandbox has no git",
-                        here));
+    const char *nested = nearest_repository(here, worktree);
+    if (nested)
+        deny(format("%s is a nested repository or submodule, where this sandbox has no git",
+                    nested));
 }
 
 /* Nono lets git start no program; these keep it from trying, and failing for that. */
-static list with_safe_defaults(const char *subcommand) {
-    list words = {0};
-    push(&words, subcommand);
-    if (among(subcommand, WORDS("diff", "log", "show")))
-        push_all(&words, WORDS("--no-ext-diff", "--no-textconv"));
-    if (among(subcommand, WORDS("diff", "status")))
-        push(&words, "--ignore-submodules=dirty");
+static strings with_safe_defaults(const char *subcommand) {
+    strings words = {0};
+    push_string(&words, subcommand);
+    if (is_among(subcommand, WORDS("diff", "log", "show")))
+        push_strings(&words, WORDS("--no-ext-diff", "--no-textconv"));
+    if (is_among(subcommand, WORDS("diff", "status")))
+        push_string(&words, "--ignore-submodules=dirty");
     if (equal(subcommand, "blame"))
-        push(&words, "--no-textconv");
+        push_string(&words, "--no-textconv");
     return words;
 }
 
@@ -78,5 +83,5 @@ int run_git_gate(const char *worktree, const char *const *words) {
         return remove_files(&call);
     if (equal(call.subcommand, "mv") && !index_only)
         return move_files(&call, worktree);
-    return finish(start(real_git(with_safe_defaults(call.subcommand).items, &call)));
+    return run_real_git(with_safe_defaults(call.subcommand).items, &call);
 }

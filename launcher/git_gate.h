@@ -7,15 +7,15 @@
 #ifndef LAUNCH_GIT_GATE_H
 #define LAUNCH_GIT_GATE_H
 
-#include "launcher/base.h"
-#include "launcher/process.h"
+#include "base/child.h"
+#include "base/strings.h"
 #include "policyguard.h"
 
 typedef struct {
-    list folders; /* of -C */
+    strings folders; /* of -C */
     const char *subcommand;
-    list options; /* each with its value attached, so that git cannot group them otherwise */
-    list operands;
+    strings options; /* each with its value attached, so that git cannot group them otherwise */
+    strings operands;
     size_t before_dashes; /* how many operands came before "--"; SIZE_MAX without one */
 } git_call;
 
@@ -27,7 +27,10 @@ const char *read_git_call(const pg_policy *policy, const char *const *words, git
 bool has_option(const git_call *call, const char *const *spellings);
 
 /* The real git, with this call's arguments after `first`, which begins with the subcommand. */
-command real_git(const char *const *first, const git_call *call);
+child real_git(const char *const *first, const git_call *call);
+
+/* Runs that, and returns its exit status. */
+int run_real_git(const char *const *first, const git_call *call);
 
 /* git rm and git mv: the real git checks and updates the index, and the gate does the files. */
 int remove_files(const git_call *call);

@@ -40,9 +40,10 @@ static const char *read_option(reader *in, const char *name, const char **attach
         in->rest += !*attached && !optional;
         *attached = NULL;
     }
-    push(&in->call->options, value ? format("%s%s%s", name, is_long ? "=" : "", value) : name);
+    push_string(&in->call->options,
+                value ? format("%s%s%s", name, is_long ? "=" : "", value) : name);
     if (!is_long && equal(value, ""))
-        push(&in->call->options, "");
+        push_string(&in->call->options, "");
     return NULL;
 }
 
@@ -73,7 +74,7 @@ static const char *read_operand(reader *in, const char *word) {
     /* Even after "--": `git blame -- FILE REVISION` reads its last word as an option. */
     if (word[0] == '-')
         return format("git %s: write the path %s as ./%s", in->call->subcommand, word, word);
-    push(&in->call->operands, word);
+    push_string(&in->call->operands, word);
     return NULL;
 }
 
@@ -93,9 +94,9 @@ static const char *read_arguments(reader *in) {
 
 const char *read_git_call(const pg_policy *policy, const char *const *words, git_call *call) {
     *call = (git_call){.before_dashes = SIZE_MAX};
-    for (; among(*words, WORDS("-C", "-P", "--no-pager", "--no-optional-locks")); words++)
+    for (; is_among(*words, WORDS("-C", "-P", "--no-pager", "--no-optional-locks")); words++)
         if (equal(*words, "-C") && words[1])
-            push(&call->folders, *++words);
+            push_string(&call->folders, *++words);
     if (!*words)
         return "git needs a subcommand";
     call->subcommand = equal(*words, "--version") ? "version" : *words;
@@ -111,7 +112,7 @@ const char *read_git_call(const pg_policy *policy, const char *const *words, git
 
 bool has_option(const git_call *call, const char *const *spellings) {
     EACH (option, call->options.items)
-        if (among(option, spellings))
+        if (is_among(option, spellings))
             return true;
     return false;
 }

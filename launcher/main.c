@@ -1,5 +1,7 @@
 /* policy-launch's command line. It takes names and a worktree: never a command, a profile file, or
  * a flag for Nono or Pi. */
+#include "base/complaints.h"
+#include "base/options.h"
 #include "launcher/git_gate.h"
 #include "launcher/subcommands.h"
 #include "policyguard.h"
@@ -39,10 +41,12 @@ static const char help[] =
 
 #define LAUNCH_OPTIONS "--provider", "--worktree", "--core", "--broker"
 
+enum { MAX_OPTIONS = 8 };
+
 typedef struct {
     const char *name;
     int (*run)(const request *asked);
-    const char *options[9];
+    const char *options[MAX_OPTIONS + 1]; /* ends with NULL */
 } subcommand;
 
 static const subcommand subcommands[] = {
@@ -57,21 +61,6 @@ static const subcommand subcommands[] = {
 static _Noreturn void bad_usage(const char *problem) {
     say("%s; see policy-launch --help", problem);
     exit(EXIT_USAGE);
-}
-
-static const char **slot_of(request *asked, const char *name) {
-    const struct {
-        const char *name, **slot;
-    } slots[] = {{"--provider", &asked->provider}, {"--worktree", &asked->worktree},
-                 {"--core", &asked->core},         {"--broker", &asked->broker},
-                 {"--model", &asked->model},       {"--json", &asked->json},
-                 {"--continue", &asked->resume},   {"--max-time", &asked->max_time},
-                 {"--live", &asked->live},         {"--approve", &asked->approve},
-                 {"--from", &asked->from},         {"--untested-nono", &asked->untested_nono}};
-    size_t i = 0;
-    while (!equal(slots[i].name, name))
-        i++;
-    return slots[i].slot;
 }
 
 /* 90, 90s, 30m, 8h, 1d or 1h30m. */
@@ -94,26 +83,34 @@ static long read_duration(const char *text) {
     return total;
 }
 
-static request read_request(const subcommand *chosen, const char *const *words) {
+static request read_request(const subcommand *chosen, char **words) {
     request asked = {0};
-    while (*words) {
-        const char *word = *words++, *equals = strchr(word, '=');
-        const char *name = format("%.*s", (int)strcspn(word, "="), word);
-        if (!among(name, chosen->options))
-            bad_usage(format("%s takes no \"%s\"", chosen->name, word));
-        const char **slot = slot_of(&asked, name);
-        if (*slot)
-            bad_usage(format("%s is given twice", name));
-        bool is_flag = among(name, WORDS("--json", "--continue", "--live", "--untested-nono"));
-        if (is_flag && equals)
-            bad_usage(format("%s takes no value", name));
-        *slot = is_flag ? name : equals ? equals + 1 : *words ? *words++ : "";
-        if (!is_flag && (!**slot || **slot == '-'))
-            bad_usage(format("%s needs a value", name));
-    }
+    const option all[] = {{"--provider", .value = &asked.provider},
+                          {"--worktree", .value = &asked.worktree},
+                          {"--core", .value = &asked.core},
+                          {"--broker", .value = &asked.broker},
+                          {"--model", .value = &asked.model},
+                          {"--max-time", .value = &asked.max_time},
+                          {"--approve", .value = &asked.approve},
+                          {"--from", .value = &asked.from},
+                          {"--json", .flag = &asked.json},
+                          {"--continue", .flag = &asked.resume},
+                          {"--live", .flag = &asked.live},
+                          {"--untested-nono", .flag = &asked.untested_nono}};
+    VECTOR(option) accepted = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (is_among(all[i].name, chosen->options))
+            PUSH(accepted, all[i]);
+    PUSH(accepted, (option){0});
+    if (!read_arguments(words, accepted.items, 0, 0, &(strings){0}))
+        bad_usage(format("%s was not run", chosen->name));
+    /* No value may reach Nono or Pi as a flag. */
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].value && *all[i].value && starts_with(*all[i].value, "-"))
+            bad_usage(format("%s needs a value", all[i].name));
     if (!asked.provider)
         asked.provider = asked.approve;
-    if (!asked.provider && among("--provider", chosen->options))
+    if (!asked.provider && is_among("--provider", chosen->options))
         bad_usage(format("%s needs --provider NAME", chosen->name));
     if (asked.max_time)
         asked.seconds = read_duration(asked.max_time);
@@ -121,8 +118,8 @@ static request read_request(const subcommand *chosen, const char *const *words) 
 }
 
 /* Undoes what a caller can leave behind that would confuse our files or our waiting. */
-static void settle_process(void) {
-    int spare;
+static void reset_process(void) {
+    int spare; /* fills any closed standard stream, so that no file of ours takes its number */
     while ((spare = open("/dev/null", O_RDWR)) >= 0 && spare <= STDERR_FILENO)
         ;
     close(spare);
@@ -130,12 +127,12 @@ static void settle_process(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-static int run_subcommand(const subcommand *chosen, const char *const *words) {
+static int run_subcommand(const subcommand *chosen, char **words) {
     request asked = read_request(chosen, words);
     if (chosen->run != run_status && (getuid() == 0 || geteuid() == 0))
         refuse("as root, the sandbox could read keys from other processes; run policy-launch as an "
                "ordinary user");
-    settle_process();
+    reset_process();
     int status = chosen->run(&asked);
     if (fflush(stdout) != 0)
         refuse("cannot write to standard output");
@@ -143,17 +140,18 @@ static int run_subcommand(const subcommand *chosen, const char *const *words) {
 }
 
 int main(int argc, char **argv) {
+    name_program("policy-launch", EXIT_REFUSED);
     const char *const *words = (const char *const *)argv + 1;
     if (argc < 2)
         bad_usage("a subcommand is needed");
     if (argc > 2 && equal(words[0], "--git-gate"))
         return run_git_gate(words[1], words + 2);
-    if (among("--help", words) || equal(words[0], "-h"))
+    if (is_among("--help", words) || equal(words[0], "-h"))
         return fputs(help, stdout) < 0;
     if (equal(words[0], "--version"))
         return puts("policy-launch " PG_VERSION) < 0;
-    for (size_t i = 0; i < sizeof subcommands / sizeof *subcommands; i++)
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
         if (equal(words[0], subcommands[i].name))
-            return run_subcommand(&subcommands[i], words + 1);
+            return run_subcommand(&subcommands[i], argv + 2);
     bad_usage(format("there is no subcommand \"%s\"", words[0]));
 }

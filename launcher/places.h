@@ -2,10 +2,10 @@
 #ifndef LAUNCH_PLACES_H
 #define LAUNCH_PLACES_H
 
-#include "launcher/base.h"
 #include "launcher/inputs.h"
+#include "launcher/json.h"
 
-const char *home_folder(void);
+const char *real_home(void);
 const char *data_folder(void);  /* the store, and the record of its promotion */
 const char *state_folder(void); /* one namespace for each worktree */
 const char *config_home(void);

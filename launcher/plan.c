@@ -1,5 +1,6 @@
-/* Checks a request and the machine, and settles the paths of a launch. See sandbox.h. */
-#include "launcher/files.h"
+/* Checks a request and the machine, and works out the paths of a launch. See sandbox.h. */
+#include "base/digest.h"
+#include "base/files.h"
 #include "launcher/places.h"
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
@@ -18,11 +19,11 @@ enum { ABI_WITH_PORTS = 4, ABI_WITH_SIGNALS = 6 };
 static const char *checked_worktree(const char *written) {
     if (!is_folder(written))
         refuse("the worktree %s is not a folder; give --worktree one that exists", written);
-    const char *worktree = resolved(written);
-    if (contains(worktree, home_folder()))
+    const char *worktree = resolved_path(written);
+    if (is_inside(real_home(), worktree))
         refuse("the worktree %s %s your home folder, which the agent could then rewrite; change "
                "into a project, or name one with --worktree",
-               worktree, equal(worktree, home_folder()) ? "is" : "holds");
+               worktree, equal(worktree, real_home()) ? "is" : "holds");
     if (path_fault(worktree))
         refuse("the worktree %s %s; rename it", worktree, path_fault(worktree));
     return worktree;
@@ -30,12 +31,12 @@ static const char *checked_worktree(const char *written) {
 
 /* These run outside the sandbox, or decide what it allows, at the next launch. */
 static void require_programs_outside(const plan *launch) {
-    list programs = list_field(launch->record, "node.libraries");
-    push_all(&programs,
-             WORDS(launcher_path(), guard_path(), text_field(launch->record, "node.path"),
-                   text_field(launch->record, "nono.path")));
+    strings programs = list_field(launch->record, "node.libraries");
+    push_strings(&programs,
+                 WORDS(launcher_path(), guard_path(), text_field(launch->record, "node.path"),
+                       text_field(launch->record, "nono.path")));
     EACH (program, programs.items)
-        if (contains(launch->worktree, program))
+        if (is_inside(program, launch->worktree))
             refuse("%s lies in the worktree, where the agent could replace it; install it "
                    "elsewhere, or choose another worktree",
                    program);
@@ -49,14 +50,14 @@ plan make_plan(const request *asked, const json_t *record) {
         .broker = asked->broker ? reviewed("broker", asked->broker) : NULL,
         .record = record,
         .worktree = checked_worktree(asked->worktree ? asked->worktree : "."),
-        .home = home_folder(),
+        .home = real_home(),
         .store = store_path(),
         .data_root = data_folder(),
         .state_root = state_folder(),
         .keys = keys_folder(),
     };
     if (cloud_route(&launch))
-        launch.key = resolved(join(launch.keys, launch.provider));
+        launch.key = resolved_path(join_path(launch.keys, launch.provider));
     launch.state = format("%s/worktrees/%.16s", launch.state_root, text_digest(launch.worktree));
     name_run(&launch, temp_template());
     require_programs_outside(&launch);
@@ -80,7 +81,7 @@ void require_key(const plan *launch) {
     if (strpbrk(launch->key, "$;|&<>`"))
         refuse("Nono cannot read a key at %s; move it with XDG_CONFIG_HOME", launch->key);
     size_t length = 0, end = 0;
-    const char *key = read_file(launch->key, &length);
+    const char *key = read_regular_file(launch->key, &length);
     if (!key)
         refuse("cannot read the key %s: %s", launch->key, strerror(errno));
     while (key[end] > ' ' && key[end] <= '~')

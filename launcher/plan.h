@@ -2,7 +2,7 @@
 #ifndef LAUNCH_PLAN_H
 #define LAUNCH_PLAN_H
 
-#include "launcher/base.h"
+#include "launcher/json.h"
 
 typedef enum { NO_REPOSITORY, PLAIN_CHECKOUT, LINKED_WORKTREE } checkout_kind;
 
@@ -32,7 +32,7 @@ typedef struct {
 const char *materialize(const plan *launch);
 
 /* Nono's PATH, which the agent inherits. */
-list search_path(const plan *launch);
+strings search_path(const plan *launch);
 
 /* The provider's credential route, or NULL for a local one. */
 json_t *cloud_route(const plan *launch);

@@ -1,6 +1,6 @@
 /* Writes one core, one provider's route and at most one broker as one flat Nono profile.
  * Nothing here is trusted: proofs.c reads the bytes again. */
-#include "launcher/files.h"
+#include "base/files.h"
 #include "launcher/places.h"
 #include "launcher/plan.h"
 #include <glob.h>
@@ -14,17 +14,17 @@ static void set_text(json_t *object, const char *key, const char *text) {
     json_object_set_new(object, key, json_string_nocheck(text));
 }
 
-static void push_new(list *words, const char *word) {
-    if (!among(word, words->items))
-        push(words, word);
+static void push_new(strings *words, const char *word) {
+    if (!is_among(word, words->items))
+        push_string(words, word);
 }
 
 /* The core's own paths. Nono would skip a missing one in silence. */
-static list core_paths(const plan *launch, const char *key) {
-    list paths = {0};
+static strings core_paths(const plan *launch, const char *key) {
+    strings paths = {0};
     EACH (written, list_field(launch->core, key).items) {
-        const char *path = resolved(with_home(written));
-        if (!exists(path) && !equal(key, "filesystem.deny"))
+        const char *path = resolved_path(with_home(written));
+        if (!entry_exists(path) && !equal(key, "filesystem.deny"))
             refuse("the core names %s, which does not exist; correct it and run `policyc build`",
                    path);
         push_new(&paths, path);
@@ -33,37 +33,38 @@ static list core_paths(const plan *launch, const char *key) {
 }
 
 static const char *node_folder(const plan *launch) {
-    return parent_of(text_field(launch->record, "node.path"));
+    return parent_folder(text_field(launch->record, "node.path"));
 }
 
 /* The folders that a broker's patterns match. $TOOLCHAIN stands for each that the core reads. */
-static list matching_folders(const plan *launch, const char *key) {
-    list folders = {0}, node = {0}, none = {0};
-    push(&node, parent_of(node_folder(launch)));
-    push(&none, "");
+static strings matching_folders(const plan *launch, const char *key) {
+    strings folders = {0}, node = {0}, none = {0};
+    push_string(&node, parent_folder(node_folder(launch)));
+    push_string(&none, "");
     EACH (pattern, list_field(launch->broker, key).items) {
         const char *rest = pattern + strcspn(pattern, "/");
-        list roots = starts_with(pattern, "$TOOLCHAIN") ? core_paths(launch, "filesystem.read")
-                     : starts_with(pattern, "$NODE")    ? node
-                                                        : none;
+        strings roots = starts_with(pattern, "$TOOLCHAIN") ? core_paths(launch, "filesystem.read")
+                        : starts_with(pattern, "$NODE")    ? node
+                                                           : none;
         EACH (root, roots.items) {
             glob_t found;
             if (glob(format("%s%s", root, rest), 0, NULL, &found) != 0)
                 continue;
             for (size_t i = 0; i < found.gl_pathc; i++)
                 if (is_folder(found.gl_pathv[i]))
-                    push_new(&folders, resolved(found.gl_pathv[i]));
+                    push_new(&folders, resolved_path(found.gl_pathv[i]));
             globfree(&found);
         }
     }
     return folders;
 }
 
-list search_path(const plan *launch) {
-    list folders = {0};
+strings search_path(const plan *launch) {
+    strings folders = {0};
     if (launch->broker) {
         EACH (toolchain, core_paths(launch, "filesystem.read").items) {
-            const char *bin = ends_with(toolchain, "/bin") ? toolchain : join(toolchain, "bin");
+            const char *bin =
+                ends_with(toolchain, "/bin") ? toolchain : join_path(toolchain, "bin");
             if (is_folder(bin))
                 push_new(&folders, bin);
         }
@@ -77,20 +78,20 @@ list search_path(const plan *launch) {
 }
 
 static json_t *filesystem(const plan *launch) {
-    list folders = core_paths(launch, "filesystem.read");
-    push_all(&folders, WORDS(launch->store, join(launch->run_folder, "bin")));
-    push_all(&folders, matching_folders(launch, "filesystem.read").items);
+    strings folders = core_paths(launch, "filesystem.read");
+    push_strings(&folders, WORDS(launch->store, join_path(launch->run_folder, "bin")));
+    push_strings(&folders, matching_folders(launch, "filesystem.read").items);
 
-    list files = core_paths(launch, "filesystem.read_file");
-    push(&files, text_field(launch->record, "node.path"));
-    push_all(&files, list_field(launch->record, "node.libraries").items);
+    strings files = core_paths(launch, "filesystem.read_file");
+    push_string(&files, text_field(launch->record, "node.path"));
+    push_strings(&files, list_field(launch->record, "node.libraries").items);
     EACH (file, list_field(launch->broker, "filesystem.read_file").items)
-        if (exists(file))
-            push_new(&files, resolved(file));
+        if (entry_exists(file))
+            push_new(&files, resolved_path(file));
 
     /* Landlock cannot deny, but Nono aborts if any grant lies above a denied path. */
-    list denied = core_paths(launch, "filesystem.deny");
-    push_all(&denied, WORDS(launch->keys, join(launch->run_folder, "private")));
+    strings denied = core_paths(launch, "filesystem.deny");
+    push_strings(&denied, WORDS(launch->keys, join_path(launch->run_folder, "private")));
 
     return json_pack("{sososososo}", "allow",
                      json_list(WORDS(launch->worktree, launch->state, launch->temp)), "allow_file",
@@ -135,7 +136,7 @@ static json_t *variables(const plan *launch) {
         set_text(set, name, with_home(json_string_value(value)));
     set_text(set, "HOME", launch->run_state);
     set_text(set, "TMPDIR", launch->temp);
-    set_text(set, "PI_CODING_AGENT_DIR", join(launch->run_state, ".pi/agent"));
+    set_text(set, "PI_CODING_AGENT_DIR", join_path(launch->run_state, ".pi/agent"));
     /* Pi would run a cached copy of its code in place of the verified file. */
     set_text(set, "NODE_DISABLE_COMPILE_CACHE", "1");
     set_text(set, "JITI_FS_CACHE", "false");
@@ -143,7 +144,7 @@ static json_t *variables(const plan *launch) {
     /* Node dies if it may not read its openssl.cnf, which lies wherever its builder put it. */
     set_text(set, "OPENSSL_CONF", "/dev/null");
     set_text(set, "POLICY_LAUNCH", extension_settings(launch));
-    set_text(set, "POLICY_LAUNCH_GUARD", join(launch->run_folder, "bin/policy-guard"));
+    set_text(set, "POLICY_LAUNCH_GUARD", join_path(launch->run_folder, "bin/policy-guard"));
     set_text(set, "POLICY_LAUNCH_STATE", launch->state);
     if (launch->broker)
         set_text(set, "SHELL", "/bin/bash");
@@ -152,15 +153,16 @@ static json_t *variables(const plan *launch) {
 
 /* A placeholder ends its string or a component, and what replaces it is not read again. */
 static const char *expand(const char *text, const plan *launch) {
-    const char *const meanings[][2] = {{"$WORKTREE", launch->worktree},
-                                       {"$TMPDIR", launch->temp},
-                                       {"$LAUNCHER", launcher_path()},
-                                       {"$GIT_DIR", launch->git.git_folder},
-                                       {"$GIT_HISTORY", launch->git.history},
-                                       {"$GIT_SETTINGS", join(launch->run_folder, "settings")}};
+    const char *const meanings[][2] = {
+        {"$WORKTREE", launch->worktree},
+        {"$TMPDIR", launch->temp},
+        {"$LAUNCHER", launcher_path()},
+        {"$GIT_DIR", launch->git.git_folder},
+        {"$GIT_HISTORY", launch->git.history},
+        {"$GIT_SETTINGS", join_path(launch->run_folder, "settings")}};
     const char *dollar = strchr(text, '$');
-    for (size_t i = 0; dollar && i < sizeof meanings / sizeof *meanings; i++)
-        if (contains(meanings[i][0], dollar))
+    for (size_t i = 0; dollar && i < COUNT_OF(meanings); i++)
+        if (is_inside(dollar, meanings[i][0]))
             return format("%.*s%s%s", (int)(dollar - text), text, meanings[i][1],
                           dollar + strlen(meanings[i][0]));
     return text;
@@ -181,8 +183,8 @@ static void expand_all(json_t *value, const plan *launch) {
 static json_t *command_policies(const plan *launch) {
     json_t *commands = json_deep_copy(field(launch->broker, "command_policies.commands"));
     expand_all(commands, launch);
-    list folders = matching_folders(launch, "command_policies.executable_dirs");
-    push(&folders, join(launch->run_folder, "bin"));
+    strings folders = matching_folders(launch, "command_policies.executable_dirs");
+    push_string(&folders, join_path(launch->run_folder, "bin"));
     return json_pack("{soso}", "commands", commands, "executable_dirs", json_list(folders.items));
 }
 

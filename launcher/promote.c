@@ -1,7 +1,8 @@
 /* promote, rollback and status. promotion.h explains why each can be killed at any point. */
-#include "launcher/files.h"
+#include "base/child.h"
+#include "base/files.h"
+#include "launcher/keeper.h"
 #include "launcher/places.h"
-#include "launcher/process.h"
 #include "launcher/promotion.h"
 #include "launcher/sandbox.h"
 #include "launcher/store.h"
@@ -24,14 +25,16 @@ static const nono_release tested_releases[] = {{"0.74.", "off", true},
 
 /* Node is asked for its own path, since what PATH has may be a version manager's shim. */
 static json_t *record_node(void) {
-    const char *found = find_program("node");
+    const char *found = find_on_path("node");
     if (!found)
         refuse("node is not on PATH; install Node %d.%d or later", NODE_MAJOR, NODE_MINOR);
-    output said = capture((command){
+    buffer said = {0};
+    run_child(&(child){
         .argv = WORDS(found, "-p",
                       "JSON.stringify({path: process.execPath, version: process.versions.node, "
                       "objects: process.report.getReport().sharedObjects})"),
-        .folder = "/"});
+        .folder = "/",
+        .output = &said});
     const json_t *facts = json_loads(said.bytes, 0, NULL);
     const char *version = text_field(facts, "version"), *path = text_field(facts, "path");
     if (!version || !path)
@@ -42,11 +45,11 @@ static json_t *record_node(void) {
         refuse("%s is Node %s, and Pi needs %d.%d or later; put a newer one first on PATH", found,
                version, NODE_MAJOR, NODE_MINOR);
 
-    list libraries = {0};
+    strings libraries = {0};
     EACH (object, list_field(facts, "objects").items)
-        if (object[0] == '/' && !contains("/usr/lib", resolved(object)))
-            push(&libraries, resolved(object));
-    json_t *node = program_record(resolved(path));
+        if (object[0] == '/' && !is_inside(resolved_path(object), "/usr/lib"))
+            push_string(&libraries, resolved_path(object));
+    json_t *node = program_record(resolved_path(path));
     json_object_set_new(node, "version", json_string(version));
     json_object_set_new(node, "libraries", json_list(libraries.items));
     return node;
@@ -58,20 +61,22 @@ static void set_behaviour(json_t *nono, nono_release release) {
 }
 
 static json_t *record_nono(bool accept_untested) {
-    const char *found = find_program("nono");
+    const char *found = find_on_path("nono");
     const char *cure = "install 0.81 with `cargo install nono-cli --version 0.81.0`";
     if (!found)
         refuse("nono is not on PATH; %s", cure);
-    output said =
-        capture((command){.argv = WORDS(found, "--version"),
-                          .environment = WORDS("PATH=/usr/bin:/bin", "NONO_NO_UPDATE_CHECK=1"),
-                          .folder = "/"});
+    buffer said = {0};
+    int status =
+        run_child(&(child){.argv = WORDS(found, "--version"),
+                           .environment = WORDS("PATH=/usr/bin:/bin", "NONO_NO_UPDATE_CHECK=1"),
+                           .folder = "/",
+                           .output = &said});
     char version[32];
-    if (said.status != 0 || sscanf(said.bytes, "nono %31[0-9A-Za-z.+-]", version) != 1)
+    if (status != 0 || sscanf(said.bytes, "nono %31[0-9A-Za-z.+-]", version) != 1)
         refuse("%s does not answer as Nono does; %s", found, cure);
-    json_t *nono = program_record(resolved(found));
+    json_t *nono = program_record(resolved_path(found));
     json_object_set_new(nono, "version", json_string(version));
-    for (size_t i = 0; i < sizeof tested_releases / sizeof *tested_releases; i++)
+    for (size_t i = 0; i < COUNT_OF(tested_releases); i++)
         if (starts_with(version, tested_releases[i].series)) {
             set_behaviour(nono, tested_releases[i]);
             return nono;
@@ -148,12 +153,12 @@ int run_rollback(const request *asked) {
 }
 
 static void print_status_json(const json_t *record, json_t *blockers) {
-    list ids = {0};
+    strings ids = {0};
     size_t i;
     json_t *blocker;
     json_array_foreach (blockers, i, blocker)
-        if (!among(text_field(blocker, "id"), ids.items))
-            push(&ids, text_field(blocker, "id"));
+        if (!is_among(text_field(blocker, "id"), ids.items))
+            push_string(&ids, text_field(blocker, "id"));
     json_t *status = json_pack("{sisbsososO*sO*}", "version", 1, "active", ids.count == 0,
                                "blockers", json_list(ids.items), "details", blockers, "node",
                                field(record, "node"), "nono", field(record, "nono"));

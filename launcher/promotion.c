@@ -1,6 +1,6 @@
 /* See promotion.h. */
 #include "launcher/promotion.h"
-#include "launcher/files.h"
+#include "base/files.h"
 #include "launcher/places.h"
 #include "launcher/store.h"
 #include "launcher/unmanaged.h"
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 static const char *record_path(void) {
-    return join(data_folder(), "promotion.json");
+    return join_path(data_folder(), "promotion.json");
 }
 
 json_t *read_record(void) {
@@ -26,21 +26,21 @@ json_t *read_record(void) {
 }
 
 void write_record(const json_t *record) {
-    replace_file(record_path(), format("%s\n", json_dumps(record, JSON_INDENT(2))));
+    const char *text = format("%s\n", json_dumps(record, JSON_INDENT(2)));
+    require(write_file(record_path(), text, strlen(text), PRIVATE_FILE_MODE));
 }
 
 void remove_record(void) {
-    if (unlink(record_path()) != 0 && errno != ENOENT)
-        refuse("cannot remove %s: %s", record_path(), strerror(errno));
+    require(unlink(record_path()) == 0 || errno == ENOENT || cannot("remove", record_path()));
 }
 
 void lock_promotion(void) {
-    make_folders(data_folder());
+    require(make_folders(data_folder(), PRIVATE_FOLDER_MODE));
     if (lock_path(data_folder(), LOCK_EX) < 0)
         refuse("cannot lock %s: %s", data_folder(), strerror(errno));
     EACH (name, folder_names(data_folder()).items)
-        if (ends_with(name, ".draft"))
-            unlink(join(data_folder(), name));
+        if (ends_with(name, DRAFT_SUFFIX))
+            unlink(join_path(data_folder(), name));
 }
 
 static const char *stamp_of(const char *path) {
@@ -89,7 +89,6 @@ json_t *require_active(void) {
     size_t i;
     json_array_foreach (blockers, i, blocker)
         say("%s: %s", text_field(blocker, "id"), text_field(blocker, "detail"));
-    if (json_array_size(blockers))
-        exit(EXIT_REFUSED);
+    require(json_array_size(blockers) == 0);
     return record;
 }

@@ -6,7 +6,7 @@
 #ifndef LAUNCH_PROMOTION_H
 #define LAUNCH_PROMOTION_H
 
-#include "launcher/base.h"
+#include "launcher/json.h"
 
 /* NULL if there is none that can be read. */
 json_t *read_record(void);

@@ -1,6 +1,6 @@
 /* What must hold of the bytes that Nono is given. Nono's own validation looks at no path, and
  * skips or widens much in silence. Each proof returns NULL, or what is wrong. */
-#include "launcher/files.h"
+#include "base/files.h"
 #include "launcher/plan.h"
 #include <stdio.h>
 #include <string.h>
@@ -12,31 +12,36 @@ const char *path_fault(const char *path) {
         return "has $ or * in its path, which Nono would expand";
     if (!equal(printable(path), path))
         return "has a control character, or bytes that are not UTF-8, in its path";
-    return equal(resolved(path), path) ? NULL : "is not an absolute path that is free of links";
+    return equal(resolved_path(path), path) ? NULL
+                                            : "is not an absolute path that is free of links";
+}
+
+static bool overlap(const char *a, const char *b) {
+    return is_inside(a, b) || is_inside(b, a);
 }
 
 static const char *stray_key(const json_t *object, const char *const *allowed) {
     const char *key;
     json_t *value;
     json_object_foreach ((json_t *)object, key, value)
-        if (!among(key, allowed))
+        if (!is_among(key, allowed))
             return format("it has the key \"%s\"", key);
     return NULL;
 }
 
 static bool is_only(const json_t *object, const char *path, const char *word) {
-    list words = list_field(object, path);
+    strings words = list_field(object, path);
     return words.count == 1 && equal(words.items[0], word);
 }
 
-static list paths_of(const json_t *object, const char *const *keys) {
-    list paths = {0};
+static strings paths_of(const json_t *object, const char *const *keys) {
+    strings paths = {0};
     EACH (key, keys)
-        push_all(&paths, list_field(object, key).items);
+        push_strings(&paths, list_field(object, key).items);
     return paths;
 }
 
-static list agent_grants(const json_t *profile) {
+static strings agent_grants(const json_t *profile) {
     return paths_of(profile, WORDS("filesystem.allow", "filesystem.read", "filesystem.read_file"));
 }
 
@@ -64,7 +69,7 @@ static const char *granted_once(const json_t *profile, const char *path) {
 static const char *prove_state(const json_t *profile, const plan *launch) {
     EACH (name, WORDS("HOME", "PI_CODING_AGENT_DIR")) {
         const char *value = text_field(field(profile, "environment.set_vars"), name);
-        if (!value || !contains(launch->state, value))
+        if (!value || !is_inside(value, launch->state))
             return format("%s lies outside %s", name, launch->state);
     }
     return granted_once(profile, launch->state);
@@ -120,11 +125,11 @@ static const char *prove_route(const json_t *profile, const plan *launch) {
 
 static const char *prove_no_other_write(const json_t *profile, const plan *launch) {
     EACH (grant, list_field(profile, "filesystem.allow").items)
-        if (!among(grant, WORDS(launch->worktree, launch->state, launch->temp)))
+        if (!is_among(grant, WORDS(launch->worktree, launch->state, launch->temp)))
             return format("%s is writable", grant);
     if (!is_only(profile, "filesystem.allow_file", "/dev/null"))
         return "a file other than /dev/null is writable";
-    if (!among("system_write_linux", list_field(profile, "groups.exclude").items))
+    if (!is_among("system_write_linux", list_field(profile, "groups.exclude").items))
         return "Nono's default group system_write_linux makes /tmp writable";
     EACH (group, list_field(profile, "groups.include").items)
         if (!strstr(group, "_read"))
@@ -135,12 +140,13 @@ static const char *prove_no_other_write(const json_t *profile, const plan *launc
 
 /* No grant, for reading or for writing, may touch these. */
 static const char *secret_fault(const char *grant, const plan *launch) {
-    list secrets = {0};
-    push_all(&secrets, WORDS(launch->keys, join(launch->run_folder, "private"), launch->key));
+    strings secrets = {0};
+    push_strings(&secrets,
+                 WORDS(launch->keys, join_path(launch->run_folder, "private"), launch->key));
     /* Nono's deny list does not stop a grant that equals a denied folder or lies inside it. */
     EACH (name, WORDS(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config/gcloud",
                       ".password-store", ".pi"))
-        push(&secrets, resolved(join(launch->home, name)));
+        push_string(&secrets, resolved_path(join_path(launch->home, name)));
     EACH (secret, secrets.items)
         if (overlap(grant, secret))
             return format(
@@ -158,7 +164,7 @@ static const char *prove_no_overlap(const json_t *profile, const plan *launch) {
                 return format("%s overlaps %s; choose another worktree, or move the launcher's "
                               "folders with XDG_DATA_HOME, XDG_STATE_HOME and XDG_CONFIG_HOME",
                               one, other);
-    if (contains(launch->worktree, launch->store))
+    if (is_inside(launch->store, launch->worktree))
         return format("the store, %s, lies in the worktree; move it", launch->store);
     EACH (grant, agent_grants(profile).items) {
         if (secret_fault(grant, launch))
@@ -170,8 +176,8 @@ static const char *prove_no_overlap(const json_t *profile, const plan *launch) {
 }
 
 static bool agent_can_write(const char *path, const plan *launch) {
-    return contains(launch->worktree, path) || contains(launch->state_root, path) ||
-           contains(launch->temp, path);
+    return is_inside(path, launch->worktree) || is_inside(path, launch->state_root) ||
+           is_inside(path, launch->temp);
 }
 
 static const char *executable_fault(const char *written, const plan *launch) {
@@ -179,10 +185,11 @@ static const char *executable_fault(const char *written, const plan *launch) {
     if (!written || written[0] != '/' || stat(written, &status) != 0 || !S_ISREG(status.st_mode) ||
         access(written, X_OK) != 0)
         return "is missing, so Nono would leave the command uncontrolled; install it";
-    const char *path = resolved(written);
-    if (agent_can_write(path, launch) || agent_can_write(resolved(parent_of(written)), launch))
+    const char *path = resolved_path(written);
+    if (agent_can_write(path, launch) ||
+        agent_can_write(resolved_path(parent_folder(written)), launch))
         return "is writable by the agent; move it out of the worktree";
-    if (stat(parent_of(path), &folder) != 0 || (status.st_mode & S_IWOTH) ||
+    if (stat(parent_folder(path), &folder) != 0 || (status.st_mode & S_IWOTH) ||
         ((status.st_mode & S_IWGRP) && status.st_gid != getgid()) ||
         (folder.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH)
         return "is writable by other users; run `chmod go-w` on it and its folder";
@@ -200,7 +207,8 @@ static const char *edge_fault(const json_t *edge, const plan *launch) {
         if (path_fault(grant))
             return format("%s %s", grant, path_fault(grant));
         /* Nono resolves these at each call, so the agent could swap in a link to anywhere. */
-        if (agent_can_write(grant, launch) && !among(grant, WORDS(launch->worktree, launch->temp)))
+        if (agent_can_write(grant, launch) &&
+            !is_among(grant, WORDS(launch->worktree, launch->temp)))
             return format("the agent could replace its grant %s with a link", grant);
         if (overlap(grant, launch->data_root) || overlap(grant, launch->state_root))
             return format("its grant %s overlaps the launcher's own folders", grant);
@@ -247,7 +255,7 @@ const char *disprove(const char *bytes, const plan *launch) {
                   {"no overlap", prove_no_overlap},
                   {"exact controlled commands", prove_commands}};
     const json_t *profile = json_loads(bytes, JSON_REJECT_DUPLICATES, NULL);
-    for (size_t i = 0; i < sizeof proofs / sizeof *proofs; i++) {
+    for (size_t i = 0; i < COUNT_OF(proofs); i++) {
         const char *fault = profile ? proofs[i].prove(profile, launch) : "it is not strict JSON";
         if (fault)
             return format("cannot prove \"%s\": %s", proofs[i].claim, fault);

@@ -2,15 +2,19 @@
  *
  * adapters/launch/stand-ins.mjs listens outside, and probe.mjs tries things from inside. For a
  * cloud route, the sandbox gets the same profile but for a stand-in upstream and a dummy key. */
-#include "launcher/files.h"
-#include "launcher/process.h"
+#define _GNU_SOURCE
+#include "base/child.h"
+#include "base/files.h"
+#include "launcher/keeper.h"
 #include "launcher/promotion.h"
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
 #include "launcher/store.h"
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define DUMMY_KEY "dummy-key-of-policy-launch-prove"
 
@@ -23,16 +27,17 @@ static const char *private_path(const plan *launch, const char *name) {
 /* What both scripts are told; probe.mjs describes it. */
 static json_t *describe_trial(const plan *launch) {
     const char *outside = make_temp_folder();
-    write_file(join(outside, "file"), "outside\n", strlen("outside\n"), 0600);
+    require(create_file(join_path(outside, "file"), "outside\n", strlen("outside\n"),
+                        PRIVATE_FILE_MODE));
     json_t *trial = json_pack("{ss sO* sO* ss ss ss}", "provider", launch->provider, "port",
                               json_array_get(field(launch->network, "connect_port"), 0), "route",
                               cloud_route(launch), "dummyKey", DUMMY_KEY, "outside", outside,
                               "worktree", launch->worktree);
-    list keys = {0};
-    push(&keys, private_path(launch, "key"));
-    write_file(keys.items[0], DUMMY_KEY, strlen(DUMMY_KEY), 0600);
-    if (launch->key && exists(launch->key))
-        push(&keys, launch->key);
+    strings keys = {0};
+    push_string(&keys, private_path(launch, "key"));
+    require(create_file(keys.items[0], DUMMY_KEY, strlen(DUMMY_KEY), PRIVATE_FILE_MODE));
+    if (launch->key && entry_exists(launch->key))
+        push_string(&keys, launch->key);
     json_object_set_new(trial, "keys", json_list(keys.items));
     if (launch->git.kind == LINKED_WORKTREE)
         json_object_set_new(trial, "history", json_string(launch->git.history));
@@ -41,15 +46,16 @@ static json_t *describe_trial(const plan *launch) {
 
 /* Returns the port that stands for the provider, once everything listens. */
 static long start_stand_ins(const plan *launch, const json_t *trial) {
-    pid_t process;
-    FILE *reply =
-        fdopen(start_piped((command){.argv = WORDS(text_field(launch->record, "node.path"),
-                                                   extension_path("launch/stand-ins.mjs"),
-                                                   json_dumps(trial, 0)),
-                                     .environment = WORDS("LANG=C.UTF-8"),
-                                     .folder = "/"},
-                           &process),
-               "r");
+    int ends[2];
+    require(pipe2(ends, O_CLOEXEC) == 0 || cannot("make", "a pipe"));
+    child stand_ins = {.argv = WORDS(text_field(launch->record, "node.path"),
+                                     extension_path("launch/stand-ins.mjs"), json_dumps(trial, 0)),
+                       .environment = WORDS("LANG=C.UTF-8"),
+                       .folder = "/",
+                       .output_descriptor = ends[1]};
+    require(start_child(&stand_ins) > 0);
+    close(ends[1]);
+    FILE *reply = fdopen(ends[0], "r");
     char line[MAX_REPLY];
     if (!reply || !fgets(line, sizeof line, reply))
         refuse("the loopback stand-ins did not start; is the loopback interface up?");
@@ -65,21 +71,21 @@ static bool report(bool holds, const char *claim) {
 /* The arguments of an edge's first rule that allows, or NULL for an edge that is refused. */
 static const char *const *allowed_words(const json_t *edge) {
     const json_t *rule = json_array_get(field(edge, "invocation_policy.allow"), 0);
-    list words = list_field(rule, "argv.exact");
-    push_all(&words, list_field(rule, "argv.prefix").items);
+    strings words = list_field(rule, "argv.exact");
+    push_strings(&words, list_field(rule, "argv.prefix").items);
     if (!words.count)
-        push(&words, "--version");
+        push_string(&words, "--version");
     return rule ? words.items : NULL;
 }
 
 /* A controlled command cannot be made to call another at will, so Nono is asked about each pair. */
 static bool check_edges(const plan *launch, json_t *commands) {
-    list callers = {0};
-    push(&callers, "session");
+    strings callers = {0};
+    push_string(&callers, "session");
     const char *name;
     json_t *command;
     json_object_foreach (commands, name, command)
-        push(&callers, name);
+        push_string(&callers, name);
     bool held = true;
     json_object_foreach (commands, name, command)
         EACH (caller, callers.items) {
@@ -118,9 +124,8 @@ bool try_claims(const request *asked, const json_t *record) {
                             json_sprintf("http://127.0.0.1:%ld", port));
         launch.key = private_path(&launch, "key");
     }
-    const char *text = json_dumps(trial, 0);
-    int status = run_node(&launch, WORDS(extension_path("launch/probe.mjs")),
-                          input_from(text, strlen(text)), PROBE_SECONDS);
+    int status = run_node(&launch, WORDS(extension_path("launch/probe.mjs")), json_dumps(trial, 0),
+                          PROBE_SECONDS);
     if (status == STOPPED_BY_SIGNAL)
         refuse("stopped by a signal");
     /* A status of its own, so that a Nono that runs nothing and exits 0 proves nothing. */

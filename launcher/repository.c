@@ -1,15 +1,17 @@
 /* See repository.h. */
 #include "launcher/repository.h"
-#include "launcher/files.h"
+#include "base/child.h"
+#include "base/files.h"
 #include "launcher/places.h"
-#include "launcher/process.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#define NOTE_PREFIX "version 1: "
+
 /* The first line of one of git's link files, after `prefix`; NULL if it is no such file. */
 static const char *link_in(const char *file, const char *prefix) {
-    char *text = read_file(file, NULL);
+    char *text = read_regular_file(file, NULL);
     if (!text || !starts_with(text, prefix))
         return NULL;
     text[strcspn(text, "\r\n")] = '\0';
@@ -18,21 +20,21 @@ static const char *link_in(const char *file, const char *prefix) {
 
 /* Where the worktree's .git file leads, or NULL. */
 static const char *linked_folder(const char *worktree) {
-    const char *target = link_in(join(worktree, ".git"), "gitdir: ");
+    const char *target = link_in(join_path(worktree, ".git"), "gitdir: ");
     if (!target)
         return NULL;
-    return resolved(target[0] == '/' ? target : join(worktree, target));
+    return resolved_path(target[0] == '/' ? target : join_path(worktree, target));
 }
 
 /* Compared by spelling: a link that the agent planted must not make another worktree's entry
  * look like this one's. git writes the path resolved, or relative with leading ../ alone. */
 static bool points_back(const char *git_folder, const char *worktree) {
-    const char *target = link_in(join(git_folder, "gitdir"), ""), *base = git_folder;
+    const char *target = link_in(join_path(git_folder, "gitdir"), ""), *base = git_folder;
     if (!target)
         return false;
     for (; starts_with(target, "../"); target += strlen("../"))
-        base = parent_of(base);
-    return equal(target[0] == '/' ? target : join(base, target), join(worktree, ".git"));
+        base = parent_folder(base);
+    return equal(target[0] == '/' ? target : join_path(base, target), join_path(worktree, ".git"));
 }
 
 static const char *note_path(const plan *launch) {
@@ -40,36 +42,39 @@ static const char *note_path(const plan *launch) {
 }
 
 static bool is_own_entry(const char *git_folder, const plan *launch) {
-    const char *common = link_in(join(git_folder, "commondir"), "");
+    const char *common = link_in(join_path(git_folder, "commondir"), "");
     return common && points_back(git_folder, launch->worktree) &&
-           !contains(launch->worktree, git_folder) &&
-           equal(join(resolved(common[0] == '/' ? common : join(git_folder, common)), "worktrees"),
-                 parent_of(git_folder));
+           !is_inside(git_folder, launch->worktree) &&
+           equal(join_path(resolved_path(common[0] == '/' ? common : join_path(git_folder, common)),
+                           "worktrees"),
+                 parent_folder(git_folder));
 }
 
 repository find_repository(const plan *launch) {
-    const char *dot_git = join(launch->worktree, ".git");
+    const char *dot_git = join_path(launch->worktree, ".git");
     const char *git_folder = linked_folder(launch->worktree);
-    const char *before = link_in(note_path(launch), "version 1: ");
+    const char *before = link_in(note_path(launch), NOTE_PREFIX);
     if (before && !equal(before, git_folder) && points_back(before, launch->worktree))
         refuse("%s no longer leads to %s, and the agent may have changed it. Run no git in the "
                "worktree; replace .git with a file that says \"gitdir: %s\"",
                dot_git, before, before);
     if (git_folder && is_own_entry(git_folder, launch))
-        return (repository){LINKED_WORKTREE, git_folder, parent_of(parent_of(git_folder))};
-    if (!contains(launch->worktree, git_folder ? git_folder : resolved(dot_git)))
+        return (repository){LINKED_WORKTREE, git_folder, parent_folder(parent_folder(git_folder))};
+    if (!is_inside(git_folder ? git_folder : resolved_path(dot_git), launch->worktree))
         refuse("%s leads to a repository that does not list this worktree. If you moved the "
                "worktree, run `git worktree repair` on it from its repository; for a submodule, "
                "make one with `git worktree add`",
                dot_git);
     /* The grant is the whole worktree, since the agent could swap .git for a link. */
-    return (repository){exists(dot_git) ? PLAIN_CHECKOUT : NO_REPOSITORY, dot_git,
+    return (repository){entry_exists(dot_git) ? PLAIN_CHECKOUT : NO_REPOSITORY, dot_git,
                         launch->worktree};
 }
 
 void remember_repository(const plan *launch) {
-    if (launch->git.kind == LINKED_WORKTREE)
-        replace_file(note_path(launch), format("version 1: %s\n", launch->git.git_folder));
+    if (launch->git.kind != LINKED_WORKTREE)
+        return;
+    const char *note = format(NOTE_PREFIX "%s\n", launch->git.git_folder);
+    require(write_file(note_path(launch), note, strlen(note), PRIVATE_FILE_MODE));
 }
 
 bool link_intact(const plan *launch) {
@@ -80,17 +85,19 @@ bool link_intact(const plan *launch) {
 /* Outside a sandbox, git is pointed only at a repository that the agent cannot write. */
 static const char *git_setting(const plan *launch, const char *type, const char *key) {
     bool linked = launch->git.kind == LINKED_WORKTREE;
-    output said = capture((command){
+    buffer said = {0};
+    int status = run_child(&(child){
         .argv = WORDS("/usr/bin/git", "config", "--null", type, key),
         .environment =
             WORDS(format("HOME=%s", launch->home), format("XDG_CONFIG_HOME=%s", config_home()),
                   format("GIT_DIR=%s", linked ? launch->git.git_folder : "/dev/null")),
-        .folder = "/"});
-    return said.status == 0 ? said.bytes : NULL;
+        .folder = "/",
+        .output = &said});
+    return status == 0 ? said.bytes : NULL;
 }
 
 static const char *config_quoted(const char *value) {
-    char *quoted = allocate(2 * strlen(value) + 1), *end = quoted;
+    char *quoted = allocate(2 * strlen(value) + 1, 1), *end = quoted;
     for (; *value; value++) {
         if (strchr("\\\"\n", *value))
             *end++ = '\\';
@@ -100,7 +107,7 @@ static const char *config_quoted(const char *value) {
 }
 
 bool write_git_settings(const plan *launch) {
-    const char *folder = join(launch->run_folder, "settings/git"), *config = "[user]\n";
+    const char *folder = join_path(launch->run_folder, "settings/git"), *config = "[user]\n";
     bool named = true;
     EACH (key, WORDS("name", "email")) {
         const char *value = git_setting(launch, "--get", format("user.%s", key));
@@ -108,13 +115,13 @@ bool write_git_settings(const plan *launch) {
             config = format("%s\t%s = \"%s\"\n", config, key, config_quoted(value));
         named &= value != NULL;
     }
-    write_file(join(folder, "config"), config, strlen(config), 0400);
+    require(create_file(join_path(folder, "config"), config, strlen(config), 0400));
 
     const char *ignore = git_setting(launch, "--path", "core.excludesFile");
     if (!ignore)
-        ignore = join(config_home(), "git/ignore");
-    const char *patterns = read_file(ignore, NULL);
-    write_file(join(folder, "ignore"), patterns ? patterns : "", patterns ? strlen(patterns) : 0,
-               0400);
+        ignore = join_path(config_home(), "git/ignore");
+    const char *patterns = read_regular_file(ignore, NULL);
+    require(create_file(join_path(folder, "ignore"), patterns ? patterns : "",
+                        patterns ? strlen(patterns) : 0, 0400));
     return named;
 }

@@ -1,6 +1,8 @@
 /* profile and run. */
-#include "launcher/files.h"
-#include "launcher/process.h"
+#include "base/child.h"
+#include "base/files.h"
+#include "core/utf8.h"
+#include "launcher/keeper.h"
 #include "launcher/promotion.h"
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
@@ -34,14 +36,13 @@ static const char *read_prompt(long seconds) {
     alarm((unsigned)seconds);
     if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, PROMPT_PATIENCE_MS) == 0)
         say("waiting for the prompt on standard input");
-    char *prompt = allocate(MAX_PROMPT + 2);
+    char *prompt = allocate(MAX_PROMPT + 2, 1);
     size_t length = fread(prompt, 1, MAX_PROMPT + 1, stdin);
     alarm(0);
     if (length > MAX_PROMPT || strlen(prompt) != length)
         refuse("the prompt must be text of at most %d MiB, without NUL bytes (is it UTF-16?)",
                MAX_PROMPT >> 20);
-    if (starts_with(prompt, "\xef\xbb\xbf"))
-        prompt += strlen("\xef\xbb\xbf");
+    prompt += utf8_bom_length(prompt, length);
     if (!prompt[strspn(prompt, " \t\r\n")])
         refuse(
             "the prompt is empty; send one, as in: echo \"fix the tests\" | policy-launch run ...");
@@ -51,13 +52,13 @@ static const char *read_prompt(long seconds) {
 /* Runs share a worktree's sessions, so resuming beside a live one would write into its file. */
 static void lock_sessions(const plan *launch, bool resume) {
     const char *path = format("%s.lock", launch->state);
-    make_folders(parent_of(path));
+    require(make_folders(parent_folder(path), PRIVATE_FOLDER_MODE));
     int lock = lock_path(path, resume ? LOCK_EX | LOCK_NB : LOCK_SH);
     if (lock < 0 && resume)
         refuse("another run is at work in %s; wait for it, or leave out --continue",
                launch->worktree);
     flock(lock, LOCK_SH);
-    if (resume && !folder_names(join(launch->state, "sessions")).count)
+    if (resume && !folder_names(join_path(launch->state, "sessions")).count)
         say("there is no earlier run in this worktree, so this one starts afresh");
 }
 
@@ -81,32 +82,32 @@ static void prepare_broker(const plan *launch, bool signals_confined) {
         say("git has no user.name or user.email, so commits will fail; set them with `git config`");
 }
 
-static list pi_arguments(const request *asked, const plan *launch, bool interactive) {
-    list words = {0};
+static strings pi_arguments(const request *asked, const plan *launch, bool interactive) {
+    strings words = {0};
     /* A fixed flag comes first, where Pi would look for a subcommand. */
-    push_all(&words,
-             WORDS(pi_entrypoint(), "--offline", "--no-approve", "--no-extensions", "--no-mcp",
-                   "--no-skills", "--no-prompt-templates", "--no-themes", "--no-context-files",
-                   "--tools", launch->broker ? "read,edit,write,bash" : "read,edit,write",
-                   "--session-dir", join(launch->state, "sessions"), "--extension",
-                   extension_path("launch/managed.mjs")));
+    push_strings(&words,
+                 WORDS(pi_entrypoint(), "--offline", "--no-approve", "--no-extensions", "--no-mcp",
+                       "--no-skills", "--no-prompt-templates", "--no-themes", "--no-context-files",
+                       "--tools", launch->broker ? "read,edit,write,bash" : "read,edit,write",
+                       "--session-dir", join_path(launch->state, "sessions"), "--extension",
+                       extension_path("launch/managed.mjs")));
     if (asked->model)
-        push_all(&words, WORDS("--model", format("%s/%s", launch->provider, asked->model)));
+        push_strings(&words, WORDS("--model", format("%s/%s", launch->provider, asked->model)));
     if (asked->resume)
-        push(&words, "--continue");
+        push_string(&words, "--continue");
     if (asked->json)
-        push_all(&words, WORDS("--mode", "json"));
+        push_strings(&words, WORDS("--mode", "json"));
     else if (!interactive)
-        push(&words, "--print");
+        push_string(&words, "--print");
     return words;
 }
 
 /* The guard inside cannot reach the user's log. What it wrote may have been tampered with, so only
  * whole records are passed on. */
 static void collect_refusals(const plan *launch) {
-    const char *folder = join(launch->run_state, "policy-guard");
+    const char *folder = join_path(launch->run_state, "policy-guard");
     EACH (name, WORDS(PG_AUDIT_OLDER_LOG, PG_AUDIT_LOG)) {
-        char *rest = read_file(join(folder, name), NULL);
+        char *rest = read_regular_file(join_path(folder, name), NULL);
         for (const char *line; (line = strsep(&rest, "\n"));) {
             if (strlen(line) >= PG_AUDIT_MAX_RECORD)
                 continue;
@@ -126,8 +127,8 @@ int run_agent(const request *asked, const json_t *record, const char *prompt) {
     if (launch.broker)
         prepare_broker(&launch, signals_confined);
 
-    int status = run_node(&launch, pi_arguments(asked, &launch, !prompt).items,
-                          prompt ? input_from(prompt, strlen(prompt)) : 0, asked->seconds);
+    int status =
+        run_node(&launch, pi_arguments(asked, &launch, !prompt).items, prompt, asked->seconds);
 
     collect_refusals(&launch);
     if (!link_intact(&launch))

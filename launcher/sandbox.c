@@ -3,9 +3,11 @@
  * In the run folder the agent may write tmp/ and read bin/, and a controlled git may read
  * settings/. Nono has n/ for its sockets, and private/ holds the profile and Nono's state. */
 #include "launcher/sandbox.h"
-#include "launcher/files.h"
+#include "base/child.h"
+#include "base/files.h"
+#include "launcher/keeper.h"
 #include "launcher/places.h"
-#include "launcher/process.h"
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,28 +17,29 @@
 /* Not $TMPDIR: Nono's socket paths leave room for only 28 bytes, and the caller's environment
  * must not choose a grant. */
 char *temp_template(void) {
-    return format("%s/policy-launch-XXXXXX", resolved("/tmp"));
+    return format("%s/policy-launch-XXXXXX", resolved_path("/tmp"));
 }
 
 void name_run(plan *launch, const char *run_folder) {
+    const char *random_part = strrchr(run_folder, '-');
+    assert(random_part);
     launch->run_folder = run_folder;
-    launch->temp = join(run_folder, "tmp");
-    launch->run_state = format("%s/run%s", launch->state, strrchr(run_folder, '-'));
+    launch->temp = join_path(run_folder, "tmp");
+    launch->run_state = format("%s/run%s", launch->state, random_part);
 }
 
-static list doomed;
+static strings leftovers;
 
-static void remove_doomed(void) {
+static void remove_leftovers(void) {
     end_descendants();
-    EACH (path, doomed.items)
-        if (!remove_tree(path))
-            say("cannot remove %s: %s", path, strerror(errno));
+    EACH (path, leftovers.items)
+        remove_tree(path);
 }
 
 static void remove_at_exit(const char *path) {
-    if (!doomed.count)
-        atexit(remove_doomed);
-    push(&doomed, path);
+    if (!leftovers.count)
+        atexit(remove_leftovers);
+    push_string(&leftovers, path);
 }
 
 const char *make_temp_folder(void) {
@@ -48,7 +51,7 @@ const char *make_temp_folder(void) {
 }
 
 static const char *in_run(const plan *launch, const char *name) {
-    return join(launch->run_folder, name);
+    return join_path(launch->run_folder, name);
 }
 
 void open_run(plan *launch) {
@@ -58,14 +61,14 @@ void open_run(plan *launch) {
                guard_path());
     name_run(launch, make_temp_folder());
     EACH (name, WORDS("tmp", "n", "settings", "private/config", "private/state"))
-        make_folders(in_run(launch, name));
+        require(make_folders(in_run(launch, name), PRIVATE_FOLDER_MODE));
     /* A copy, so that a rebuild during the night changes nothing under the run. */
-    copy_file(guard_path(), in_run(launch, "bin/policy-guard"), 0500);
+    require(copy_file(guard_path(), in_run(launch, "bin/policy-guard"), 0500));
 
     /* Earlier runs could write here, so nothing in it is opened, and its mode is put right. */
-    make_folders(launch->state);
-    chmod(launch->state, 0700);
-    if (mkdir(launch->run_state, 0700) != 0)
+    require(make_folders(launch->state, PRIVATE_FOLDER_MODE));
+    chmod(launch->state, PRIVATE_FOLDER_MODE);
+    if (mkdir(launch->run_state, PRIVATE_FOLDER_MODE) != 0)
         refuse("cannot make %s: %s", launch->run_state, strerror(errno));
     remove_at_exit(launch->run_state);
 }
@@ -78,18 +81,27 @@ static const char *terminal_name(void) {
 
 /* Built from nothing: one inherited NONO_ALLOW_NET would open the network. HOME is the real one,
  * so that Nono's own deny list covers the real ~/.ssh. */
-static command nono_command(const plan *launch, const char *const *words) {
-    list argv = {0}, environment = {0};
-    push(&argv, text_field(launch->record, "nono.path"));
-    push_all(&argv, words);
-    push_all(&environment,
-             WORDS(format("PATH=%s", joined(search_path(launch).items, ":")), "LANG=C.UTF-8",
-                   format("TERM=%s", terminal_name()), format("HOME=%s", launch->home),
-                   format("TMPDIR=%s", in_run(launch, "n")),
-                   format("XDG_CONFIG_HOME=%s", in_run(launch, "private/config")),
-                   format("XDG_STATE_HOME=%s", in_run(launch, "private/state")),
-                   "NONO_NO_UPDATE_CHECK=1", "NONO_NO_SAVE_PROMPT=1"));
-    return (command){.argv = argv.items, .environment = environment.items, .folder = "/"};
+static child nono_command(const plan *launch, const char *const *words) {
+    strings argv = {0}, environment = {0};
+    push_string(&argv, text_field(launch->record, "nono.path"));
+    push_strings(&argv, words);
+    push_strings(&environment,
+                 WORDS(format("PATH=%s", joined(search_path(launch).items, ":")), "LANG=C.UTF-8",
+                       format("TERM=%s", terminal_name()), format("HOME=%s", launch->home),
+                       format("TMPDIR=%s", in_run(launch, "n")),
+                       format("XDG_CONFIG_HOME=%s", in_run(launch, "private/config")),
+                       format("XDG_STATE_HOME=%s", in_run(launch, "private/state")),
+                       "NONO_NO_UPDATE_CHECK=1", "NONO_NO_SAVE_PROMPT=1"));
+    return (child){.argv = argv.items, .environment = environment.items, .folder = "/"};
+}
+
+/* What Nono prints, if that is JSON; else NULL. `status` gets its exit status. */
+static const json_t *ask_nono(const plan *launch, const char *const *words, int *status) {
+    buffer said = {0};
+    child nono = nono_command(launch, words);
+    nono.output = &said;
+    *status = run_child(&nono);
+    return json_loads(said.bytes, 0, NULL);
 }
 
 static const char *profile_path(const plan *launch) {
@@ -98,46 +110,53 @@ static const char *profile_path(const plan *launch) {
 
 static void write_profile(const plan *launch) {
     const char *path = profile_path(launch), *profile = materialize(launch);
-    write_file(path, profile, strlen(profile), 0400);
-    const char *written = read_file(path, NULL), *fault = disprove(written ? written : "", launch);
+    require(create_file(path, profile, strlen(profile), 0400));
+    const char *written = read_regular_file(path, NULL),
+               *fault = disprove(written ? written : "", launch);
     if (fault)
         refuse("%s", fault);
 
-    output said =
-        capture(nono_command(launch, WORDS("profile", "validate", "--strict", "--json", path)));
-    const json_t *verdict = json_loads(said.bytes, 0, NULL);
-    list remarks = list_field(verdict, "errors");
-    push_all(&remarks, list_field(verdict, "warnings").items);
-    if (said.status != 0 || !json_is_true(field(verdict, "valid")) || remarks.count)
+    int status;
+    const json_t *verdict =
+        ask_nono(launch, WORDS("profile", "validate", "--strict", "--json", path), &status);
+    strings remarks = list_field(verdict, "errors");
+    push_strings(&remarks, list_field(verdict, "warnings").items);
+    if (status != 0 || !json_is_true(field(verdict, "valid")) || remarks.count)
         refuse("Nono does not accept the profile: %s; `policy-launch profile` shows it",
                remarks.count ? joined(remarks.items, "; ") : "it gave no reason");
 }
 
-int run_node(const plan *launch, const char *const *arguments, int input, long seconds) {
+int run_node(const plan *launch, const char *const *arguments, const char *input, long seconds) {
     write_profile(launch);
-    list words = {0};
+    strings words = {0};
     /* Without --trust-override, a trust-policy.json in the worktree could add grants. */
-    push_all(&words,
-             WORDS("run", "--silent", "--trust-override", "--profile", profile_path(launch),
-                   "--workdir", launch->worktree, "--", text_field(launch->record, "node.path")));
-    push_all(&words, arguments);
-    command nono = nono_command(launch, words.items);
+    push_strings(&words, WORDS("run", "--silent", "--trust-override", "--profile",
+                               profile_path(launch), "--workdir", launch->worktree, "--",
+                               text_field(launch->record, "node.path")));
+    push_strings(&words, arguments);
+    child nono = nono_command(launch, words.items);
     nono.folder = launch->worktree;
-    nono.input = input;
-    int status = supervise(start(nono), seconds);
+    buffer text = {0};
+    if (input) {
+        append_text(&text, input);
+        nono.input = &text;
+    }
+    pid_t process = start_child(&nono);
+    require(process > 0);
+    int status = supervise(process, seconds);
     end_descendants();
     return status;
 }
 
 bool nono_permits(const plan *launch, const char *caller, const char *name,
                   const char *const *words) {
-    list query = {0};
-    push_all(&query, WORDS("why", "--json", "--profile", profile_path(launch), "--command", name,
-                           "--caller", caller, "--"));
-    push_all(&query, words);
-    output said = capture(nono_command(launch, query.items));
-    const char *status = text_field(json_loads(said.bytes, 0, NULL), "status");
-    if (!status)
+    strings query = {0};
+    push_strings(&query, WORDS("why", "--json", "--profile", profile_path(launch), "--command",
+                               name, "--caller", caller, "--"));
+    push_strings(&query, words);
+    int status;
+    const char *answer = text_field(ask_nono(launch, query.items, &status), "status");
+    if (!answer)
         refuse("Nono did not say whether %s may run %s", caller, name);
-    return equal(status, "allowed");
+    return equal(answer, "allowed");
 }

@@ -31,8 +31,8 @@ const char *make_temp_folder(void);
 void open_run(plan *launch);
 
 /* Writes the profile, proves what it reads back, has Nono validate it, and runs Node in it.
- * `input` is a descriptor, or 0. Returns what supervise() does. */
-int run_node(const plan *launch, const char *const *arguments, int input, long seconds);
+ * Its standard input is `input`, or ours if that is NULL. Returns what supervise() does. */
+int run_node(const plan *launch, const char *const *arguments, const char *input, long seconds);
 
 /* After run_node(): whether Nono says that this caller may run this controlled command. */
 bool nono_permits(const plan *launch, const char *caller, const char *name,

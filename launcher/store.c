@@ -1,8 +1,9 @@
 /* See store.h. */
 #include "launcher/store.h"
-#include "launcher/files.h"
+#include "base/child.h"
+#include "base/digest.h"
+#include "base/files.h"
 #include "launcher/places.h"
-#include "launcher/process.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,23 +19,23 @@ static json_t *pin(void) {
 }
 
 static const char *stores_folder(void) {
-    return join(data_folder(), "store");
+    return join_path(data_folder(), "store");
 }
 
 const char *store_name(void) {
     static const char *name;
     if (name)
         return name;
-    list parts = {0};
-    push(&parts, text_field(pin(), "sha256"));
+    strings parts = {0};
+    push_string(&parts, text_field(pin(), "sha256"));
     for (const launch_input *input = launch_inputs; input->kind; input++)
         if (equal(input->kind, "extension"))
-            push_all(&parts, WORDS(input->name, text_digest(input->bytes)));
+            push_strings(&parts, WORDS(input->name, text_digest(input->bytes)));
     return name = format("%.*s", NAME_DIGITS, text_digest(joined(parts.items, "\n")));
 }
 
 const char *store_path(void) {
-    return resolved(join(stores_folder(), store_name()));
+    return resolved_path(join_path(stores_folder(), store_name()));
 }
 
 const char *pi_entrypoint(void) {
@@ -46,20 +47,22 @@ const char *extension_path(const char *name) {
 }
 
 static const char *fault_in(const char *store) {
-    const char *extensions = join(store, "extensions");
+    const char *extensions = join_path(store, "extensions");
     size_t count = 0;
     for (const launch_input *input = launch_inputs; input->kind; input++) {
         if (!equal(input->kind, "extension"))
             continue;
         size_t length = 0;
-        const char *path = join(extensions, input->name), *bytes = read_file(path, &length);
+        const char *path = join_path(extensions, input->name),
+                   *bytes = read_regular_file(path, &length);
         if (!equal(bytes, input->bytes) || length != input->length)
             return format("%s is missing or changed", path);
         count++;
     }
-    if (files_below(extensions).count != count || folder_names(store).count != 2)
+    enum { STORE_FOLDERS = 2 }; /* node_modules and extensions */
+    if (files_below(extensions).count != count || folder_names(store).count != STORE_FOLDERS)
         return format("%s holds a file that was not reviewed", store);
-    const char *found = path_digest(join(store, "node_modules"));
+    const char *found = path_digest(join_path(store, "node_modules"));
     const char *pinned = text_field(pin(), "sha256");
     if (!equal(found, pinned))
         return format("Pi's files have the digest %s, but the lock pins %s", found, pinned);
@@ -72,47 +75,46 @@ const char *store_fault(void) {
 
 static void write_json(const char *path, const json_t *value) {
     const char *text = json_dumps(value, 0);
-    write_file(path, text, strlen(text), 0600);
+    require(create_file(path, text, strlen(text), PRIVATE_FILE_MODE));
 }
 
 static void download_pi(const char *folder) {
-    const char *npm = find_program("npm");
+    const char *npm = find_on_path("npm");
     if (!npm)
         refuse("npm is not on PATH; install it, or give --from a folder with Pi's node_modules");
     json_t *lockfile = reviewed("config", "pi-npm-lock"), *packages = field(lockfile, "packages");
-    write_json(join(folder, "package-lock.json"), lockfile);
-    write_json(join(folder, "package.json"), json_object_get(packages, ""));
+    write_json(join_path(folder, "package-lock.json"), lockfile);
+    write_json(join_path(folder, "package.json"), json_object_get(packages, ""));
     say("downloading Pi %s with npm (%zu packages, no install scripts)",
         text_field(pin(), "version"), json_object_size(packages) - 1);
-    if (finish(
-            start((command){.argv = WORDS(npm, "ci", "--prefix", folder, "--ignore-scripts",
-                                          "--no-audit", "--no-fund", "--no-update-notifier",
-                                          isatty(STDERR_FILENO) ? "--progress" : "--loglevel=http"),
-                            .folder = folder,
-                            .output = STDERR_FILENO})) != 0)
+    if (run_child(&(child){.argv = WORDS(npm, "ci", "--prefix", folder, "--ignore-scripts",
+                                         "--no-audit", "--no-fund", "--no-update-notifier",
+                                         isatty(STDERR_FILENO) ? "--progress" : "--loglevel=http"),
+                           .folder = folder,
+                           .output_descriptor = STDERR_FILENO}) != 0)
         refuse("npm could not install Pi, and nothing was changed; check the network and the free "
                "space, then promote again");
 }
 
 static void copy_pinned_files(const char *modules, const char *to) {
     EACH (pinned, list_field(pin(), "files").items) {
-        const char *source = join(modules, pinned), *copy = join(to, pinned);
-        if (!exists(source))
+        const char *source = join_path(modules, pinned), *copy = join_path(to, pinned);
+        if (!entry_exists(source))
             refuse("%s is missing; the folder must hold the node_modules of Pi %s", source,
                    text_field(pin(), "version"));
         if (!is_folder(source))
-            copy_file(source, copy, 0400);
+            require(copy_file(source, copy, 0400));
         EACH (file, files_below(source).items)
-            copy_file(join(source, file), join(copy, file), 0400);
+            require(copy_file(join_path(source, file), join_path(copy, file), 0400));
     }
 }
 
 static void seal(const char *path) {
     EACH (name, folder_names(path).items)
-        seal(join(path, name));
+        seal(join_path(path, name));
     if (is_folder(path) && chmod(path, 0500) != 0)
         refuse("cannot make %s read-only: %s", path, strerror(errno));
-    flush_path(path);
+    require(flush_path(path));
 }
 
 static const char *draft, *download;
@@ -132,11 +134,12 @@ void install_store(const char *from) {
         download_pi(from = download);
 
     say("checking Pi %s against the lock", text_field(pin(), "version"));
-    copy_pinned_files(join(resolved(from), "node_modules"), join(draft, "node_modules"));
+    copy_pinned_files(join_path(resolved_path(from), "node_modules"),
+                      join_path(draft, "node_modules"));
     for (const launch_input *input = launch_inputs; input->kind; input++)
         if (equal(input->kind, "extension"))
-            write_file(format("%s/extensions/%s", draft, input->name), input->bytes, input->length,
-                       0400);
+            require(create_file(format("%s/extensions/%s", draft, input->name), input->bytes,
+                                input->length, 0400));
     const char *fault = fault_in(draft);
     if (fault)
         refuse("%s; nothing was changed. Install exactly Pi %s, or review these files and update "
@@ -144,10 +147,9 @@ void install_store(const char *from) {
                fault, text_field(pin(), "version"));
 
     seal(draft);
-    const char *store = join(stores_folder(), store_name());
-    if (!remove_tree(store) || rename(draft, store) != 0)
-        refuse("cannot create %s: %s", store, strerror(errno));
-    flush_path(stores_folder());
+    const char *store = join_path(stores_folder(), store_name());
+    require(remove_tree(store) && (rename(draft, store) == 0 || cannot("create", store)));
+    require(flush_path(stores_folder()));
 }
 
 void hold_store(void) {
@@ -157,7 +159,7 @@ void hold_store(void) {
 
 void sweep_stores(const char *spared) {
     EACH (name, folder_names(stores_folder()).items) {
-        const char *path = join(stores_folder(), name);
+        const char *path = join_path(stores_folder(), name);
         if (!equal(name, store_name()) && !equal(name, spared) &&
             lock_path(path, LOCK_EX | LOCK_NB) >= 0)
             remove_tree(path);

@@ -2,14 +2,15 @@
 #ifndef LAUNCH_SUBCOMMANDS_H
 #define LAUNCH_SUBCOMMANDS_H
 
-#include "launcher/base.h"
+#include "launcher/json.h"
 
-/* The command line. NULL is an option that was not given; a flag holds its own name. */
+enum { EXIT_REFUSED = 2 };
+
+/* The command line. NULL is an option that was not given. */
 typedef struct {
     const char *provider, *worktree, *core, *broker;
-    const char *model, *json, *resume, *max_time;
-    const char *live, *approve;
-    const char *from, *untested_nono;
+    const char *model, *max_time, *approve, *from;
+    bool json, resume, live, untested_nono;
     long seconds; /* of max_time; else 0 */
 } request;
 

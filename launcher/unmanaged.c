@@ -1,7 +1,8 @@
 /* See unmanaged.h. */
 #define _GNU_SOURCE
 #include "launcher/unmanaged.h"
-#include "launcher/files.h"
+#include "base/digest.h"
+#include "base/files.h"
 #include "launcher/places.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -19,24 +20,24 @@ static const char *source_path(const json_t *source) {
 
 /* Beside the folder that Pi reads, so that it is out of Pi's sight and on the same file system. */
 static const char *held_path(const json_t *source) {
-    const char *path = source_path(source), *folder = parent_of(path);
+    const char *path = source_path(source), *folder = parent_folder(path);
     return format("%s/policy-launch-quarantine/%.12s-%s",
-                  equal(folder, home_folder()) ? folder : parent_of(folder),
-                  text_field(source, "sha256"), name_of(path));
+                  equal(folder, real_home()) ? folder : parent_folder(folder),
+                  text_field(source, "sha256"), base_name(path));
 }
 
 json_t *known_sources(const json_t *record) {
     json_t *sources = json_array(), *source;
-    list held = {0};
+    strings held = {0};
     json_t *listed = json_array();
     json_array_extend(listed, field(reviewed("config", "pi-package-lock"), "legacy"));
     json_array_extend(listed, field(record, "sources"));
     size_t i;
     json_array_foreach (listed, i, source) {
         if (!text_field(source, "path") || !text_field(source, "sha256") ||
-            among(held_path(source), held.items))
+            is_among(held_path(source), held.items))
             continue;
-        push(&held, held_path(source));
+        push_string(&held, held_path(source));
         json_array_append(sources, source);
     }
     return sources;
@@ -55,22 +56,23 @@ static bool pi_would_load(const char *path) {
 
 /* The guard's own loader protects a plain Pi, and provides no model. */
 static bool is_guard_loader(const char *path) {
-    const char *text = equal(name_of(path), "policy-guard.js") ? read_file(path, NULL) : NULL;
+    const char *text =
+        equal(base_name(path), "policy-guard.js") ? read_regular_file(path, NULL) : NULL;
     return text && starts_with(text, "// Written by `policyc install`");
 }
 
-static list sources_in_place(const json_t *sources) {
-    list paths = {0};
+static strings sources_in_place(const json_t *sources) {
+    strings paths = {0};
     size_t i;
     json_t *source;
     json_array_foreach (sources, i, source)
-        if (exists(source_path(source)) && !among(source_path(source), paths.items))
-            push(&paths, source_path(source));
-    const char *folder = join(home_folder(), ".pi/agent/extensions");
+        if (entry_exists(source_path(source)) && !is_among(source_path(source), paths.items))
+            push_string(&paths, source_path(source));
+    const char *folder = join_path(real_home(), ".pi/agent/extensions");
     EACH (name, folder_names(folder).items) {
-        const char *path = join(folder, name);
-        if (pi_would_load(path) && !is_guard_loader(path) && !among(path, paths.items))
-            push(&paths, path);
+        const char *path = join_path(folder, name);
+        if (pi_would_load(path) && !is_guard_loader(path) && !is_among(path, paths.items))
+            push_string(&paths, path);
     }
     return paths;
 }
@@ -125,18 +127,18 @@ static bool held_intact(const json_t *source) {
 }
 
 static void move(const char *from, const char *to, unsigned flags) {
-    make_folders(parent_of(to));
+    require(make_folders(parent_folder(to), PRIVATE_FOLDER_MODE));
     if (renameat2(AT_FDCWD, from, AT_FDCWD, to, flags) != 0)
         refuse("cannot move %s to %s: %s; it stays where it is", from, to, strerror(errno));
-    flush_path(parent_of(to));
-    flush_path(parent_of(from));
+    require(flush_path(parent_folder(to)));
+    require(flush_path(parent_folder(from)));
 }
 
 void quarantine_source(const json_t *source) {
     const char *path = source_path(source), *held = held_path(source);
-    if (!exists(path) || !equal(path_digest(path), text_field(source, "sha256")))
+    if (!entry_exists(path) || !equal(path_digest(path), text_field(source, "sha256")))
         return;
-    if (exists(held) && !held_intact(source))
+    if (entry_exists(held) && !held_intact(source))
         refuse("%s is in the way, and has been edited; move it away", held);
     move(path, held, 0);
     if (!held_intact(source)) {
@@ -148,13 +150,13 @@ void quarantine_source(const json_t *source) {
 
 bool restore_source(const json_t *source) {
     const char *path = source_path(source), *held = held_path(source);
-    if (!exists(held))
+    if (!entry_exists(held))
         return true;
     if (!held_intact(source)) {
         say("%s changed in quarantine; review it, and move it to %s yourself", held, path);
         return false;
     }
-    if (!exists(path)) {
+    if (!entry_exists(path)) {
         move(held, path, RENAME_NOREPLACE);
         say("restored %s", path);
     } else if (equal(path_digest(path), text_field(source, "sha256"))) {
@@ -163,6 +165,6 @@ bool restore_source(const json_t *source) {
         say("%s exists, so %s was not put back; move one of them away", path, held);
         return false;
     }
-    rmdir(parent_of(held));
+    rmdir(parent_folder(held));
     return true;
 }

@@ -3,7 +3,7 @@
 #ifndef LAUNCH_UNMANAGED_H
 #define LAUNCH_UNMANAGED_H
 
-#include "launcher/base.h"
+#include "launcher/json.h"
 
 /* The lock's sources, then any others that the record of a promotion, which may be NULL, has. */
 json_t *known_sources(const json_t *record);

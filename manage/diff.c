@@ -1,6 +1,7 @@
 /* policyc diff OLD NEW CALLS: builds a guard for each policy, has both judge the calls, and lists
  * those whose decision differs under the rule that makes the difference. */
 #include "base/files.h"
+#include "core/utf8.h"
 #include "manage/generate.h"
 #include "manage/subcommands.h"
 #include <errno.h>
@@ -31,7 +32,7 @@ static bool read_calls(const char *path, call_list *calls, buffer *lines) {
         return false;
     if (strlen(file.bytes) < file.length)
         return complain("%s holds a NUL byte; calls are JSON Lines in UTF-8", path);
-    const char *at = file.bytes + (strncmp(file.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    const char *at = file.bytes + utf8_bom_length(file.bytes, file.length);
     for (size_t line = 1; *at; line++) {
         size_t length = strcspn(at, "\n");
         if (strspn(at, " \t\r") < length) {

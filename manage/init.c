@@ -5,7 +5,6 @@
 #include "compiler/policy.h"
 #include "manage/subcommands.h"
 #include <stdio.h>
-#include <sys/stat.h>
 
 static const char starter[] = "{\n"
                               "  \"$schema\": \"schema/policy.schema.json\",\n"
@@ -17,17 +16,11 @@ static const char starter[] = "{\n"
                               "  \"paths\": []\n"
                               "}\n";
 
-/* A dangling link is the user's too. */
-static bool is_taken(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
 static bool copy_missing(const char *from, const char *to) {
     if (!is_folder(from)) {
         buffer contents = {0};
-        return is_taken(to) || (read_file(from, &contents) &&
-                                write_file(to, contents.bytes, contents.length, 0644));
+        return entry_exists(to) || (read_file(from, &contents) &&
+                                    write_file(to, contents.bytes, contents.length, 0644));
     }
     strings paths = {0};
     bool copied = make_folders(to, 0777) && list_folder(from, "", &paths);
@@ -41,7 +34,7 @@ int run_init(char **words) {
     if (!read_arguments(words, (option[]){{0}}, 1, 1, &operands))
         return EXIT_USAGE;
     const char *folder = operands.items[0], *file = join_path(folder, POLICY_FILE);
-    bool made = !is_taken(file) || complain("%s exists already; nothing was changed", file);
+    bool made = !entry_exists(file) || complain("%s exists already; nothing was changed", file);
     for (const char *const *part = WORDS("profiles", "config", "schema"); made && *part; part++)
         made = copy_missing(join_path(installed_path(SHIPPED_POLICY), *part),
                             join_path(folder, *part));

@@ -1,10 +1,10 @@
 /* policyc: picks the subcommand, and answers --help and --version. */
 #include "base/files.h"
-#include "compiler/diagnostics.h"
+#include "base/suggestion.h"
 #include "manage/subcommands.h"
 #include "policyguard.h"
-#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -106,10 +106,11 @@ static int dispatch(char **words) {
 }
 
 int main(int argc, char **argv) {
+    name_program("policyc", EXIT_FAILURE);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int status = dispatch(argv + (argc > 0));
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        complain("cannot write the output: %s", strerror(errno));
+        cannot("write", "the output");
         status = 1;
     }
     release_all();

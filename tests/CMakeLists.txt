@@ -41,7 +41,8 @@ endforeach()
 
 # As archives, so that a test takes only the files that it calls, and keeps its own main.
 add_library(pg_common_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_common>)
-add_library(pg_launch_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_launch>)
+add_library(pg_launch_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_launch>
+                                                    $<TARGET_OBJECTS:pg_base>)
 
 file(GLOB program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

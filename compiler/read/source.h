@@ -6,6 +6,7 @@
 #define POLICYC_SOURCE_H
 
 #include "base/memory.h"
+#include "base/strings.h"
 #include <stdbool.h>
 
 typedef struct diagnostics diagnostics;
@@ -39,9 +40,6 @@ typedef struct node {
 
 #define FOR_EACH(item, parent)                                                                     \
     for (const node *item = (parent) ? (parent)->first : NULL; item; item = item->next)
-
-/* A list of words for the checks below: WORDS("allow", "deny"). */
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The root, or NULL after an error. A repeated key is an error that still gives a tree. */
 const node *read_source(const char *path, diagnostics *found);

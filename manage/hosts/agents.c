@@ -207,15 +207,6 @@ static const agent agents[] = {
      .refusal = "{\"block\":true",
      .switches = opencode_switches}};
 
-const char *home_folder(void) {
-    const char *home = getenv("HOME");
-    if (home && *home == '/')
-        return home;
-    complain("HOME is not set to an absolute path");
-    release_all();
-    exit(1);
-}
-
 char *agent_folder(const agent *host) {
     const char *base = host->variable ? getenv(host->variable) : NULL;
     if (!base || !*base)
@@ -234,24 +225,17 @@ agent_list all_agents(void) {
     return all;
 }
 
-static bool is_among(const char *name, strings names) {
-    for (size_t i = 0; i < names.count; i++)
-        if (strcmp(name, names.items[i]) == 0)
-            return true;
-    return false;
-}
-
 bool select_agents(strings names, agent_list *selected) {
     strings known = {0};
-    PUSH(known, "all");
+    push_string(&known, "all");
     for (const agent *host = agents; host < agents + COUNT_OF(agents); host++) {
-        PUSH(known, host->name);
-        if (is_among(host->name, names) || (is_among("all", names) && agent_is_found(host)))
+        push_string(&known, host->name);
+        if (is_among(host->name, names.items) ||
+            (is_among("all", names.items) && agent_is_found(host)))
             PUSH(*selected, host);
     }
     for (size_t i = 0; i < names.count; i++) {
-        if (!is_among(names.items[i], known)) {
-            PUSH(known, NULL);
+        if (!is_among(names.items[i], known.items)) {
             return complain("unknown host \"%s\"%s", names.items[i],
                             did_you_mean(names.items[i], known.items));
         }

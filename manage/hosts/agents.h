@@ -61,7 +61,4 @@ bool select_agents(strings names, agent_list *selected);
 bool agent_is_found(const agent *host);
 char *agent_folder(const agent *host);
 
-/* Exits with a message if HOME is not an absolute path. */
-const char *home_folder(void);
-
 #endif

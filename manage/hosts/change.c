@@ -1,8 +1,6 @@
 /* An edit of ours touches one region of a file, so its diff is one hunk. */
 #include "manage/hosts/change.h"
 #include "base/files.h"
-#include "compiler/diagnostics.h"
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,14 +9,12 @@
 enum { CONTEXT_LINES = 3, NEW_FILE_MODE = 0644, NEW_FOLDER_MODE = 0755, PERMISSIONS = 0777 };
 
 bool begin_change(change *planned, const char *path) {
-    struct stat status;
     *planned = (change){.path = path};
     if (path_exists(path)) {
         append_text(&planned->before, "");
         return read_file(path, &planned->before);
     }
-    return lstat(path, &status) != 0 ||
-           complain("%s is a link to a file that does not exist", path);
+    return !entry_exists(path) || complain("%s is a link to a file that does not exist", path);
 }
 
 bool changes_anything(const change *planned) {
@@ -90,12 +86,12 @@ bool make_change(const change *planned, bool backup) {
     struct stat status;
     const char *target = real_path(path);
     if (!target || stat(target, &status) != 0 || access(target, W_OK) != 0)
-        return complain("cannot write %s: %s", path, strerror(errno));
+        return cannot("write", path);
     mode_t mode = status.st_mode & PERMISSIONS;
     if (backup && !write_file(format("%s" BACKUP_SUFFIX, path), planned->before.bytes,
                               planned->before.length, mode))
         return false;
     if (after->bytes)
         return write_file(target, after->bytes, after->length, mode);
-    return unlink(path) == 0 || complain("cannot remove %s: %s", path, strerror(errno));
+    return unlink(path) == 0 || cannot("remove", path);
 }

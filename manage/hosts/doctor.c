@@ -9,6 +9,7 @@
 #include "manage/hosts/checkup.h"
 #include "manage/hosts/installation.h"
 #include "manage/subcommands.h"
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,7 +41,7 @@ static bool is_as_written(const registration *found, const node *entry) {
 static strings command_of(const registration *found, const node *entry) {
     strings argv = {0};
     /* The trial is no refusal of an agent's, so it gets a log that cannot be written. */
-    PUSH(argv, "env");
+    PUSH(argv, "/usr/bin/env");
     PUSH(argv, "XDG_STATE_HOME=/dev/null");
     PUSH(argv, "/bin/sh");
     PUSH(argv, "-c");
@@ -69,8 +70,7 @@ static bool replies(const char *const *argv, const agent *host, const char *tool
                  .output = &reply,
                  .errors = &(buffer){0},
                  .seconds = PATIENCE_SECONDS};
-    return run_child(&job) == 0 && reply.length &&
-           strncmp(reply.bytes, beginning, strlen(beginning)) == 0;
+    return run_child(&job) == 0 && starts_with(reply.bytes, beginning);
 }
 
 static void check_policy(checkup *c, const registration *found) {
@@ -137,7 +137,7 @@ static bool check_loader(checkup *c, registration *found) {
 }
 
 static bool is_attended(const node *entry) {
-    FOR_EACH(argument, member(entry, "args")) {
+    FOR_EACH (argument, member(entry, "args")) {
         if (strcmp(argument->text, "--attended") == 0)
             return true;
     }
@@ -179,7 +179,7 @@ static bool check_settings(checkup *c, registration *found) {
     return true;
 }
 
-static void check_scope(checkup *c, const char *project, strings *files) {
+static void check_level(checkup *c, const char *project, strings *files) {
     registration found = registration_of(c->host, project);
     if (path_exists(found.path) &&
         (c->host->loader ? check_loader(c, &found) : check_settings(c, &found)))
@@ -189,16 +189,16 @@ static void check_scope(checkup *c, const char *project, strings *files) {
 /* As far as the nearest repository's root; outside any, only the working folder. */
 static strings project_folders(void) {
     strings folders = {0};
-    const char *home = real_path(home_folder());
-    for (const char *folder = real_path("."); folder && !(home && strcmp(folder, home) == 0);
-         folder = parent_folder(folder)) {
+    const char *folder = real_path(".");
+    const char *home = resolved_path(home_folder());
+    if (!folder || equal(folder, home))
+        return folders;
+    const char *root = nearest_repository(folder, home);
+    PUSH(folders, folder);
+    while (root && !equal(folder, root)) {
+        folder = parent_folder(folder);
         PUSH(folders, folder);
-        if (path_exists(join_path(folder, ".git")))
-            return folders;
-        if (strcmp(folder, "/") == 0)
-            break;
     }
-    folders.count = folders.count > 0;
     return folders;
 }
 
@@ -212,9 +212,9 @@ typedef enum { HOST_ABSENT, HOST_PROTECTED, HOST_UNPROTECTED } host_state;
 static host_state check_host(const agent *host, bool named) {
     checkup c = {.host = host, .folders = project_folders()};
     strings files = {0};
-    check_scope(&c, NULL, &files);
+    check_level(&c, NULL, &files);
     for (size_t i = 0; i < c.folders.count; i++)
-        check_scope(&c, c.folders.items[i], &files);
+        check_level(&c, c.folders.items[i], &files);
     if (!files.count && !named && !agent_is_found(host))
         return HOST_ABSENT;
     if (!files.count)
@@ -231,8 +231,7 @@ static host_state check_host(const agent *host, bool named) {
 int run_doctor(char **words) {
     strings names = {0};
     agent_list hosts = {0};
-    if (!read_arguments(words, &(option){0}, 0, (size_t)-1, &names) ||
-        !select_agents(names, &hosts))
+    if (!read_arguments(words, &(option){0}, 0, SIZE_MAX, &names) || !select_agents(names, &hosts))
         return EXIT_USAGE;
     if (!names.count)
         hosts = all_agents();

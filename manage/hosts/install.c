@@ -6,12 +6,14 @@
 #include "manage/hosts/installation.h"
 #include "manage/hosts/registration.h"
 #include "manage/subcommands.h"
+#include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     const char *policy;
-    const char *project; /* NULL for the user's scope */
+    const char *project; /* NULL for the user's level */
     bool attended, dry_run;
     agent_list hosts;
 } install_options;
@@ -20,17 +22,21 @@ typedef struct {
 static int read_hosts(char **words, const option *accepted, const bool *for_project,
                       install_options *options) {
     strings names = {0};
-    if (!read_arguments(words, accepted, 1, (size_t)-1, &names) ||
+    if (!read_arguments(words, accepted, 1, SIZE_MAX, &names) ||
         !select_agents(names, &options->hosts))
         return EXIT_USAGE;
     if (!*for_project)
         return 0;
     const char *home = real_path(home_folder());
     options->project = real_path(".");
-    if (!options->project)
-        return !complain("the working folder is gone");
-    if (home && strcmp(options->project, home) == 0)
-        return !complain("HOME is not a project; leave out --project");
+    if (!options->project) {
+        complain("the working folder is gone");
+        return EXIT_FAILURE;
+    }
+    if (home && strcmp(options->project, home) == 0) {
+        complain("HOME is not a project; leave out --project");
+        return EXIT_FAILURE;
+    }
     return 0;
 }
 
@@ -139,8 +145,10 @@ int run_install(char **words) {
     int status = read_hosts(words, accepted, &for_project, &options);
     if (status != 0)
         return status;
-    if (!options.hosts.count)
-        return !complain("no host is on PATH or has a folder in HOME; name the one that you use");
+    if (!options.hosts.count) {
+        complain("no host is on PATH or has a folder in HOME; name the one that you use");
+        return EXIT_FAILURE;
+    }
     return choose_policy(&options) && install(&options) ? 0 : 1;
 }
 

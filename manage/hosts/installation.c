@@ -1,11 +1,10 @@
 /* Puts a built guard in its place; see installation.h. */
 #include "manage/hosts/installation.h"
+#include "base/digest.h"
 #include "base/files.h"
 #include "manage/build.h"
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
-#include <sha2.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -14,16 +13,8 @@
 enum { RECORD_VERSION = 1, PROGRAM_MODE = 0755, FILE_MODE = 0644, PERMISSIONS = 0777 };
 
 char *installed_guard(const char *project) {
-    const char *data = getenv("XDG_DATA_HOME");
-    if (!data || *data != '/')
-        data = join_path(home_folder(), ".local/share");
-    const char *name = "user";
-    if (project) {
-        char digest[SHA256_DIGEST_STRING_LENGTH];
-        name =
-            format("project-%.16s", SHA256Data((const uint8_t *)project, strlen(project), digest));
-    }
-    return join_path(data, format("%s%s/policy-guard", &INSTALLATION_MARK[1], name));
+    const char *name = project ? format("project-%.16s", text_digest(project)) : "user";
+    return join_path(xdg_folder(PG_XDG_DATA), format(INSTALLATIONS "%s/policy-guard", name));
 }
 
 char *beside_guard(const char *guard, const char *name) {

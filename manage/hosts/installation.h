@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* In the path of every installed guard: it tells our entries from the user's own. */
-#define INSTALLATION_MARK "/policy-guard/installed/"
+/* Below $XDG_DATA_HOME. It also tells our entries in a host's settings from the user's own. */
+#define INSTALLATIONS "policy-guard/installed/"
 
 /* `project` is a real path, or NULL for the user's guard. The files need not exist. */
 char *installed_guard(const char *project);

@@ -6,7 +6,7 @@
 #include "manage/hosts/installation.h"
 #include <string.h>
 
-#define LOADER_MARK "// Written by `policyc install`; `policyc uninstall` removes it.\n"
+#define LOADER_HEADING "// Written by `policyc install`; `policyc uninstall` removes it."
 
 registration registration_of(const agent *host, const char *project) {
     return (registration){.host = host,
@@ -44,7 +44,7 @@ json_t *wanted_entry(const registration *wanted) {
     json_t *entry = json_object();
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(pattern, key, value)
+    json_object_foreach (pattern, key, value)
         json_object_set_new(entry, key, fill_in(wanted, value));
     json_decref(pattern);
     return entry;
@@ -53,18 +53,19 @@ json_t *wanted_entry(const registration *wanted) {
 char *wanted_loader(const registration *wanted) {
     const char *adapter = beside_guard(wanted->guard, format("%s.mjs", wanted->host->name));
     json_t *options = json_pack("{s:s,s:b}", "guard", wanted->guard, "attended", wanted->attended);
-    return format(LOADER_MARK "import { pathToFileURL } from \"node:url\";\n\n"
-                              "const settings = %s;\nconst adapter = pathToFileURL(%s).href;\n\n%s",
+    return format(LOADER_HEADING
+                  "\nimport { pathToFileURL } from \"node:url\";\n\n"
+                  "const settings = %s;\nconst adapter = pathToFileURL(%s).href;\n\n%s",
                   dump_json(options, 0), dump_json(json_string(adapter), 0), wanted->host->loader);
 }
 
 bool is_our_loader(const char *text) {
-    return strncmp(text, LOADER_MARK, strlen(LOADER_MARK) - 1) == 0;
+    return starts_with(text, LOADER_HEADING);
 }
 
 static bool is_ours(const node *entry) {
     const node *program = member(entry, "exec") ? member(entry, "exec") : member(entry, "command");
-    return program && strstr(program->text, INSTALLATION_MARK);
+    return program && strstr(program->text, "/" INSTALLATIONS);
 }
 
 static const node *event_list(const settings *file, const char *event) {
@@ -73,7 +74,7 @@ static const node *event_list(const settings *file, const char *event) {
 }
 
 static void find_ours(const node *entries, hook_place place, hook_places *found) {
-    FOR_EACH(entry, entries) {
+    FOR_EACH (entry, entries) {
         place.entry = entry;
         if (is_ours(entry))
             PUSH(*found, place);
@@ -89,7 +90,7 @@ hook_places our_entries(const settings *file, const agent *host, const char *eve
         find_ours(list, place, &found);
         return found;
     }
-    FOR_EACH(group, list) {
+    FOR_EACH (group, list) {
         place.group = group;
         find_ours(member(group, "hooks"), place, &found);
         place.group_index++;

@@ -1,6 +1,8 @@
 /* Nodes are read from a copy in which comments are spaces, so their offsets fit the real text. */
 #include "manage/hosts/settings.h"
 #include "base/files.h"
+#include "core/utf8.h"
+#include <assert.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
@@ -33,8 +35,8 @@ static bool parse(settings *file) {
 }
 
 /* Nodes' offsets do not count a byte order mark. */
-static size_t mark_length(const settings *file) {
-    return strncmp(file->text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+static size_t bom_length(const settings *file) {
+    return utf8_bom_length(file->text.bytes, file->text.length);
 }
 
 bool read_settings(settings *file, const char *path, bool has_comments) {
@@ -42,8 +44,8 @@ bool read_settings(settings *file, const char *path, bool has_comments) {
     append_text(&file->text, "");
     if (path_exists(path) && !read_file(path, &file->text))
         return false;
-    size_t mark = mark_length(file);
-    if (mark + strspn(file->text.bytes + mark, BLANKS) == file->text.length) {
+    size_t bom = bom_length(file);
+    if (bom + strspn(file->text.bytes + bom, BLANKS) == file->text.length) {
         file->text.length = 0;
         append_text(&file->text, "{}\n");
     }
@@ -51,11 +53,12 @@ bool read_settings(settings *file, const char *path, bool has_comments) {
 }
 
 static void splice(settings *file, size_t from, size_t to, const char *text) {
-    size_t mark = mark_length(file);
+    size_t bom = bom_length(file);
+    assert(from <= to && bom + to <= file->text.length);
     buffer edited = {0};
-    append_bytes(&edited, file->text.bytes, mark + from);
+    append_bytes(&edited, file->text.bytes, bom + from);
     append_text(&edited, text);
-    append_bytes(&edited, file->text.bytes + mark + to, file->text.length - mark - to);
+    append_bytes(&edited, file->text.bytes + bom + to, file->text.length - bom - to);
     file->text = edited;
 }
 
@@ -159,8 +162,9 @@ void replace_item(settings *file, const node *item, json_t *value) {
 /* The item goes with its comma and the blanks before it, but never with a comment, nor with the
  * line end that closes one. */
 void remove_item(settings *file, const node *container, const node *item) {
+    assert(container->count > 0);
     const char *bare = container->source->bytes;
-    const char *real = file->text.bytes + mark_length(file);
+    const char *real = file->text.bytes + bom_length(file);
     size_t from = start_of(item);
     size_t to = end_of(item);
     while (strchr(BLANKS, real[from - 1]))

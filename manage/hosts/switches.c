@@ -1,10 +1,10 @@
 /* What keeps a host from running a hook that is properly registered: a setting that turns hooks
  * off, or trust that the user has not given. */
+#include "base/digest.h"
 #include "base/files.h"
 #include "manage/hosts/checkup.h"
 #include "manage/hosts/toml.h"
 #include <fnmatch.h>
-#include <sha2.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +32,7 @@ static bool json_has(const node *value, const char *key, const char *glob) {
         length = strcspn(key, ".");
         value = member(value, copy_text(key, length));
     }
-    FOR_EACH(item, value) {
+    FOR_EACH (item, value) {
         if (fnmatch(glob, item->text, 0) == 0)
             return true;
     }
@@ -87,8 +87,7 @@ static char *codex_digest(hook_place place) {
         dump_json(json_pack("{s:s,s:[o],s:s*}", "event_name", "pre_tool_use", "hooks", entry,
                             "matcher", matcher ? matcher->text : NULL),
                   JSON_COMPACT | JSON_SORT_KEYS);
-    char digest[SHA256_DIGEST_STRING_LENGTH];
-    return format("sha256:%s", SHA256Data((const uint8_t *)text, strlen(text), digest));
+    return format("sha256:%s", text_digest(text));
 }
 
 /* Codex resolves a link in the path of its own folder only when CODEX_HOME names it. */
@@ -144,10 +143,8 @@ void check_copilot_trust(checkup *c, const registration *found) {
     if (!found->project)
         return;
     const node *config = json_settings(c, join_path(agent_folder(c->host), "config.json"));
-    const char *project = format("%s/", found->project);
-    FOR_EACH(trusted, member(config, "trustedFolders")) {
-        const char *folder = join_path(trusted->text, "");
-        if (*trusted->text && strncmp(project, folder, strlen(folder)) == 0)
+    FOR_EACH (trusted, member(config, "trustedFolders")) {
+        if (is_inside(found->project, trusted->text))
             return;
     }
     FAULT(c, "%s", c->host->project_step_left);

@@ -1,6 +1,7 @@
 /* One pass that follows the full name of each key, and keeps the value of the wanted one. */
 #include "manage/hosts/toml.h"
 #include "base/memory.h"
+#include "core/utf8.h"
 #include <stdbool.h>
 #include <string.h>
 
@@ -65,7 +66,7 @@ static void read_value(scanner *s, const char *key, unsigned depth) {
 }
 
 const char *toml_value(const char *text, const char *key) {
-    scanner s = {strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text, key, NULL};
+    scanner s = {text + utf8_bom_length(text, strlen(text)), key, NULL};
     const char *table = "";
     for (skip_blanks_and_comments(&s); *s.at; skip_blanks_and_comments(&s)) {
         if (*s.at == '[') {

@@ -1,5 +1,5 @@
 /* Each proof holds on the profile that the launcher writes, and fails on one that is changed. */
-#include "launcher/files.h"
+#include "base/files.h"
 #include "launcher/inputs.h"
 #include "launcher/plan.h"
 #include "support/unit.h"

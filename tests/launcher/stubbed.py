@@ -7,7 +7,7 @@ script, if there is one, in Pi's place.
 import functools
 import unittest
 
-from launch.account import Account, edit_json, new_policy, open_folder, sha256
+from launcher.account import Account, edit_json, new_policy, open_folder, sha256
 from support import POLICYC, succeed, write
 
 PI_FILES = {"pi/cli.js": b"// entrypoint\n", "pi/lib/part.js": b"// part\n"}

@@ -5,8 +5,8 @@ import json
 import shutil
 from pathlib import Path
 
-from launch.account import LEGACY_SOURCE, sha256
-from launch.stubbed import NODE, NONO, TRACED, StubbedTest
+from launcher.account import LEGACY_SOURCE, sha256
+from launcher.stubbed import NODE, NONO, TRACED, StubbedTest
 from support import POLICYC, environment, run, succeed, write
 
 

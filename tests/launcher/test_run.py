@@ -7,8 +7,8 @@ import subprocess
 import time
 from pathlib import Path
 
-from launch.account import AS_ROOT, edit_json, open_folder
-from launch.stubbed import NONO, TRACED, StubbedTest, build, stub_policy
+from launcher.account import AS_ROOT, edit_json, open_folder
+from launcher.stubbed import NONO, TRACED, StubbedTest, build, stub_policy
 from support import run, succeed, write
 
 LOCAL = ("--provider", "lmstudio")

@@ -20,7 +20,7 @@ static void check_groups(const node *root) {
     require_listed(excluded, "system_write_linux", "by default Nono makes all of /tmp writable");
     require_listed(excluded, "user_tools", "by default Nono opens parts of ~/.local");
     FOR_EACH (group, excluded)
-        if (has_prefix(group->text, "deny_") || has_prefix(group->text, "system_read_linux"))
+        if (starts_with(group->text, "deny_") || starts_with(group->text, "system_read_linux"))
             error_at(group, "a core cannot do without the group \"%s\"", group->text);
 }
 
@@ -70,7 +70,7 @@ static void check_environment(const node *root) {
     check_variables(set,
                     WORDS("HOME", "TMPDIR", "SHELL", "OPENSSL_CONF", "NODE_DISABLE_COMPILE_CACHE"));
     FOR_EACH (value, set)
-        if (strchr(value->text + (has_prefix(value->text, "$HOME/") ? 1 : 0), '$'))
+        if (strchr(value->text + (starts_with(value->text, "$HOME/") ? 1 : 0), '$'))
             error_at(value, "a value may begin with ~/ or $HOME/, and have no other $");
 }
 

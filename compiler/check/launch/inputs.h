@@ -11,8 +11,6 @@ void check_provider(const node *root, const char *name);
 void check_broker(const node *root, const char *name);
 void check_launch_config(const node *root, const char *name);
 
-bool is_among(const char *word, const char *const *words);
-bool has_prefix(const char *text, const char *prefix);
 bool spelled_with(const char *text, const char *characters);
 #define LOWER_CASE_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
 

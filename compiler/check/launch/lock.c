@@ -24,7 +24,7 @@ static void check_pin(const node *root) {
         if (!*file->text || strchr("/.", *file->text) || strstr(file->text, ".."))
             error_at(file, "this must be a path below node_modules");
         pinned |=
-            entrypoint && has_prefix(format("%s/", entrypoint->text), format("%s/", file->text));
+            entrypoint && starts_with(format("%s/", entrypoint->text), format("%s/", file->text));
     }
     if (entrypoint && (!pinned || strstr(entrypoint->text, "..")))
         error_at(entrypoint, "the entrypoint must be among the pinned \"files\"");

@@ -2,16 +2,6 @@
 #include "compiler/check/launch/inputs.h"
 #include <string.h>
 
-bool is_among(const char *word, const char *const *words) {
-    while (*words && strcmp(word, *words) != 0)
-        words++;
-    return *words != NULL;
-}
-
-bool has_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool spelled_with(const char *text, const char *characters) {
     return *text && !text[strspn(text, characters)];
 }
@@ -81,7 +71,7 @@ void check_variables(const node *variables, const char *const *reserved) {
                      is_among(name, WORDS("PATH", "NODE_OPTIONS", "NODE_PATH", "BASH_ENV", "ENV"));
         for (const char *const *prefix = WORDS("LD_", "DYLD_", "NONO_", "PI_", "JITI_", "POLICY_");
              *prefix; prefix++)
-            taken |= has_prefix(name, *prefix);
+            taken |= starts_with(name, *prefix);
         if (!spelled_with(lower_case(name), LOWER_CASE_AND_DIGITS "_"))
             error_at(value->key, "a variable's name has only letters, digits and _");
         else if (taken)
