@@ -1,12 +1,15 @@
 /* Open addressing, at most half full. */
 #include "base/map.h"
 #include "base/memory.h"
-#include "tables/hash.h"
+#include <assert.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static map_entry *find_entry(const map *table, size_t scope, const char *name) {
-    uint64_t hash = pg_hash_key(pg_hash_text(name, strlen(name)), (uint32_t)scope, PG_MULTIPLIER);
-    size_t slot = pg_hash_bucket(hash, (uint32_t)table->capacity);
+    assert(table->count < table->capacity); /* a free slot ends the search */
+    size_t slot = XXH3_64bits_withSeed(name, strlen(name), scope) % table->capacity;
     for (;; slot = (slot + 1) % table->capacity) {
         map_entry *entry = &table->entries[slot];
         if (!entry->name || (entry->scope == scope && strcmp(entry->name, name) == 0))
