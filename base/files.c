@@ -1,5 +1,6 @@
 /* See files.h. */
 #include "base/files.h"
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -63,6 +64,14 @@ char *read_regular_file(const char *path, size_t *length) {
     }
     close(file);
     return bytes;
+}
+
+bool file_holds(const char *path, const char *bytes, size_t length) {
+    size_t found_length = 0;
+    char *found = read_regular_file(path, &found_length);
+    bool same = found && found_length == length && memcmp(found, bytes, length) == 0;
+    release(found);
+    return same;
 }
 
 bool write_all(int descriptor, const char *bytes, size_t length) {
@@ -203,6 +212,7 @@ static bool remove_at(int parent, const char *name) {
 }
 
 bool remove_tree(const char *path) {
+    assert(*path && !equal(path, "/"));
     return remove_at(AT_FDCWD, path) || cannot("remove", path);
 }
 

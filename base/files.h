@@ -23,6 +23,9 @@ bool read_to_end(int descriptor, buffer *contents); /* quiet */
 enum { MAX_REGULAR_FILE = 64 << 20 };
 char *read_regular_file(const char *path, size_t *length);
 
+/* Quiet: whether read_regular_file() finds exactly these bytes. */
+bool file_holds(const char *path, const char *bytes, size_t length);
+
 bool write_all(int descriptor, const char *bytes, size_t length); /* quiet */
 
 /* Readers, and the disk after a crash, see the old file or the whole new one, with exactly this

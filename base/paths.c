@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "base/files.h"
 #include "core/path.h"
+#include <assert.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -55,7 +56,7 @@ const char *resolved_path(const char *path) {
     return is_among(name, WORDS("", ".")) ? parent : join_path(parent, name);
 }
 
-char *installed_path(const char *relative) {
+const char *own_executable(void) {
     char executable[PATH_MAX] = "/proc/self/exe";
 #ifdef __APPLE__
     _NSGetExecutablePath(executable, &(uint32_t){sizeof executable});
@@ -63,7 +64,12 @@ char *installed_path(const char *relative) {
     const char *real = real_path(executable);
     /* Carrying on with a guessed root could put a stranger's files into the guard. */
     require(real != NULL);
-    return join_path(parent_folder(parent_folder(real)), relative);
+    return real;
+}
+
+char *installed_path(const char *relative) {
+    assert(relative[0] != '/');
+    return join_path(parent_folder(parent_folder(own_executable())), relative);
 }
 
 const char *home_folder(void) {
@@ -86,6 +92,7 @@ static bool names_something(void *context, const char *path) {
 }
 
 const char *nearest_repository(const char *start, const char *bound) {
+    assert(start[0] == '/');
     pg_text found = pg_find_repository(as_text(start), as_text(bound), names_something, NULL);
     return found.length ? copy_text(found.bytes, found.length) : NULL;
 }

@@ -17,6 +17,9 @@ char *real_path(const char *path);
 /* Absolute, with the links resolved in as much of it as exists. */
 const char *resolved_path(const char *path);
 
+/* The real path of this program. */
+const char *own_executable(void);
+
 /* A path in the installation that this program belongs to, as "share/policy-guard/grammar". */
 char *installed_path(const char *relative);
 

@@ -8,10 +8,10 @@
 
 #include "base/map.h"
 #include "compiler/diagnostics.h"
+#include "compiler/read/read.h"
 #include "tables/tables.h"
 
 #define POLICY_FILE "unattended-policy.json"
-#define SHIPPED_POLICY "share/policy-guard/policy-src"
 
 typedef struct {
     const char *name;  /* "git" */

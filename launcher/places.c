@@ -23,12 +23,8 @@ const char *keys_folder(void) {
     return resolved_path(join_path(config_home(), "policy-launch/keys"));
 }
 
-const char *launcher_path(void) {
-    return resolved_path("/proc/self/exe");
-}
-
 const char *guard_path(void) {
-    return resolved_path(join_path(parent_folder(launcher_path()), "policy-guard"));
+    return resolved_path(join_path(parent_folder(own_executable()), "policy-guard"));
 }
 
 const char *with_home(const char *path) {

@@ -10,7 +10,6 @@ const char *data_folder(void);  /* the store, and the record of its promotion */
 const char *state_folder(void); /* one namespace for each worktree */
 const char *config_home(void);
 const char *keys_folder(void);
-const char *launcher_path(void);
 const char *guard_path(void);
 
 /* Expands a leading ~ or $HOME. */

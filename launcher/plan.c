@@ -33,7 +33,7 @@ static const char *checked_worktree(const char *written) {
 static void require_programs_outside(const plan *launch) {
     strings programs = list_field(launch->record, "node.libraries");
     push_strings(&programs,
-                 WORDS(launcher_path(), guard_path(), text_field(launch->record, "node.path"),
+                 WORDS(own_executable(), guard_path(), text_field(launch->record, "node.path"),
                        text_field(launch->record, "nono.path")));
     EACH (program, programs.items)
         if (is_inside(program, launch->worktree))

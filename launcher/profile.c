@@ -156,7 +156,7 @@ static const char *expand(const char *text, const plan *launch) {
     const char *const meanings[][2] = {
         {"$WORKTREE", launch->worktree},
         {"$TMPDIR", launch->temp},
-        {"$LAUNCHER", launcher_path()},
+        {"$LAUNCHER", own_executable()},
         {"$GIT_DIR", launch->git.git_folder},
         {"$GIT_HISTORY", launch->git.history},
         {"$GIT_SETTINGS", join_path(launch->run_folder, "settings")}};

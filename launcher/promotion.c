@@ -36,8 +36,7 @@ void remove_record(void) {
 
 void lock_promotion(void) {
     require(make_folders(data_folder(), PRIVATE_FOLDER_MODE));
-    if (lock_path(data_folder(), LOCK_EX) < 0)
-        refuse("cannot lock %s: %s", data_folder(), strerror(errno));
+    require(lock_path(data_folder(), LOCK_EX) >= 0 || cannot("lock", data_folder()));
     EACH (name, folder_names(data_folder()).items)
         if (ends_with(name, DRAFT_SUFFIX))
             unlink(join_path(data_folder(), name));

@@ -8,7 +8,6 @@
 #include "launcher/keeper.h"
 #include "launcher/places.h"
 #include <assert.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,8 +43,7 @@ static void remove_at_exit(const char *path) {
 
 const char *make_temp_folder(void) {
     char *folder = temp_template();
-    if (!mkdtemp(folder))
-        refuse("cannot make %s: %s", folder, strerror(errno));
+    require(mkdtemp(folder) || cannot("make", folder));
     remove_at_exit(folder);
     return folder;
 }
@@ -68,8 +66,8 @@ void open_run(plan *launch) {
     /* Earlier runs could write here, so nothing in it is opened, and its mode is put right. */
     require(make_folders(launch->state, PRIVATE_FOLDER_MODE));
     chmod(launch->state, PRIVATE_FOLDER_MODE);
-    if (mkdir(launch->run_state, PRIVATE_FOLDER_MODE) != 0)
-        refuse("cannot make %s: %s", launch->run_state, strerror(errno));
+    require(mkdir(launch->run_state, PRIVATE_FOLDER_MODE) == 0 ||
+            cannot("make", launch->run_state));
     remove_at_exit(launch->run_state);
 }
 

@@ -52,10 +52,8 @@ static const char *fault_in(const char *store) {
     for (const launch_input *input = launch_inputs; input->kind; input++) {
         if (!equal(input->kind, "extension"))
             continue;
-        size_t length = 0;
-        const char *path = join_path(extensions, input->name),
-                   *bytes = read_regular_file(path, &length);
-        if (!equal(bytes, input->bytes) || length != input->length)
+        const char *path = join_path(extensions, input->name);
+        if (!file_holds(path, input->bytes, input->length))
             return format("%s is missing or changed", path);
         count++;
     }

@@ -11,7 +11,4 @@ enum { BUILD_GUARD = 1, BUILD_LAUNCHER = 2 };
  * replace what was there, each in one rename, and only if every example holds. */
 bool build_programs(const char *path, const char *folder, unsigned programs);
 
-/* What pg_policy_digest would say in a guard built from it now; NULL if it cannot be read. */
-const char *policy_digest(const char *path);
-
 #endif

@@ -1,7 +1,6 @@
 /* Finds and parses the files of a policy, its own and the shipped ones, and digests them. */
 #include "base/files.h"
 #include "compiler/policy.h"
-#include "manage/build.h"
 #include <sys/types.h>
 
 #include <sha2.h>
@@ -16,9 +15,7 @@ static const policy_file *find_file(const policy_files *files, const char *label
 }
 
 static bool same_contents(const policy_file *file, const char *path) {
-    buffer contents = {0};
-    return file->root && read_file(path, &contents) &&
-           strcmp(contents.bytes, file->root->source->bytes) == 0;
+    return file->root && file_holds(path, file->root->source->bytes, file->root->source->length);
 }
 
 /* A pack is replaced as a file, but a program by its name: only a mere copy hides a whole table. */
@@ -63,7 +60,7 @@ static void digest_node(SHA2_CTX *state, const node *value) {
     digest_node(state, value->key);
     SHA256Update(state, &(uint8_t){(uint8_t)(value->kind + 1)}, 1);
     SHA256Update(state, (const uint8_t *)value->text, strlen(value->text) + 1);
-    FOR_EACH(item, value) {
+    FOR_EACH (item, value) {
         digest_node(state, item);
     }
     SHA256Update(state, &(uint8_t){0}, 1);

@@ -3,6 +3,8 @@
 #include "base/map.h"
 #include "compiler/diagnostics.h"
 #include "core/json.h"
+#include "core/utf8.h"
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -56,6 +58,7 @@ static node *build_node(tree_builder *builder, const pg_json_value *token) {
                     .source = builder->source,
                     .offset = (size_t)(written.bytes - builder->source->bytes),
                     .length = written.length};
+    assert(builder->offset <= value->offset); /* tokens come in the order of the text */
     for (; builder->offset < value->offset; builder->offset++)
         builder->line += builder->source->bytes[builder->offset] == '\n';
     value->line = builder->line;
@@ -74,12 +77,9 @@ static node *build_node(tree_builder *builder, const pg_json_value *token) {
 }
 
 const node *parse_source(const char *path, const char *bytes, size_t length, diagnostics *found) {
-    static const char byte_order_mark[] = {'\xef', '\xbb', '\xbf'};
-    if (length >= sizeof byte_order_mark &&
-        !memcmp(bytes, byte_order_mark, sizeof byte_order_mark)) {
-        bytes += sizeof byte_order_mark;
-        length -= sizeof byte_order_mark;
-    }
+    size_t bom = utf8_bom_length(bytes, length);
+    bytes += bom;
+    length -= bom;
     source *file = allocate(1, sizeof *file);
     *file = (source){path, copy_text(bytes, length), length, found};
 

@@ -1,7 +1,15 @@
 /* A JSON source file as a tree whose nodes know their place, and the checks that every kind of
  * source needs. A check that fails records an error at the node and returns false or NULL.
  * Any `const node *` argument may be NULL, for a value that is absent or already found wrong:
- * then nothing is reported, so one mistake gives one message and reading can go on. */
+ * then nothing is reported, so one mistake gives one message and reading can go on.
+ *
+ * policyc has three forms of JSON, and each has a job that the others cannot do:
+ *   - core/json.h's tokens are the guard's reader, which has no heap. They cannot hold decoded
+ * text, so here they only feed this tree, and a policy is read as strictly as a call.
+ *   - A node is for what a person wrote: its place serves diagnostics, and edits that keep the rest
+ *     of a settings file. It is read-only, and lasts as long as the program.
+ *   - jansson's json_t is for what programs write: reports, records, logs and transcripts. It can
+ *     be built, compared, printed and freed line by line, but knows no places. */
 #ifndef POLICYC_SOURCE_H
 #define POLICYC_SOURCE_H
 

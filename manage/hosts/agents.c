@@ -207,6 +207,7 @@ static const agent agents[] = {
      .refusal = "{\"block\":true",
      .switches = opencode_switches}};
 
+/* As the host finds it. OpenCode takes a relative XDG_CONFIG_HOME too, unlike xdg_folder(). */
 char *agent_folder(const agent *host) {
     const char *base = host->variable ? getenv(host->variable) : NULL;
     if (!base || !*base)

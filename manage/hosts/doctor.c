@@ -5,7 +5,7 @@
  * ever run. */
 #include "base/child.h"
 #include "base/files.h"
-#include "manage/build.h"
+#include "compiler/read/read.h"
 #include "manage/hosts/checkup.h"
 #include "manage/hosts/installation.h"
 #include "manage/subcommands.h"
@@ -111,11 +111,8 @@ static void check_guard(checkup *c, const registration *found) {
 
 static bool has_adapter(const registration *found, const char *name) {
     buffer shipped = {0};
-    buffer present = {0};
-    const char *path = beside_guard(found->guard, name);
-    return path_exists(path) && read_file(path, &present) && present.length &&
-           read_file(installed_path(join_path("share/policy-guard/adapters", name)), &shipped) &&
-           strcmp(shipped.bytes, present.bytes) == 0;
+    return read_file(installed_path(join_path(SHIPPED_ADAPTERS, name)), &shipped) &&
+           file_holds(beside_guard(found->guard, name), shipped.bytes, shipped.length);
 }
 
 /* Returns whether there is a registration here, sound or not. */

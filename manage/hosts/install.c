@@ -1,7 +1,7 @@
 /* `policyc install` and `uninstall`. The guard is in place before any host is told of it, and a
  * host whose file cannot be edited does not hold up the others. */
 #include "base/files.h"
-#include "manage/build.h"
+#include "compiler/read/read.h"
 #include "manage/hosts/change.h"
 #include "manage/hosts/installation.h"
 #include "manage/hosts/registration.h"

@@ -2,6 +2,7 @@
 #include "manage/hosts/installation.h"
 #include "base/digest.h"
 #include "base/files.h"
+#include "compiler/read/read.h"
 #include "manage/build.h"
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
@@ -32,10 +33,8 @@ bool recorded_policy(const char *guard, const char **policy) {
 
 static bool update_file(const char *path, buffer wanted, mode_t mode, bool *changed) {
     struct stat status;
-    buffer present = {0};
     if (stat(path, &status) == 0 && (status.st_mode & PERMISSIONS) == mode &&
-        read_file(path, &present) && present.length == wanted.length &&
-        memcmp(present.bytes, wanted.bytes, wanted.length) == 0)
+        file_holds(path, wanted.bytes, wanted.length))
         return true;
     *changed = true;
     return write_file(path, wanted.bytes, wanted.length, mode);
@@ -43,7 +42,7 @@ static bool update_file(const char *path, buffer wanted, mode_t mode, bool *chan
 
 static bool update_adapters(const char *guard, bool *changed) {
     strings adapters = {0};
-    bool done = list_folder(installed_path("share/policy-guard/adapters"), ".mjs", &adapters);
+    bool done = list_folder(installed_path(SHIPPED_ADAPTERS), ".mjs", &adapters);
     for (size_t i = 0; done && i < adapters.count; i++) {
         buffer text = {0};
         done = read_file(adapters.items[i], &text) &&

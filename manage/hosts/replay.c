@@ -9,7 +9,6 @@
 #include "manage/hosts/tally.h"
 #include "manage/hosts/transcript.h"
 #include "manage/subcommands.h"
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +62,7 @@ static bool find_own_transcripts(strings *files) {
 static bool list_files(strings paths, strings *files) {
     for (size_t i = 0; i < paths.count; i++) {
         if (!path_exists(paths.items[i]))
-            return complain("cannot read %s: %s", paths.items[i], strerror(errno));
+            return cannot("read", paths.items[i]);
         if (!is_folder(paths.items[i]))
             PUSH(*files, paths.items[i]);
         else if (!find_transcripts(paths.items[i], files))
@@ -121,7 +120,7 @@ static void show_progress(replay *r) {
 static bool read_transcript(replay *r, const char *path) {
     FILE *stream = fopen(path, "r");
     if (!stream)
-        return complain("cannot read %s: %s", path, strerror(errno));
+        return cannot("read", path);
     transcript file = {0};
     char *line = NULL;
     size_t room = 0;
@@ -135,7 +134,7 @@ static bool read_transcript(replay *r, const char *path) {
             judge_pending(r);
         show_progress(r);
     }
-    bool whole = !ferror(stream) || complain("cannot read %s: %s", path, strerror(errno));
+    bool whole = !ferror(stream) || cannot("read", path);
     r->transcripts += file.recognised;
     r->damaged += file.recognised ? file.damaged : 0;
     close_transcript(&file);

@@ -3,9 +3,8 @@
 #include "base/files.h"
 #include "compiler/check/launch/inputs.h"
 #include "compiler/emit/c_text.h"
+#include "compiler/read/read.h"
 #include <string.h>
-
-#define ADAPTERS "share/policy-guard/adapters"
 
 typedef struct {
     const char *kind, *folder;
@@ -72,7 +71,7 @@ bool compile_launch_tables(const char *own, const char *shipped, diagnostics *fo
     }
     for (size_t i = 0; good && i < COUNT_OF(extensions); i++) {
         buffer code = {0};
-        good = read_file(join_path(installed_path(ADAPTERS), extensions[i]), &code);
+        good = read_file(join_path(installed_path(SHIPPED_ADAPTERS), extensions[i]), &code);
         emit_input(out, "extension", extensions[i], code.bytes, code.length);
     }
     append_text(out, "    {0}};\n");
