@@ -46,7 +46,7 @@ add_library(pg_launch_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_launch>
 
 file(GLOB program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  list(FILTER program_tests EXCLUDE REGEX "^launcher/")
+  list(FILTER program_tests EXCLUDE REGEX "^launcher/|^stored/test_launcher")
 endif()
 foreach(module IN LISTS program_tests)
   cmake_path(REMOVE_EXTENSION module OUTPUT_VARIABLE name)

@@ -25,6 +25,7 @@ select_files() {
   while IFS= read -r file; do
     [ -f "$file" ] || continue
     case $file in
+      tests/stored/*/*) ;; # as a release wrote them
       *.c) c_files+=("$file") c_units+=("$file") ;;
       *.h) c_files+=("$file") ;;
       *.py) python_files+=("$file") ;;

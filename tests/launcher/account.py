@@ -55,11 +55,11 @@ def new_policy(folder):
 
 
 class Account:
-    def __init__(self, root, programs, search_path):
+    def __init__(self, root, programs, search_path, home=None):
         self.root = root
         self.programs = programs
         self.search_path = [*search_path, "/usr/bin", "/bin"]
-        self.home = root / "home"
+        self.home = home or root / "home"
         self.project = self.home / "project"
         self.data = self.home / ".local/share/policy-launch"
         self.state = self.home / ".local/state/policy-launch"

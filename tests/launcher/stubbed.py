@@ -42,6 +42,15 @@ def stub_policy(folder):
     return folder
 
 
+def add_stand_ins(root):
+    """Returns the folder for PATH."""
+    for name, content in PI_FILES.items():
+        write(root / "pi/node_modules" / name, content)
+    write(root / "tools/bin/node", NODE.replace("VERSION", "22.22.3"), 0o755)
+    write(root / "tools/bin/nono", NONO.replace("VERSION", "0.74.0"), 0o755)
+    return root / "tools/bin"
+
+
 def build(policy):
     succeed(POLICYC, "build", policy, "-o", policy / "bin", umask=0o022)
     return policy / "bin"
@@ -58,11 +67,7 @@ class StubbedTest(unittest.TestCase):
 
     def new_user(self, programs=None):
         root = open_folder(self.addCleanup)
-        for name, content in PI_FILES.items():
-            write(root / "pi/node_modules" / name, content)
-        write(root / "tools/bin/node", NODE.replace("VERSION", "22.22.3"), 0o755)
-        write(root / "tools/bin/nono", NONO.replace("VERSION", "0.74.0"), 0o755)
-        return Account(root, programs or stub_programs(), [root / "tools/bin"])
+        return Account(root, programs or stub_programs(), [add_stand_ins(root)])
 
     def replace_tool(self, name, script, version):
         write(self.user.root / "tools/bin" / name, script.replace("VERSION", version), 0o755)

@@ -1,0 +1,49 @@
+// Puts policy-guard in front of each of Pi's tool calls.
+import { connect } from "./guard-client.mjs";
+
+/**
+ * @typedef {{toolName: string, input: Record<string, unknown>}} ToolCall
+ * @typedef {{cwd: string, hasUI?: boolean, sessionManager?: {getSessionId(): string},
+ *            ui?: {confirm(title: string, message: string): Promise<boolean>}}} Context
+ * @typedef {{on(event: "tool_call", handler: (call: ToolCall, context: Context) => unknown): void}} Pi
+ */
+
+/**
+ * If a file to be read is missing, Pi tries the spellings that macOS gives screenshots.
+ * @param {ToolCall} call
+ */
+function possibleInputs({ toolName, input }) {
+  if (toolName !== "read" || typeof input.path !== "string") return [input];
+  const decomposed = input.path.normalize("NFD");
+  const paths = new Set([input.path, input.path.replace(/ ([AP]M\.)/gi, "\u202f$1"), decomposed]);
+  for (const path of [input.path, decomposed]) paths.add(path.replaceAll("'", "\u2019"));
+  return [...paths].map((path) => ({ ...input, path }));
+}
+
+/**
+ * Rejects if the guard cannot be run, which stops Pi from starting.
+ * @param {Pi} pi
+ * @param {{guard: string, attended?: boolean, worktree?: string, env?: NodeJS.ProcessEnv}} options
+ *   `guard` is an absolute path. `worktree` is by default the folder where Pi's session began.
+ */
+export async function guardPi(pi, { guard, attended = false, worktree, env }) {
+  const client = connect(guard, ["hook", "pi", "--lines", ...(attended ? ["--attended"] : [])], env);
+  const greeting = await client.ask({ type: "tool_call", toolName: "ls", input: {}, cwd: "/" });
+  if (greeting.block) throw new Error(greeting.reason);
+
+  pi.on("tool_call", async (call, context) => {
+    const envelope = {
+      type: "tool_call",
+      toolName: call.toolName,
+      cwd: context.cwd,
+      launched_in: worktree,
+      session: context.sessionManager?.getSessionId(),
+    };
+    for (const input of possibleInputs(call)) {
+      const { block, ask, reason = "" } = await client.ask({ ...envelope, input });
+      const approved = ask && context.hasUI && (await context.ui?.confirm("Allow this call?", reason));
+      if (block && !approved) return { block: true, reason };
+    }
+    return undefined;
+  });
+}

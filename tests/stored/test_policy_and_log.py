@@ -1,0 +1,61 @@
+"""A policy and an audit log that a release wrote mean today what they meant then."""
+
+import json
+import shutil
+import unittest
+
+from support import GUARD, POLICYC, ROOT, batch, environment, read_jsonl, run, temp_folder
+
+STORED = ROOT / "tests/stored/81de773"
+LOG = ".local/state/policy-guard/audit.jsonl"
+
+
+class Policy(unittest.TestCase):
+    def test_it_builds_without_a_warning_and_gives_the_same_verdicts(self):
+        programs = temp_folder(self.addCleanup)
+        done = run(POLICYC, "build", STORED / "policy", "-o", programs)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        cases = read_jsonl(STORED / "answers.jsonl")
+        for case, answer in zip(cases, batch(cases, programs / "policy-guard")):
+            with self.subTest(case):
+                self.assertEqual(
+                    (answer["decision"], answer["rule"]), (case["expect"], case["rule"])
+                )
+
+
+class AuditLog(unittest.TestCase):
+    def setUp(self):
+        self.home = temp_folder(self.addCleanup)
+        (self.home / LOG).parent.mkdir(parents=True)
+        shutil.copy(STORED / "home" / LOG, self.home / LOG)
+
+    def output(self, *argv, stdin=""):
+        done = run(*argv, stdin=stdin, env=environment(HOME=self.home))
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return done.stdout
+
+    def report(self):
+        return json.loads(self.output(POLICYC, "log", "--since", "all", "--json"))
+
+    def test_the_report_has_all_that_the_release_reported(self):
+        then = json.loads((STORED / "report.json").read_text(encoding="utf-8"))
+        now = self.report()
+        self.assertEqual(now["refused"] + now["allowed"], len(read_jsonl(self.home / LOG)))
+        groups = then.pop("groups")
+        self.assertEqual({key: now[key] for key in then}, then)
+        self.assertEqual(len(now["groups"]), len(groups))
+        for old, new in zip(groups, now["groups"]):
+            self.assertEqual({key: new[key] for key in old}, old)
+
+    def test_the_text_report_names_each_rule_and_reason(self):
+        text = self.output(POLICYC, "log", "--since", "all")
+        for record in read_jsonl(self.home / LOG):
+            self.assertIn(record["rule"], text)
+            self.assertIn(record["reason"], text)
+
+    def test_a_new_refusal_is_added_to_it(self):
+        before, refused = (self.home / LOG).read_bytes(), self.report()["refused"]
+        call = {"type": "tool_call", "cwd": "/", "toolName": "bash", "input": {"command": "'"}}
+        self.output(GUARD, "hook", "pi", stdin=json.dumps(call))
+        self.assertEqual((self.home / LOG).read_bytes()[: len(before)], before)
+        self.assertEqual(self.report()["refused"], refused + 1)
