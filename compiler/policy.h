@@ -9,6 +9,8 @@
 #include "base/map.h"
 #include "compiler/diagnostics.h"
 #include "compiler/read/read.h"
+#include "tables/library.h"
+#include "tables/lists.h"
 #include "tables/tables.h"
 
 #define POLICY_FILE "unattended-policy.json"
@@ -26,7 +28,8 @@ typedef VECTOR(policy_file) policy_files;
 typedef struct {
     const char *folder;
     policy_file main;
-    policy_files packs, programs;
+    policy_files packs, programs, libraries;
+    policy_files lists; /* the shipped ones first, and none replaced */
 } policy_sources;
 
 typedef struct command command;
@@ -131,6 +134,14 @@ struct rule {
     uint8_t effects;
 };
 
+/* One name in a script library. */
+typedef struct {
+    pg_script_type owner;
+    const char *name, *note;
+    pg_meaning meaning;
+    VECTOR(uint8_t) roles; /* of a DO_USE or DO_USE_REPEATED, with ROLE_FLAG after the last */
+} library_member;
+
 typedef struct {
     policy_sources sources;
     pg_decision default_decision;
@@ -141,7 +152,14 @@ typedef struct {
     settings variables;
     VECTOR(rule *) rules; /* indexed as in tables.h */
     map rule_ids;
+    VECTOR(library_member) members;
+    strings lists[LIST_COUNT];
+    map listed; /* their entries as written, scoped by the list */
 } policy;
+
+/* The keys of the lists, each with a comma after it. */
+#define LIST_KEY(constant, key) #key,
+#define LIST_KEYS PG_LISTS(LIST_KEY)
 
 /* `path` is a folder, a policy file, or NULL for the shipped policy. False if there is none. */
 bool read_sources(const char *path, diagnostics *found, policy_sources *sources);

@@ -22,7 +22,7 @@ static bool *choose_packs(const policy_files *packs, const node *choice) {
         error_at(choice, "\"packs\" must be \"all\" or a list of pack names");
         return chosen;
     }
-    FOR_EACH(name, choice) {
+    FOR_EACH (name, choice) {
         int pack = expect_choice(name, "pack", names.items);
         if (pack >= 0)
             chosen[pack] = true;
@@ -32,7 +32,7 @@ static bool *choose_packs(const policy_files *packs, const node *choice) {
 
 static void note_dormant_ids(dormant_ids *dormant, const policy_file *pack) {
     for (const char *const *key = rule_list_words; *key; key++) {
-        FOR_EACH(object, member(pack->root, *key)) {
+        FOR_EACH (object, member(pack->root, *key)) {
             if (member(object, "id"))
                 map_put(dormant, 0, member(object, "id")->text, (void *)pack->name);
         }
@@ -48,10 +48,12 @@ static void check_packs(policy *model, dormant_ids *dormant) {
             note_dormant_ids(dormant, pack);
             continue;
         }
-        check_keys(pack->root, WORDS("$schema", "version", "description", RULE_LISTS));
+        check_keys(pack->root,
+                   WORDS("$schema", "version", "description", RULE_LISTS, LIST_KEYS NULL));
         check_version(pack->root);
         required_member(pack->root, "description", NODE_STRING);
         check_rule_lists(model, pack);
+        add_to_lists(model, pack);
     }
 }
 
@@ -77,7 +79,7 @@ static rule *find_rule(const policy *model, const dormant_ids *dormant, const no
 
 static void check_regrades(policy *model, const dormant_ids *dormant) {
     const node *regrades = optional_member(model->sources.main.root, "regrade", NODE_OBJECT);
-    FOR_EACH(value, regrades) {
+    FOR_EACH (value, regrades) {
         rule *subject = find_rule(model, dormant, value->key);
         int decision = expect_choice(value, "decision", decision_words);
         if (subject && subject->index == RULE_DEFAULT)
@@ -92,7 +94,7 @@ static void check_regrades(policy *model, const dormant_ids *dormant) {
 
 static void check_overrides(policy *model, const dormant_ids *dormant, rule *subject) {
     const node *ids = optional_member(subject->place, "overrides", NODE_ARRAY);
-    FOR_EACH(id, ids) {
+    FOR_EACH (id, ids) {
         rule *beaten = expect(id, NODE_STRING) ? find_rule(model, dormant, id) : NULL;
         if (beaten && beaten->kind == BUILT_IN_RULE) {
             error_at(id, "a built-in rule cannot be overridden%s",
@@ -131,7 +133,7 @@ static void check_override_circles(const policy *model) {
 
 static void check_settings(policy *model, const node *root) {
     check_keys(root, WORDS("$schema", "version", "description", "packs", "default", "regrade",
-                           "audit", RULE_LISTS));
+                           "audit", RULE_LISTS, LIST_KEYS NULL));
     check_version(root);
     optional_member(root, "description", NODE_STRING);
     int decision = expect_choice(member(root, "default"), "decision", decision_words);
@@ -149,6 +151,9 @@ policy *check_policy(const policy_sources *sources) {
     dormant_ids dormant = {0};
     check_settings(model, root);
     check_programs(model);
+    check_libraries(model);
+    check_list_files(model);
+    add_to_lists(model, &model->sources.main);
     add_built_in_rules(model);
     check_rule_lists(model, &model->sources.main);
     check_packs(model, &dormant);

@@ -44,6 +44,16 @@ void inherit_options(policy *model);
 void add_built_in_rules(policy *model);
 void check_rule_lists(policy *model, const policy_file *file);
 
+/* check_libraries.c */
+void check_libraries(policy *model);
+
+/* check_meaning.c. Any meaning but a reference to an object; sets the row's meaning and roles. */
+bool check_meaning(const node *value, library_member *row);
+
+/* check_lists.c */
+void check_list_files(policy *model);
+void add_to_lists(policy *model, const policy_file *file);
+
 /* warnings.c */
 void warn_of_idle_rules(const policy *model);
 

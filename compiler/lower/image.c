@@ -13,6 +13,7 @@ PLAIN(displacements, NUMBER);
 PLAIN(findings, NUMBER);
 PLAIN(roles, ROLE);
 PLAIN(spellings, NAME);
+PLAIN(lists, NUMBER);
 PLAIN(overridden, RULE);
 PLAIN(prose, TEXT);
 #define ROW pg_path_node

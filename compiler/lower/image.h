@@ -75,6 +75,8 @@ void add_key(image *out, pg_key_kind kind, uint32_t owner, const char *name, uin
 pg_condition lower_condition(image *out, const condition *when);
 pg_setting lower_setting(image *out, const setting *row);
 void lower_commands(image *out);
+void lower_libraries(image *out);
+void lower_lists(image *out);
 void lower_paths(image *out);
 bool place_keys(image *out);
 

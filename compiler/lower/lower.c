@@ -82,6 +82,8 @@ image *lower_policy(const policy *model) {
     out->head.hosts = lower_name_rules(out, HOST_RULE);
     out->head.tools = lower_name_rules(out, TOOL_RULE);
     lower_commands(out);
+    lower_libraries(out);
+    lower_lists(out);
     for (size_t i = 0; i < model->rules.count; i++)
         lower_rule(out, model->rules.items[i]);
     if (out->tables[TABLE_NAMES].rows.length > MOST_NAME_BYTES) {

@@ -18,7 +18,8 @@ static bool same_contents(const policy_file *file, const char *path) {
     return file->root && file_holds(path, file->root->source->bytes, file->root->source->length);
 }
 
-/* A pack is replaced as a file, but a program by its name: only a mere copy hides a whole table. */
+/* A pack is replaced as a file, but a program or a library's member by its name: only a mere copy
+ * hides a whole file of those. */
 static void read_folder(const char *root, const char *kind, bool shipped, diagnostics *found,
                         policy_files *files) {
     strings paths = {0};
@@ -50,6 +51,10 @@ bool read_sources(const char *path, diagnostics *found, policy_sources *sources)
     read_folder(shipped, "packs", true, found, &sources->packs);
     read_folder(sources->folder, "programs", false, found, &sources->programs);
     read_folder(shipped, "programs", true, found, &sources->programs);
+    read_folder(sources->folder, "libraries", false, found, &sources->libraries);
+    read_folder(shipped, "libraries", true, found, &sources->libraries);
+    read_folder(shipped, "lists", true, found, &sources->lists);
+    read_folder(sources->folder, "lists", false, found, &sources->lists);
     return true;
 }
 
@@ -79,6 +84,8 @@ const char *digest_sources(const policy_sources *sources) {
     digest_files(&state, &sources->main, 1);
     digest_files(&state, sources->packs.items, sources->packs.count);
     digest_files(&state, sources->programs.items, sources->programs.count);
+    digest_files(&state, sources->libraries.items, sources->libraries.count);
+    digest_files(&state, sources->lists.items, sources->lists.count);
     return SHA256End(&state, allocate(SHA256_DIGEST_STRING_LENGTH, 1));
 }
 

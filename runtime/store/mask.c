@@ -4,13 +4,11 @@
 #include <strings.h>
 
 #include "store/mask.h"
+#include "tables/lists.h"
 
 enum { MIN_AFTER_PREFIX = 8, MIN_RANDOM = 20, MIN_BASE64 = 40, MIN_CAPITALS = 10, MAX_LOGIN = 256 };
 
-static const char *const token_prefixes[] = {
-    "sk-",  "sk_",  "rk_",         "pk_live_", "ghp_", "gho_",  "ghu_",
-    "ghs_", "ghr_", "github_pat_", "glpat-",   "xox",  "xapp-", "AKIA",
-    "ASIA", "AIza", "ya29",        "eyJ",      "hf_",  "pypi-", NULL};
+#define VALUE_ENDS " \t\r\n'\"&;|"
 
 /* In the name of a variable, option, header or key. */
 static const char *const secret_names[] = {"token", "secret", "pass",       "pwd",       "key",
@@ -27,6 +25,7 @@ static const char *const password_programs[] = {"mysql",   "mysqldump", "mysqlad
 
 typedef struct {
     writer *out;
+    const pg_policy *policy;
     pg_text rest;
     bool p_is_password;
 } masker;
@@ -61,10 +60,23 @@ static bool names_a_secret(pg_text word) {
     return false;
 }
 
+/* The length of the token that begins the text with one of the policy's prefixes, or 0. */
+static size_t token_length(const pg_policy *policy, pg_text text) {
+    for (const pg_name *entry = pg_list(policy, LIST_TOKEN_PREFIXES); *entry; entry++) {
+        pg_text prefix = pg_list_entry(policy, *entry);
+        if (text.length < prefix.length || !text_equals(text_slice(text, 0, prefix.length), prefix))
+            continue;
+        size_t after = word_length(text_from(text, prefix.length));
+        if (after < MIN_AFTER_PREFIX)
+            continue;
+        /* A JSON web token goes on after its dots, and so may one whose prefix has a dot. */
+        bool has_dots = text_begins(text, "eyJ") || memchr(prefix.bytes, '.', prefix.length);
+        return has_dots ? text_find_any(text, VALUE_ENDS) : prefix.length + after;
+    }
+    return 0;
+}
+
 static bool looks_random(pg_text word) {
-    for (const char *const *prefix = token_prefixes; *prefix; prefix++)
-        if (text_begins(word, *prefix) && word.length >= strlen(*prefix) + MIN_AFTER_PREFIX)
-            return true;
     size_t run = 0;
     size_t digits = 0;
     for (size_t at = 0; at < word.length; at++) {
@@ -118,7 +130,7 @@ static void hide_value(masker *m) {
     pg_text word = text_slice(m->rest, 0, word_length(m->rest));
     bool is_scheme = is_among(word, secret_leaders) && span(text_from(m->rest, word.length), " ");
     if (!text_begins(m->rest, "$") && !is_scheme)
-        hide(m, text_find_any(m->rest, *quote ? quote : " \t\r\n'\"&;|"));
+        hide(m, text_find_any(m->rest, *quote ? quote : VALUE_ENDS));
 }
 
 /* After `user:` in a URL's authority or in `-u user:password`. */
@@ -174,12 +186,14 @@ static void hide_what_follows(masker *m, pg_text word) {
 
 static void mask_word(masker *m, pg_text word) {
     size_t base64 = base64_length(m->rest);
+    size_t token = token_length(m->policy, m->rest);
     m->p_is_password |= is_among(word, password_programs);
     if (base64 > word.length) {
         hide(m, base64);
+    } else if (token) {
+        hide(m, token);
     } else if (looks_random(word)) {
-        /* A JSON web token goes on after its dots. */
-        hide(m, text_begins(word, "eyJ") ? text_find_any(m->rest, " \t\r\n'\"&;|") : word.length);
+        hide(m, word.length);
     } else if (m->p_is_password && text_begins(word, "-p")) {
         copy(m, strlen("-p"));
         hide_value(m);
@@ -189,8 +203,8 @@ static void mask_word(masker *m, pg_text word) {
     }
 }
 
-void put_masked(writer *out, pg_text text) {
-    masker m = {out, text, false};
+void put_masked(writer *out, const pg_policy *policy, pg_text text) {
+    masker m = {out, policy, text, false};
     while (m.rest.length && !out->failed) {
         size_t length = word_length(m.rest);
         if (length) {

@@ -5,6 +5,6 @@
 #include "core/writer.h"
 
 /* Copies `text`, with whatever looks like a secret replaced by ***, until `out` is full. */
-void put_masked(writer *out, pg_text text);
+void put_masked(writer *out, const pg_policy *policy, pg_text text);
 
 #endif

@@ -24,7 +24,8 @@ typedef enum {
     KEY_VARIABLE,  /* owner 0; an exact name -> role */
     KEY_PATH_NAME, /* owner is a path node; `name` -> path node */
     KEY_PATH_PREFIX, /* `name*`, keyed by the 2 to 31 bytes before the star */
-    KEY_PATH_SUFFIX  /* `*name`, likewise */
+    KEY_PATH_SUFFIX, /* `*name`, likewise */
+    KEY_MEMBER       /* owner is a pg_script_type; a name in a script -> PG_MEANING (library.h) */
 } pg_key_kind;
 #define PG_SCOPE(kind, owner) ((uint32_t)(owner) << 4 | (kind))
 
@@ -211,6 +212,7 @@ typedef struct {
     X(TABLE_COMMANDS, pg_command, commands)                                                        \
     X(TABLE_KEYS, pg_key, keys)                                                                    \
     X(TABLE_SPELLINGS, pg_name, spellings)                                                         \
+    X(TABLE_LISTS, uint32_t, lists) /* by pg_list_id (lists.h): a list in `spellings` */           \
     X(TABLE_OVERRIDDEN, uint32_t, overridden)                                                      \
     X(TABLE_RULES, pg_rule, rules)                                                                 \
     X(TABLE_PROSE, char, prose)

@@ -6,7 +6,7 @@
 static const char *masked(const char *text) {
     static char bytes[512];
     writer out = WRITER(NO_DESCRIPTOR, bytes);
-    put_masked(&out, text_of(text));
+    put_masked(&out, &pg_compiled_policy, text_of(text));
     bytes[out.length] = '\0';
     return bytes;
 }

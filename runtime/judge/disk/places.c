@@ -1,6 +1,7 @@
 /* Where HOME, the worktree and scratch are. They are worked out when the first path needs them,
  * so a command without paths causes no probe. */
 #include "judge/disk/paths.h"
+#include "tables/lists.h"
 
 APART value normal_folder(judge *j, value path) {
     if (has_byte(path, '\0'))
@@ -131,24 +132,38 @@ APART void settle_tmpdir(judge *j) {
     keep(j);
 }
 
-/* /tmp and /var/tmp, and on macOS /var/folders/xx/id/T, each also below /private. */
-static value system_scratch(value path) {
-    uint32_t start = STARTS(path, "/private/") ? 8 : 0;
-    value rest = {path.text + start, path.length - start, 0};
-    if (IS(rest, "/tmp") || STARTS(rest, "/tmp/"))
-        return (value){path.text, start + 4, 0};
-    if (IS(rest, "/var/tmp") || STARTS(rest, "/var/tmp/"))
-        return (value){path.text, start + 8, 0};
-    if (STARTS(rest, "/var/folders/")) {
-        uint32_t end = find_byte(rest, find_byte(rest, 13, '/') + 1, '/');
-        if (is_within(after(rest, end), LITERAL("/T")) && !pg_has_wildcard(slice(rest, 0, end)))
-            return (value){path.text, start + end + 2, 0};
+/* The length of the start of `path` that a listed scratch folder spells, or 0. */
+static uint32_t scratch_length(pg_text folder, value path, value home) {
+    bool is_in_home = folder.bytes[0] == '~';
+    if (is_in_home && !is_within(path, home))
+        return 0;
+    uint32_t end = is_in_home ? home.length : 0;
+    bool has_star = false;
+    for (size_t i = is_in_home; i < folder.length; i++) {
+        if (folder.bytes[i] == '*') {
+            end = find_byte(path, end, '/');
+            has_star = true;
+        } else if (byte_at(path, end++) != folder.bytes[i]) {
+            return 0;
+        }
     }
-    return EMPTY_VALUE;
+    if (end < path.length && path.text[end] != '/')
+        return 0;
+    return has_star && pg_has_wildcard(slice(path, 0, end)) ? 0 : end;
+}
+
+/* The innermost of the policy's scratch folders that holds the path. */
+static value listed_scratch(const pg_policy *policy, value path, value home) {
+    uint32_t longest = 0;
+    for (const pg_name *entry = pg_list(policy, LIST_SCRATCH_FOLDERS); *entry; entry++) {
+        uint32_t length = scratch_length(pg_list_entry(policy, *entry), path, home);
+        longest = length > longest ? length : longest;
+    }
+    return (value){path.text, longest, 0};
 }
 
 value pg_scratch_folder(judge *j, value path, const anchors *at) {
-    value folder = system_scratch(path);
+    value folder = listed_scratch(j->policy, path, at->home);
     if (folder.length == 0 && j->call->tmpdir.length) {
         if (!j->places.tmpdir_settled)
             settle_tmpdir(j);

@@ -5,6 +5,7 @@
 #define PG_READER_H
 
 #include "judge/value.h"
+#include "policyguard.h"
 #include "tables/vocabulary.h"
 
 typedef struct judge judge;
@@ -12,6 +13,8 @@ typedef struct judge judge;
 /* `code` is followed by a NUL and holds none. Where the shell put something unknown into it, it
  * holds PG_UNKNOWN_TEXT or PG_UNKNOWN_NAME. `arguments` are the script's own (sys.argv[1:]). */
 void pg_read_code(judge *j, pg_language language, value code, const value *arguments, size_t count);
+
+const pg_policy *pg_policy_of(const judge *j);
 
 /* Scratch that lasts until the present command has been judged. Never NULL: when there is no more,
  * judging ends at once with input.limit. */

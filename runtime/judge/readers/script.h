@@ -4,9 +4,10 @@
  * function body counts as run, and a variable holds what was last assigned to it. Whatever it does
  * not understand is unknown, and a call on something unknown is passed over.
  *
- *   script_parse.c    expressions and brackets       script_library.c  what each known name means
- *   script_bind.c     variables, imports, functions  script_values.c   calls that compute a value
- *   script_string.c   strings and what they embed    script_effects.c  calls that the judge sees */
+ *   script_parse.c    expressions and brackets       script_library.c  what the policy says of a
+ * name script_bind.c     variables, imports, functions  script_values.c   calls that compute a
+ * value script_string.c   strings and what they embed    script_effects.c  calls that the judge
+ * sees */
 #ifndef PG_SCRIPT_H
 #define PG_SCRIPT_H
 
@@ -28,11 +29,11 @@ typedef struct item item;
 /* Whatever its type, an object has a text: an unknown name, if it is no string or path. */
 typedef struct {
     value text;
-    object_type type;
+    pg_script_type type;
     union {
-        item *items;          /* TYPE_LIST, TYPE_CHOICE */
-        const member *member; /* TYPE_FUNCTION */
-        uint8_t *roles;       /* TYPE_ROUTINE: how its body uses each parameter; TYPE_PARAMETER */
+        item *items;        /* TYPE_LIST, TYPE_CHOICE */
+        pg_meaning meaning; /* TYPE_FUNCTION */
+        uint8_t *roles;     /* TYPE_ROUTINE: how its body uses each parameter; TYPE_PARAMETER */
     };
 } object;
 
@@ -57,9 +58,9 @@ typedef struct {
     size_t argument_count;
     script_variable **buckets; /* NULL until something is bound */
     size_t bucket_count;
-    object_type globals, included; /* whose members need no prefix */
-    const object *receiver;        /* of the call being read: a callback gets its elements */
-    bool rereading;                /* the head of a comprehension */
+    pg_script_type globals, included; /* whose members need no prefix */
+    const object *receiver;           /* of the call being read: a callback gets its elements */
+    bool rereading;                   /* the head of a comprehension */
     bool has_socket;
     const char *unsearched; /* the code, until a listing makes us search it for words that pick */
     bool may_pick;
@@ -69,12 +70,25 @@ static inline object text_object(value text) {
     return (object){.text = text, .type = TYPE_TEXT};
 }
 
-static inline object object_of_type(object_type type, unsigned taints) {
+static inline object object_of_type(pg_script_type type, unsigned taints) {
     return (object){.text = {UNKNOWN_NAME.text, 1, taints}, .type = type};
 }
 
 static inline object unknown_object(unsigned taints) {
     return object_of_type(TYPE_TEXT, taints);
+}
+
+static inline bool is_text_or_path(pg_script_type type) {
+    return type == TYPE_TEXT || type == TYPE_PATH;
+}
+
+/* Whether its members are methods, which take it as their first argument. */
+static inline bool has_methods(pg_script_type type) {
+    return is_text_or_path(type) || type == TYPE_LIST || type == TYPE_SOCKET;
+}
+
+static inline bool is_module(pg_script_type type) {
+    return type >= TYPE_FIRST_MODULE;
 }
 
 /* Credentials in a request's headers are on their way to where they belong. */
@@ -120,17 +134,17 @@ object pg_script_string(script *s);
 /* script_values.c */
 item *pg_script_append(script *s, item ***tail, object element);
 object pg_script_member(script *s, const object *owner, value name);
-object pg_script_named(script *s, object_type owner, value name, bool *found);
+object pg_script_named(script *s, pg_script_type owner, value name, bool *found);
 object pg_script_element(script *s, object collection); /* any one of them */
 object pg_script_either(script *s, object first, object second);
-object pg_script_call(script *s, action what, unsigned detail, item *arguments);
-object pg_script_apply(script *s, action what, object first, object second);
+object pg_script_call(script *s, pg_meaning meaning, item *arguments);
+object pg_script_apply(script *s, pg_action action, object first, object second);
 object pg_script_argument(const item *arguments, size_t position);
 const object *pg_script_keyed(const item *items, value key);
 unsigned pg_script_taints(const item *items);
 
 /* script_effects.c */
 void pg_script_use(script *s, pg_role role, object used);
-object pg_script_perform(script *s, action what, unsigned detail, item *arguments);
+object pg_script_perform(script *s, pg_meaning meaning, item *arguments);
 
 #endif

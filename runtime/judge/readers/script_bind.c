@@ -72,7 +72,7 @@ void pg_script_assign(script *s, const item *target, object assigned) {
         value key = part->key.length > 0 ? part->key : part->name;
         if (by_position && position < digits.length)
             key = slice(digits, position, position + 1);
-        pg_script_bind(s, part->name, pg_script_apply(s, DO_INDEX, assigned, text_object(key)));
+        pg_script_bind(s, part->name, pg_script_apply(s, DO_GET, assigned, text_object(key)));
     }
 }
 
@@ -245,7 +245,8 @@ object pg_script_keyword(script *s) {
         pg_script_comma_list(s);
     } else if (word == TOKEN_IMPORT) {
         if (s->lexer.token == TOKEN_PARENTHESIS)
-            return pg_script_call(s, DO_IMPORT, 0, pg_script_bracketed(s, true).items);
+            return pg_script_call(s, (pg_meaning){.action = DO_IMPORT},
+                                  pg_script_bracketed(s, true).items);
         read_javascript_import(s);
     }
     return unknown_object(0);

@@ -170,8 +170,23 @@ static object request(script *s, const item *arguments) {
 /* What reading the file gives: nothing known, unless it is standard input. */
 static object contents_of(script *s, value path) {
     if (IS(path, "0") || IS(path, "/dev/stdin"))
-        return pg_script_call(s, IS_INPUT, 0, NULL);
+        return pg_script_call(s, (pg_meaning){.action = IS_INPUT}, NULL);
     return unknown_object(0);
+}
+
+static object use_in_roles(script *s, pg_meaning meaning, const item *arguments) {
+    const uint8_t *roles = pg_library_roles(s->judge, meaning.detail);
+    const item *rest = arguments;
+    for (size_t i = 0; roles[i] != ROLE_FLAG; i++) {
+        bool repeats = meaning.action == DO_USE_REPEATED && roles[i + 1] == ROLE_FLAG;
+        if (roles[i] != ROLE_TEXT && repeats)
+            use_all(s, (pg_role)roles[i], rest);
+        else if (roles[i] != ROLE_TEXT)
+            pg_script_use(s, (pg_role)roles[i], pg_script_argument(arguments, i));
+        rest = rest != NULL ? rest->next : NULL;
+    }
+    bool takes_one = meaning.action == DO_USE && roles[1] == ROLE_FLAG;
+    return takes_one ? contents_of(s, pg_script_argument(arguments, 0).text) : unknown_object(0);
 }
 
 static object open_file(script *s, const item *arguments) {
@@ -266,31 +281,29 @@ static bool is_unfiltered(const item *arguments) {
            (arguments->object.type == TYPE_LIST && arguments->object.items == NULL);
 }
 
-object pg_script_perform(script *s, action what, unsigned detail, item *arguments) {
+object pg_script_perform(script *s, pg_meaning meaning, item *arguments) {
     object first = pg_script_argument(arguments, 0);
-    switch (what) {
+    switch (meaning.action) {
     case DO_USE:
-        pg_script_use(s, (pg_role)detail, first);
-        return contents_of(s, first.text);
-    case DO_USE_ALL:
-        use_all(s, (pg_role)detail, arguments);
-        break;
-    case DO_USE_REST:
-        use_all(s, (pg_role)detail, arguments != NULL ? arguments->next : NULL);
-        break;
+    case DO_USE_REPEATED:
+        return use_in_roles(s, meaning, arguments);
     case DO_OPEN:
         return open_file(s, arguments);
     case DO_PERL_OPEN:
         open_perl_file(s, arguments);
         break;
     case DO_COPY:
-        copy(s, (pg_role)detail, first, pg_script_argument(arguments, 1));
+        copy(s, ROLE_READ, first, pg_script_argument(arguments, 1));
         break;
-    case DO_LINK:
-        pg_script_use(s, ROLE_WRITE, pg_script_argument(arguments, 1));
+    case DO_COPY_TREE:
+        copy(s, ROLE_READ_TREE, first, pg_script_argument(arguments, 1));
+        break;
+    case DO_MOVE:
+        copy(s, ROLE_DELETE, first, pg_script_argument(arguments, 1));
         break;
     case DO_SPAWN:
-        return spawn_in_folder(s, arguments, detail);
+    case DO_EXEC: /* its second word is only the name that the program sees */
+        return spawn_in_folder(s, arguments, meaning.action == DO_EXEC);
     case DO_EVALUATE:
         evaluate(s, first.text);
         break;
@@ -315,8 +328,9 @@ object pg_script_perform(script *s, action what, unsigned detail, item *argument
         query(s, first);
         break;
     default:
-        if (what == DO_DESTROY || is_unfiltered(arguments))
-            pg_raise(s->judge, (pg_finding)detail);
+        assert(meaning.action == DO_RAISE || meaning.action == DO_RAISE_UNFILTERED);
+        if (meaning.action == DO_RAISE || is_unfiltered(arguments))
+            pg_raise(s->judge, (pg_finding)meaning.detail);
         break;
     }
     return unknown_object(0);

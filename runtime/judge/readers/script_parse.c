@@ -142,13 +142,14 @@ static object call(script *s, const object *callee, const object *receiver, obje
         item first = {.key = EMPTY_VALUE, .next = arguments.items};
         if (receiver != NULL)
             first.object = *receiver;
-        return pg_script_call(s, (action)callee->member->action, callee->member->detail,
-                              receiver != NULL ? &first : arguments.items);
+        return pg_script_call(s, callee->meaning, receiver != NULL ? &first : arguments.items);
     }
     if (callee->type == TYPE_ROUTINE)
         return call_routine(s, callee, arguments.items);
-    if (callee->type == TYPE_HTTP && arguments.items != NULL) /* axios(url), https.request(url) */
-        return pg_script_call(s, DO_REQUEST, 0, arguments.items);
+    pg_meaning meaning;
+    if (is_module(callee->type) && arguments.items != NULL && /* axios(url), https.request(url) */
+        pg_library_find(s->judge, callee->type, LITERAL(PG_MEMBER_CALL), &meaning))
+        return meaning.action == IS_SELF ? *callee : pg_script_call(s, meaning, arguments.items);
     if (callee->type != TYPE_TEXT || begins_known(callee->text))
         return *callee;
     return unknown_object((callee->text.flags | arguments.text.flags) & LASTING_TAINTS);
@@ -156,7 +157,7 @@ static object call(script *s, const object *callee, const object *receiver, obje
 
 static object read_arguments(script *s, const object *callee, const object *owner) {
     object response = unknown_object(TAINT_DOWNLOADED);
-    bool is_request = callee->type == TYPE_FUNCTION && callee->member->action == DO_REQUEST;
+    bool is_request = callee->type == TYPE_FUNCTION && callee->meaning.action == DO_REQUEST;
     const object *outer = s->receiver;
     s->receiver = is_request ? &response : owner;
     object arguments = pg_script_bracketed(s, true);
@@ -171,10 +172,15 @@ static object read_bare_arguments(script *s) {
     return pg_script_comma_list(s);
 }
 
+/* Whether a member that is called gets its owner as the first argument. */
+static bool is_receiver(pg_script_type type) {
+    return has_methods(type) || type == TYPE_CHOICE || type == TYPE_CHILD;
+}
+
 /* After the name of `callee`, which is a member of `owner` unless that is NULL. */
 static object read_call(script *s, object callee, const object *owner) {
     const object *receiver = NULL;
-    if (owner != NULL && (owner->type <= TYPE_SOCKET || owner->type >= TYPE_CHOICE))
+    if (owner != NULL && is_receiver(owner->type))
         receiver = owner;
     if (s->lexer.token == TOKEN_PARENTHESIS && !s->lexer.starts_line)
         return call(s, &callee, receiver, read_arguments(s, &callee, owner));
@@ -195,8 +201,7 @@ static object read_index(script *s, object indexed) {
     if (index == NULL || index->key.length > 0)
         return unknown_object(indexed.text.flags & LASTING_TAINTS);
     bool is_bare = is_hash && index->name.length > 0 && !(index->name.flags & HAS_SIGIL);
-    return pg_script_apply(s, DO_INDEX, indexed,
-                           is_bare ? text_object(index->name) : index->object);
+    return pg_script_apply(s, DO_GET, indexed, is_bare ? text_object(index->name) : index->object);
 }
 
 static bool at_index(const script *s) {
@@ -212,7 +217,7 @@ static object read_member(script *s, object owner) {
     pg_script_advance(s);
     object result = read_call(s, pg_script_member(s, &owner, name), &owner);
     if (s->language == LANGUAGE_RUBY)
-        pg_script_block_parameters(s, owner.type < TYPE_FUNCTION ? &owner : &result);
+        pg_script_block_parameters(s, has_methods(owner.type) ? &owner : &result);
     return result;
 }
 
@@ -282,7 +287,7 @@ static void read_plain_operand(script *s, item *result) {
         pg_script_advance(s);
         break;
     case TOKEN_INPUT:
-        result->object = pg_script_call(s, IS_INPUT, 0, NULL);
+        result->object = pg_script_call(s, (pg_meaning){.action = IS_INPUT}, NULL);
         pg_script_advance(s);
         break;
     case TOKEN_UNKNOWN:
@@ -319,9 +324,9 @@ void pg_script_operand(script *s, item *result) {
 }
 
 static object operate(script *s, script_token sign, object left, object right) {
-    object_type type = left.type == TYPE_CHOICE ? left.items->object.type : left.type;
+    pg_script_type type = left.type == TYPE_CHOICE ? left.items->object.type : left.type;
     if (type == TYPE_PATH && (sign == TOKEN_SLASH || sign == TOKEN_CONCATENATE))
-        return pg_script_apply(s, DO_PATH, left, right);
+        return pg_script_apply(s, DO_MAKE_PATH, left, right);
     if (sign == TOKEN_CONCATENATE)
         return pg_script_apply(s, DO_CONCATENATE, left, right);
     if (sign == TOKEN_PERCENT && begins_known(left.text))

@@ -97,7 +97,7 @@ static object read_perl_variable(script *s) {
         const char *key = at + 1 + (at[1] == '\''), *end = end_of_name(key);
         const char *closing = end + (*end == '\'');
         if (*closing == mate_of(*at)) {
-            variable = pg_script_apply(s, DO_INDEX, variable, text_object(text_between(key, end)));
+            variable = pg_script_apply(s, DO_GET, variable, text_object(text_between(key, end)));
             at = closing + 1;
         }
     }

@@ -52,18 +52,18 @@ static object variable(script *s, value name) {
     return from_shell(pg_variable(s->judge, name));
 }
 
-static object arguments_of_script(script *s, unsigned leading) {
+static object arguments_of_script(script *s, bool begins_with_name) {
     object list = object_of_type(TYPE_LIST, 0);
     item **tail = &list.items;
     pg_script_spend(s, s->argument_count);
-    if (leading > 0)
+    if (begins_with_name)
         pg_script_append(s, &tail, unknown_object(0));
     for (size_t i = 0; i < s->argument_count; i++)
         pg_script_append(s, &tail, from_shell(s->arguments[i]));
     return list;
 }
 
-static object with_type(object text, object_type type) {
+static object with_type(object text, pg_script_type type) {
     text.type = text.type == TYPE_BULK ? TYPE_BULK : type;
     return text;
 }
@@ -255,7 +255,7 @@ static object names_in(script *s, const item *arguments) {
 }
 
 static object expanded(script *s, object path) {
-    if (path.type <= TYPE_PATH && path.text.length <= LONGEST_FOLLOWED_TEXT)
+    if (is_text_or_path(path.type) && path.text.length <= LONGEST_FOLLOWED_TEXT)
         path.text = pg_with_home(s->judge, path.text);
     return path;
 }
@@ -263,9 +263,13 @@ static object expanded(script *s, object path) {
 static object indexed(script *s, object collection, value key) {
     if (collection.type == TYPE_ENVIRONMENT)
         return variable(s, key);
-    if (collection.type == TYPE_RUBY_FILES) /* Dir["*.o"] */
-        return matches_of(s, text_object(key));
-    if (collection.type <= TYPE_PATH)
+    pg_meaning meaning;
+    if (is_module(collection.type) && /* Dir["*.o"] */
+        pg_library_find(s->judge, collection.type, LITERAL(PG_MEMBER_INDEX), &meaning)) {
+        item argument = {.object = text_object(key), .key = EMPTY_VALUE};
+        return meaning.action == IS_SELF ? collection : pg_script_call(s, meaning, &argument);
+    }
+    if (is_text_or_path(collection.type))
         return unknown_object(collection.text.flags & LASTING_TAINTS);
     if (collection.type != TYPE_LIST)
         return pg_script_member(s, &collection, key);
@@ -282,7 +286,7 @@ static object imported(script *s, value name) {
     if (STARTS(name, "node:"))
         name = after(name, 5);
     uint32_t length = 0;
-    while (length < name.length && length < 32 && name.text[length] != '/' &&
+    while (length < name.length && length <= PG_MAX_NAME && name.text[length] != '/' &&
            name.text[length] != '.')
         length++;
     name.length = length;
@@ -294,9 +298,10 @@ static object imported(script *s, value name) {
 static object call_on_each(script *s, object first, object second) {
     object function = first.type == TYPE_FUNCTION ? first : second;
     object collection = first.type == TYPE_FUNCTION ? second : first;
-    if (function.type == TYPE_FUNCTION && function.member->action > DO_CONNECT) {
+    if (function.type == TYPE_FUNCTION &&
+        pg_kind_of_action(function.meaning.action) == ACTION_JUDGED) {
         item argument = {.object = pg_script_element(s, collection), .key = EMPTY_VALUE};
-        pg_script_call(s, (action)function.member->action, function.member->detail, &argument);
+        pg_script_call(s, function.meaning, &argument);
     }
     return unknown_object(collection.text.flags & LASTING_TAINTS);
 }
@@ -316,22 +321,32 @@ static object connected(value address) {
     return object_of_type(TYPE_DATABASE, 0);
 }
 
-static object constant(script *s, action what, unsigned detail) {
-    switch (what) {
+static object library_object(script *s, pg_script_type type) {
+    if (type == TYPE_SOCKET) {
+        s->has_socket = true;
+        return object_of_type(type, FROM_SOCKET);
+    }
+    return object_of_type(type, type == TYPE_ENVIRONMENT ? TAINT_ENVIRONMENT : 0);
+}
+
+static object constant(script *s, pg_meaning meaning) {
+    switch (meaning.action) {
     case IS_OBJECT:
-        s->has_socket |= detail == TYPE_SOCKET;
-        return object_of_type((object_type)detail, detail == TYPE_SOCKET        ? FROM_SOCKET
-                                                   : detail == TYPE_ENVIRONMENT ? TAINT_ENVIRONMENT
-                                                                                : 0);
+        return library_object(s, meaning.detail);
     case IS_ARGUMENTS:
-        return arguments_of_script(s, detail);
+    case IS_ARGV:
+        return arguments_of_script(s, meaning.action == IS_ARGV);
     case IS_HOME:
-        return with_type(variable(s, LITERAL("HOME")), (object_type)detail);
-    case IS_FOLDER:
-        return with_type(variable(s, LITERAL("PWD")), (object_type)detail);
+        return variable(s, LITERAL("HOME"));
+    case IS_HOME_PATH:
+        return with_type(variable(s, LITERAL("HOME")), TYPE_PATH);
+    case IS_CWD:
+        return variable(s, LITERAL("PWD"));
+    case IS_CWD_PATH:
+        return with_type(variable(s, LITERAL("PWD")), TYPE_PATH);
     case IS_SCRATCH:
         return text_object(LITERAL("/tmp"));
-    case IS_TEMPORARY:
+    case IS_TEMP_PATH:
         return text_object(LITERAL("/tmp/tmp\xfe"));
     case IS_INPUT:
         return from_shell(pg_standard_input(s->judge));
@@ -344,15 +359,17 @@ static object constant(script *s, action what, unsigned detail) {
     }
 }
 
-static object compute(script *s, action what, unsigned detail, item *arguments) {
-    if (what < IS_PARENT)
-        return constant(s, what, detail);
-    if (what > DO_CONNECT)
-        return pg_script_perform(s, what, detail, arguments);
-    if (arguments == NULL && what != DO_PATH && what != DO_CONNECT && what != DO_LIST)
+static object compute(script *s, pg_meaning meaning, item *arguments) {
+    pg_action action = meaning.action;
+    if (pg_kind_of_action(action) == ACTION_VALUE)
+        return constant(s, meaning);
+    if (pg_kind_of_action(action) == ACTION_JUDGED)
+        return pg_script_perform(s, meaning, arguments);
+    if (arguments == NULL && action != DO_MAKE_PATH && action != DO_CONNECT &&
+        action != DO_LIST_NAMES)
         return unknown_object(0);
     object first = pg_script_argument(arguments, 0), second = pg_script_argument(arguments, 1);
-    switch (what) {
+    switch (meaning.action) {
     case DO_SERIALIZE:
         return unknown_object(first.text.flags & ALL_TAINTS);
     case DO_CONCATENATE:
@@ -363,15 +380,16 @@ static object compute(script *s, action what, unsigned detail, item *arguments) 
         return split(s, arguments);
     case DO_JOIN:
         return join(s, arguments);
-    case DO_INDEX:
+    case DO_GET:
         return indexed(s, first, second.text);
     case DO_JOIN_PATH:
-        return joined_path(s, arguments, detail);
-    case DO_PATH:
+    case DO_RESOLVE_PATH:
+        return joined_path(s, arguments, action == DO_RESOLVE_PATH);
+    case DO_MAKE_PATH:
         return with_type(joined_path(s, arguments, true), TYPE_PATH);
     case DO_EXPAND_HOME:
         return expanded(s, first);
-    case IS_PARENT:
+    case DO_PARENT:
         return with_type(parent_of(s, first), TYPE_PATH);
     case DO_DIRNAME:
         return parent_of(s, first);
@@ -380,18 +398,21 @@ static object compute(script *s, action what, unsigned detail, item *arguments) 
     case DO_GLOB:
         return matches_of(s, s->language == LANGUAGE_PERL ? expanded(s, first) : first);
     case DO_GLOB_BELOW:
-        return matches_below(s, arguments, detail);
-    case DO_LIST:
+    case DO_GLOB_DEEP:
+        return matches_below(s, arguments, action == DO_GLOB_DEEP);
+    case DO_LIST_NAMES:
         return names_in(s, arguments);
     case DO_GETENV:
         return pg_script_either(s, variable(s, first.text), second);
     case DO_WALK: /* it yields the folder first, and then the names in it */
         return list_of(s, list_of(s, first));
     case DO_APPEND:
-        extend(s, first.type == TYPE_LIST ? first.items : NULL, &second, detail);
+    case DO_EXTEND:
+        extend(s, first.type == TYPE_LIST ? first.items : NULL, &second, action == DO_EXTEND);
         return first;
     case DO_DECODE:
-        return decoded(first, second.text, detail);
+    case DO_DECODE_NAMED:
+        return decoded(first, second.text, action == DO_DECODE_NAMED);
     case DO_IMPORT:
         return imported(s, first.text);
     case DO_INCLUDE:
@@ -414,7 +435,7 @@ static void add_alternative(script *s, object *choice, item ***tail, object alte
 }
 
 object pg_script_either(script *s, object first, object second) {
-    if (first.type > TYPE_PATH || second.type > TYPE_PATH)
+    if (!is_text_or_path(first.type) || !is_text_or_path(second.type))
         return first;
     object choice = object_of_type(TYPE_CHOICE, 0);
     item **tail = &choice.items;
@@ -424,13 +445,13 @@ object pg_script_either(script *s, object first, object second) {
 }
 
 /* The call is made for each alternative of the first argument that is a choice. */
-object pg_script_call(script *s, action what, unsigned detail, item *arguments) {
-    item *varied = what == DO_PRINT ? NULL : arguments;
+object pg_script_call(script *s, pg_meaning meaning, item *arguments) {
+    item *varied = meaning.action == DO_PRINT ? NULL : arguments;
     size_t count = 0;
     for (; varied != NULL && varied->object.type != TYPE_CHOICE; varied = varied->next)
         count++;
     if (varied == NULL)
-        return compute(s, what, detail, arguments);
+        return compute(s, meaning, arguments);
     for (const item *rest = varied; rest != NULL; rest = rest->next)
         count++;
     object choice = varied->object, results = object_of_type(TYPE_CHOICE, 0);
@@ -438,23 +459,35 @@ object pg_script_call(script *s, action what, unsigned detail, item *arguments) 
     for (const item *alternative = choice.items; alternative; alternative = alternative->next) {
         pg_script_spend(s, count);
         varied->object = alternative->object;
-        add_alternative(s, &results, &tail, compute(s, what, detail, arguments));
+        add_alternative(s, &results, &tail, compute(s, meaning, arguments));
     }
     varied->object = choice;
     return results;
 }
 
-object pg_script_apply(script *s, action what, object first, object second) {
+object pg_script_apply(script *s, pg_action action, object first, object second) {
     item last = {.object = second, .key = EMPTY_VALUE};
     item arguments = {.object = first, .key = EMPTY_VALUE, .next = &last};
-    return pg_script_call(s, what, 0, &arguments);
+    return pg_script_call(s, (pg_meaning){.action = action}, &arguments);
+}
+
+/* "parent" is no function, and without an owner it is unknown. */
+static object object_meant(script *s, pg_meaning meaning) {
+    if (pg_kind_of_action(meaning.action) == ACTION_VALUE || meaning.action == DO_PARENT)
+        return constant(s, meaning);
+    object function = object_of_type(TYPE_FUNCTION, 0);
+    function.meaning = meaning;
+    return function;
 }
 
 object pg_script_element(script *s, object collection) {
     if (collection.type == TYPE_DATABASE || collection.type == TYPE_SOCKET ||
-        (s->language == LANGUAGE_PERL && collection.type == TYPE_TEXT) ||
-        collection.type == TYPE_NODE_FILES || collection.type == TYPE_SPAWNING)
+        (s->language == LANGUAGE_PERL && collection.type == TYPE_TEXT))
         return collection;
+    pg_meaning meaning;
+    if (is_module(collection.type) &&
+        pg_library_find(s->judge, collection.type, LITERAL(PG_MEMBER_ELEMENT), &meaning))
+        return meaning.action == IS_SELF ? collection : object_meant(s, meaning);
     if (collection.type != TYPE_LIST || collection.items == NULL)
         return unknown_object(collection.text.flags & LASTING_TAINTS);
     object choice = object_of_type(TYPE_CHOICE, 0);
@@ -464,27 +497,29 @@ object pg_script_element(script *s, object collection) {
     return choice.items->next != NULL ? choice : choice.items->object;
 }
 
-static object meaning_of(script *s, const member *row) {
-    if (row->action < DO_SAME)
-        return constant(s, (action)row->action, row->detail);
-    object function = object_of_type(TYPE_FUNCTION, 0);
-    function.member = row;
-    return function;
+/* Node has most functions twice, and a library lists them without the ending "Sync". */
+static bool find_member(script *s, pg_script_type owner, value name, pg_meaning *meaning) {
+    if (pg_library_find(s->judge, owner, name, meaning))
+        return true;
+    uint32_t stem = name.length > strlen("Sync") ? name.length - (uint32_t)strlen("Sync") : 0;
+    return IS(after(name, stem), "Sync") &&
+           pg_library_find(s->judge, owner, slice(name, 0, stem), meaning);
 }
 
-object pg_script_named(script *s, object_type owner, value name, bool *found) {
-    const member *row = pg_script_find(owner, name);
-    *found = row != NULL;
-    return row != NULL ? meaning_of(s, row) : unknown_object(0);
+object pg_script_named(script *s, pg_script_type owner, value name, bool *found) {
+    pg_meaning meaning;
+    *found = find_member(s, owner, name, &meaning);
+    return *found ? object_meant(s, meaning) : unknown_object(0);
 }
 
 object pg_script_member(script *s, const object *owner, value name) {
-    object_type type = owner->type == TYPE_CHOICE ? owner->items->object.type : owner->type;
-    const member *row = pg_script_find(type == TYPE_CHILD ? TYPE_SOCKET : type, name);
-    if (row != NULL && row->action == IS_PARENT)
-        return pg_script_apply(s, IS_PARENT, *owner, *owner);
-    if (row != NULL)
-        return row->action == IS_OWNER ? *owner : meaning_of(s, row);
+    pg_script_type type = owner->type == TYPE_CHOICE ? owner->items->object.type : owner->type;
+    pg_meaning meaning;
+    if (find_member(s, type == TYPE_CHILD ? TYPE_SOCKET : type, name, &meaning)) {
+        if (meaning.action == DO_PARENT)
+            return pg_script_apply(s, DO_PARENT, *owner, *owner);
+        return meaning.action == IS_SELF ? *owner : object_meant(s, meaning);
+    }
     if (type == TYPE_DATABASE || type == TYPE_CHILD)
         return *owner;
     if (type == TYPE_ENVIRONMENT || owner->type == TYPE_LIST)

@@ -1,6 +1,7 @@
 /* Finds the plain ways in which editors, debuggers, make and the languages without a reader of
  * their own hand a command to the shell. All else in their code stays text. */
 #include "judge/readers/languages.h"
+#include "judge/readers/script_library.h"
 #include <string.h>
 
 static bool skip(const char **at, const char *word) {
@@ -52,34 +53,28 @@ static void read_call(judge *j, pg_role role, const char *at) {
     pg_judge_argument(j, role, role == ROLE_SHELL ? text : with_home(j, text));
 }
 
+/* A name that the libraries list under "other", or AppleScript's phrase. */
+static void read_named_call(judge *j, const char *at) {
+    const char *end = at + strspn(at, PG_OTHER_NAME_BYTES);
+    pg_meaning meaning;
+    if (*end == '(' && pg_library_find(j, TYPE_OTHER, text_between(at, end), &meaning)) {
+        assert(meaning.action == DO_USE);
+        pg_role role = (pg_role)pg_library_roles(j, meaning.detail)[0];
+        if (role != ROLE_TEXT)
+            read_call(j, role == ROLE_COMMAND ? ROLE_SHELL : role, end);
+    } else if (skip(&at, "do shell script")) {
+        read_call(j, ROLE_SHELL, at);
+    }
+}
+
 void pg_read_other(judge *j, value code) {
-    static const struct {
-        char name[19];
-        uint8_t role;
-    } calls[] = {{"system(", ROLE_SHELL},
-                 {"exec(", ROLE_SHELL},
-                 {"shell_exec(", ROLE_SHELL},
-                 {"passthru(", ROLE_SHELL},
-                 {"popen(", ROLE_SHELL},
-                 {"os.execute(", ROLE_SHELL},
-                 {"io.popen(", ROLE_SHELL},
-                 {"do shell script", ROLE_SHELL},
-                 {"unlink(", ROLE_DELETE},
-                 {"os.remove(", ROLE_DELETE},
-                 {"file_get_contents(", ROLE_READ},
-                 {"readfile(", ROLE_READ},
-                 {"readLines(", ROLE_READ}};
     for (const char *at = code.text; *at; at += *at != '\0') {
         if (is_quote(*at)) {
             at = string_end(at);
         } else if (*at == '#' || skip(&at, "//") || skip(&at, "--")) {
             at += strcspn(at, "\n");
         } else if (at == code.text || strchr(" \t\n;({=", at[-1])) {
-            for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
-                const char *rest = at;
-                if (skip(&rest, calls[i].name))
-                    read_call(j, (pg_role)calls[i].role, rest);
-            }
+            read_named_call(j, at);
         }
     }
 }

@@ -23,6 +23,10 @@ void pg_print(judge *j, value text) {
     }
 }
 
+const pg_policy *pg_policy_of(const judge *j) {
+    return j->policy;
+}
+
 value pg_standard_input(judge *j) {
     return j->io.input;
 }
