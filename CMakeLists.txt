@@ -7,34 +7,37 @@ string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(policy-guard VERSION ${version} LANGUAGES C
         DESCRIPTION "Compiled tool-call guard and sandbox launcher for coding agents")
 
-option(PG_QUICK "Skip musl and link-time optimisation, for fast rebuilds" OFF)
+option(PG_QUICK "Build fast: -O1 with asserts, and no musl or link-time optimisation" OFF)
 option(PG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Toolchain.cmake)
-include(cmake/Archives.cmake)
+include(cmake/ImageFormat.cmake)
 
+# A folder named own/ holds two files, of which a program links one: linked.c or slot.c.
 function(glob_sources variable)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER found EXCLUDE REGEX "/own/(linked|slot)\\.c$")
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
-glob_sources(common_sources runtime/core/*.c runtime/store/audit_log.c)
-list(FILTER common_sources EXCLUDE REGEX "/path\\.c$")
-glob_sources(base_sources base/*.c runtime/core/path.c)
+glob_sources(core_sources runtime/core/*.c runtime/tables/*.c)
+glob_sources(judge_sources runtime/syntax/*.c runtime/judge/*.c)
+glob_sources(store_sources runtime/store/*.c)
+glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c runtime/world/*.c)
+glob_sources(base_sources base/*.c)
 glob_sources(compiler_sources compiler/*.c manage/*.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/manage/main\\.c$")
-glob_sources(library_sources runtime/syntax/*.c runtime/judge/*.c runtime/core/path.c)
-glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c runtime/world/*.c runtime/store/*.c)
-list(FILTER guard_sources EXCLUDE REGEX "/audit_log\\.c$")
 glob_sources(launch_sources launcher/*.c)
 
-add_library(pg_common OBJECT ${common_sources})
-add_library(pg_base OBJECT ${base_sources})
+# The programs' code is in archives, so that a unit test takes only the files that it calls.
+add_library(pg_core OBJECT ${core_sources})
+add_library(pg_common STATIC ${store_sources} $<TARGET_OBJECTS:pg_core>)
+add_library(pg_base STATIC ${base_sources})
+target_link_libraries(pg_base PUBLIC pg_common ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
 
-# The compiler. All but its main is an archive, for unit tests to link.
-add_library(pg_compiler STATIC ${compiler_sources} $<TARGET_OBJECTS:pg_base>
-                               $<TARGET_OBJECTS:pg_common>)
-target_link_libraries(pg_compiler PUBLIC ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
+# The compiler.
+add_library(pg_compiler STATIC ${compiler_sources})
+target_link_libraries(pg_compiler PUBLIC pg_base)
 add_executable(policyc manage/main.c)
 target_link_libraries(policyc PRIVATE pg_compiler)
 
@@ -42,45 +45,51 @@ include(cmake/Generate.cmake)
 
 # The library. The shipped policy is one member of it, which the linker leaves out when an
 # embedder brings tables of their own.
-add_library(pg_judge OBJECT ${library_sources} ${grammar_sources})
-add_library(policyguard STATIC $<TARGET_OBJECTS:pg_judge> ${policy_tables})
-set_target_properties(pg_judge policyguard PROPERTIES POSITION_INDEPENDENT_CODE ON)
-set_target_properties(policyguard PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_library(pg_judge OBJECT ${judge_sources} ${grammar_sources})
+add_library(pg_tables OBJECT ${policy_tables})
 add_dependencies(pg_judge generated)
-add_dependencies(policyguard generated)
+add_dependencies(pg_tables generated)
+add_library(policyguard STATIC $<TARGET_OBJECTS:pg_core> $<TARGET_OBJECTS:pg_judge>
+                               $<TARGET_OBJECTS:pg_tables>)
+set_target_properties(pg_core pg_judge pg_tables PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(policyguard PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# The guard.
-add_library(pg_guard STATIC ${guard_sources} $<TARGET_OBJECTS:pg_common> $<TARGET_OBJECTS:pg_judge>)
-set(whole_guard ${guard_sources} ${common_sources} ${library_sources} ${grammar_sources})
-if(PG_TUNED AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  add_optimised_archive(guard ${CMAKE_C_COMPILER} ${whole_guard})
+# A program's own policy is the shipped one, or in a blank, what `policyc build` puts in its slot.
+add_library(pg_linked_policy STATIC runtime/tables/own/linked.c $<TARGET_OBJECTS:pg_tables>)
+
+# The guard. A release compiles it a second time, for its own C library and as one program.
+add_library(pg_guard STATIC EXCLUDE_FROM_ALL ${guard_sources} $<TARGET_OBJECTS:pg_judge>)
+add_dependencies(pg_guard generated)
+target_link_libraries(pg_guard PUBLIC pg_common)
+add_executable(policy-guard runtime/tables/own/linked.c $<TARGET_OBJECTS:pg_tables>)
+add_executable(blank-guard runtime/tables/own/slot.c)
+if(PG_RELEASE)
+  add_library(pg_release_guard OBJECT ${guard_sources} ${store_sources} ${judge_sources}
+                                      ${grammar_sources} ${core_sources})
+  add_dependencies(pg_release_guard generated)
+  target_link_libraries(pg_release_guard PUBLIC pg_guard_libc)
+  set_target_properties(pg_release_guard policy-guard blank-guard
+                        PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${PG_IPO})
+  set(guard_code pg_release_guard)
 else()
-  add_copied_archive(guard pg_guard)
+  set(guard_code pg_guard pg_guard_libc)
 endif()
-publish_flags(guard ${PG_GUARD_LINK_FLAGS})
-if(PG_MUSL)
-  add_optimised_archive(guard-musl ${MUSL_GCC} ${whole_guard})
-  configure_file(cmake/guard-musl.ld ${PG_LIB} COPYONLY)
-  configure_file(cmake/hot-functions.ld ${PG_LIB} COPYONLY)
-  publish_flags(guard-musl ${PG_GUARD_LINK_FLAGS} -Wl,-T,guard-musl.ld -Wl,--strip-all)
-  set(guard_recipe ${MUSL_GCC} guard-musl ${policy_tables})
-  # valgrind reads the symbols only of a program that has an initialised variable, such as optind.
-  set(keep_symbols -Wl,--strip-debug -Wl,-u,optind)
-else()
-  set(guard_recipe ${CMAKE_C_COMPILER} guard ${policy_tables})
-endif()
-add_linked_program(bin/policy-guard ${guard_recipe})
-add_linked_program(bench/policy-guard-with-symbols ${guard_recipe} ${keep_symbols})
+target_link_libraries(policy-guard PRIVATE ${guard_code})
+target_link_libraries(blank-guard PRIVATE ${guard_code})
 
 # The launcher.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(launch_sources launcher/other_systems.c)
 endif()
-add_library(pg_launch OBJECT ${launch_sources})
-add_merged_archive(launch OBJECTS pg_launch pg_base pg_common
-                   LIBRARIES ${JANSSON_ARCHIVE} ${MD_ARCHIVE})
-publish_flags(launch ${PG_LINK_FLAGS})
-add_linked_program(bin/policy-launch ${CMAKE_C_COMPILER} launch "${policy_tables};${launch_tables}")
+add_library(pg_launch STATIC ${launch_sources})
+target_link_libraries(pg_launch PUBLIC pg_base)
+add_executable(policy-launch launcher/own/linked.c ${launch_tables})
+add_dependencies(policy-launch generated)
+target_link_libraries(policy-launch PRIVATE pg_launch pg_linked_policy)
+add_executable(blank-launcher launcher/own/slot.c runtime/tables/own/slot.c)
+target_link_libraries(blank-launcher PRIVATE pg_launch)
+
+set_target_properties(blank-guard blank-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PG_LIB})
 
 add_subdirectory(bench)
 add_subdirectory(packaging)

@@ -12,7 +12,7 @@ from typing import Any, Optional, Union
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("PG_BIN", ROOT / "build/bin")).resolve().parent
-WITH_SYMBOLS = BUILD / "bench/policy-guard-with-symbols"
+WITH_SYMBOLS = BUILD / "bin/policy-guard"
 CORPUS = ROOT / "bench/corpus-40.jsonl"
 CORPUS_HOME = "/home/dev"
 CORPUS_CWD = "/home/dev/project"

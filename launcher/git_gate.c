@@ -1,6 +1,7 @@
 /* See git_gate.h. The broker's profile pins the real git's repository and settings. */
 #include "launcher/git_gate.h"
 #include "base/files.h"
+#include "tables/own/own.h"
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static strings with_safe_defaults(const char *subcommand) {
 
 int run_git_gate(const char *worktree, const char *const *words) {
     git_call call;
-    const char *fault = read_git_call(&pg_compiled_policy, words, &call);
+    const char *fault = read_git_call(pg_own_policy(), words, &call);
     if (fault)
         deny(fault);
     if (!equal(call.subcommand, "version"))

@@ -11,7 +11,10 @@ typedef struct {
     size_t length;
 } launch_input;
 
-/* Ends with a zeroed row. */
+/* Defined by launch_tables.c. Ends with a zeroed row. */
 extern const launch_input launch_inputs[];
+
+/* Those of the running launcher, likewise: from that array, or from the slot (own/). */
+const launch_input *own_inputs(void);
 
 #endif

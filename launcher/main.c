@@ -5,6 +5,7 @@
 #include "launcher/git_gate.h"
 #include "launcher/subcommands.h"
 #include "policyguard.h"
+#include "tables/own/own.h"
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -141,6 +142,8 @@ static int run_subcommand(const subcommand *chosen, char **words) {
 
 int main(int argc, char **argv) {
     name_program("policy-launch", EXIT_REFUSED);
+    if (!pg_own_policy())
+        refuse(PG_BLANK_MESSAGE);
     const char *const *words = (const char *const *)argv + 1;
     if (argc < 2)
         bad_usage("a subcommand is needed");

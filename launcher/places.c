@@ -36,7 +36,7 @@ const char *with_home(const char *path) {
 
 json_t *reviewed(const char *kind, const char *name) {
     strings known = {0};
-    for (const launch_input *input = launch_inputs; input->kind; input++) {
+    for (const launch_input *input = own_inputs(); input->kind; input++) {
         if (!equal(input->kind, kind))
             continue;
         if (equal(input->name, name))

@@ -28,7 +28,7 @@ const char *store_name(void) {
         return name;
     strings parts = {0};
     push_string(&parts, text_field(pin(), "sha256"));
-    for (const launch_input *input = launch_inputs; input->kind; input++)
+    for (const launch_input *input = own_inputs(); input->kind; input++)
         if (equal(input->kind, "extension"))
             push_strings(&parts, WORDS(input->name, text_digest(input->bytes)));
     return name = format("%.*s", NAME_DIGITS, text_digest(joined(parts.items, "\n")));
@@ -49,7 +49,7 @@ const char *extension_path(const char *name) {
 static const char *fault_in(const char *store) {
     const char *extensions = join_path(store, "extensions");
     size_t count = 0;
-    for (const launch_input *input = launch_inputs; input->kind; input++) {
+    for (const launch_input *input = own_inputs(); input->kind; input++) {
         if (!equal(input->kind, "extension"))
             continue;
         const char *path = join_path(extensions, input->name);
@@ -134,7 +134,7 @@ void install_store(const char *from) {
     say("checking Pi %s against the lock", text_field(pin(), "version"));
     copy_pinned_files(join_path(resolved_path(from), "node_modules"),
                       join_path(draft, "node_modules"));
-    for (const launch_input *input = launch_inputs; input->kind; input++)
+    for (const launch_input *input = own_inputs(); input->kind; input++)
         if (equal(input->kind, "extension"))
             require(create_file(format("%s/extensions/%s", draft, input->name), input->bytes,
                                 input->length, 0400));

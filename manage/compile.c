@@ -28,6 +28,10 @@ static bool generate_grammars(const char *work) {
     return made;
 }
 
+static bool write_code(const char *work, const char *name, buffer code) {
+    return write_file(join_path(work, name), code.bytes, code.length, 0644);
+}
+
 static bool same_files(const char *one, const char *other) {
     buffer a = {0}, b = {0};
     return path_exists(other) && read_file(one, &a) && read_file(other, &b) &&
@@ -51,7 +55,9 @@ int run_compile(char **words) {
         return EXIT_USAGE;
     if (!generate_tables(source, folder, true, &out))
         return 1;
-    bool done = generate_grammars(out.work) && publish_changes(out.work, folder);
+    bool done = write_code(out.work, "policy_tables.c", emit_tables(out.tables)) &&
+                write_code(out.work, "launch_tables.c", emit_launch_tables(&out.launch)) &&
+                generate_grammars(out.work) && publish_changes(out.work, folder);
     remove_work_folder(out.work);
     return done ? 0 : 1;
 }

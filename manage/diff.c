@@ -48,7 +48,7 @@ static json_t *judge_under(const char *path, const buffer *lines, size_t count) 
     generated out;
     if (!generate_tables(path, NULL, false, &out))
         return NULL;
-    json_t *answers = link_guard(out.work) ? judge_lines(out.work, lines, count, false) : NULL;
+    json_t *answers = stamp_guard(&out) ? judge_lines(out.work, lines, count, false) : NULL;
     remove_work_folder(out.work);
     return answers;
 }

@@ -1,23 +1,25 @@
-/* What `policyc SRC -o DIR`, `build` and `diff` share: from sources to C, and from C to programs.
+/* What `policyc SRC -o DIR`, `build` and `diff` share: from sources to tables, and on to programs.
  * A function that fails has already said why on stderr. */
 #ifndef POLICYC_GENERATE_H
 #define POLICYC_GENERATE_H
 
-#include "compiler/policy.h"
+#include "compiler/emit/emit.h"
 #include <jansson.h>
 
 typedef struct {
     const policy *model;
+    const image *tables;
+    launch_files launch;
     const char *work;
 } generated;
 
-/* Checks a policy and writes policy_tables.c, and launch_tables.c if asked, into a new work folder
- * inside `folder`, or in $TMPDIR if that is NULL. After a success the caller removes it. */
+/* Checks and lowers a policy, and the launcher's inputs if asked. Then makes a work folder inside
+ * `folder`, or in $TMPDIR if that is NULL. After a success the caller removes it. */
 bool generate_tables(const char *path, const char *folder, bool with_launcher, generated *out);
 
-/* Make WORK/policy-guard and WORK/policy-launch. */
-bool link_guard(const char *work);
-bool link_launcher(const char *work);
+/* Make WORK/policy-guard and WORK/policy-launch from the installation's blanks. */
+bool stamp_guard(const generated *from);
+bool stamp_launcher(const generated *from);
 
 /* The answers of WORK/policy-guard to `count` batch lines: an array for the caller to release. */
 json_t *judge_lines(const char *work, const buffer *lines, size_t count, bool with_matches);

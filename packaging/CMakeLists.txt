@@ -2,10 +2,8 @@
 # policyc looks for ../lib and ../share beside itself, so those names are fixed and an
 # installation can be moved as a whole.
 
-install(TARGETS policyc DESTINATION bin)
-install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/policy-guard ${PROJECT_BINARY_DIR}/bin/policy-launch
-        DESTINATION bin)
-install(DIRECTORY ${PG_LIB} DESTINATION lib)
+install(TARGETS policyc policy-guard policy-launch DESTINATION bin)
+install(TARGETS blank-guard blank-launcher DESTINATION lib/policy-guard)
 install(DIRECTORY ${PG_SHARE} DESTINATION share)
 
 # For embedders. The second include folder serves tables that they compile for their own policy.
@@ -40,6 +38,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 set(CPACK_PACKAGE_FILE_NAME
     ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The policy-guard authors")
 set(CPACK_PACKAGE_DESCRIPTION
     "policyc compiles one reviewed policy into policy-guard, which judges each tool
@@ -47,7 +46,5 @@ call of a coding agent, and policy-launch, which starts the agent in a sandbox."
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianLayout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "gcc | c-compiler, libc6-dev | libc-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS musl-tools)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "re2c, lemon")
 include(CPack)

@@ -30,19 +30,14 @@ foreach(source IN LISTS unit_tests)
   if(area STREQUAL "compiler")
     target_link_libraries(${area}-${name} PRIVATE pg_compiler)
   elseif(area STREQUAL "launcher")
-    target_link_libraries(${area}-${name} PRIVATE pg_launch_parts)
+    target_link_libraries(${area}-${name} PRIVATE pg_launch pg_linked_policy)
   elseif(area STREQUAL "guard")
-    target_link_libraries(${area}-${name} PRIVATE pg_guard)
+    target_link_libraries(${area}-${name} PRIVATE pg_guard pg_linked_policy)
   endif()
-  target_link_libraries(${area}-${name} PRIVATE policyguard pg_common_parts ${JANSSON_ARCHIVE}
+  target_link_libraries(${area}-${name} PRIVATE policyguard pg_common ${JANSSON_ARCHIVE}
                                                 ${MD_ARCHIVE} ${CMOCKA_LIBRARIES} pthread)
   add_project_test(${area}/${name} ${area}-${name})
 endforeach()
-
-# As archives, so that a test takes only the files that it calls, and keeps its own main.
-add_library(pg_common_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_common>)
-add_library(pg_launch_parts STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:pg_launch>
-                                                    $<TARGET_OBJECTS:pg_base>)
 
 file(GLOB program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -1,7 +1,7 @@
 /* Writes an image as C that a person can review: every row has its index, its non-zero fields by
  * name, and in a comment the names, rules and sources that its numbers stand for. */
+#include "compiler/emit/emit.h"
 #include "compiler/emit/c_text.h"
-#include "compiler/lower/image.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -83,7 +83,4 @@ bool place_keys(image *out);
 /* NULL, after complaining, if the policy is too large for the layout. */
 image *lower_policy(const policy *model);
 
-/* The text of policy_tables.c. */
-buffer emit_tables(const image *tables);
-
 #endif

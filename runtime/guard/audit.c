@@ -9,6 +9,7 @@
 
 #include "store/audit_log.h"
 #include "store/mask.h"
+#include "tables/own/own.h"
 
 /* With every byte escaped sixfold, a record still fits PG_AUDIT_MAX_RECORD. */
 enum { MAX_INPUT = 2048, MAX_FIELD = 1024, MAX_NAME = 128, LEADING_CONTEXT = 512 };
@@ -16,7 +17,7 @@ enum { MAX_INPUT = 2048, MAX_FIELD = 1024, MAX_NAME = 128, LEADING_CONTEXT = 512
 enum { SECONDS_A_DAY = 86400, FIRST_YEAR = 1970 };
 
 bool wants_record(const pg_verdict *verdict) {
-    pg_audit wanted = pg_policy_audit(&pg_compiled_policy);
+    pg_audit wanted = pg_policy_audit(pg_own_policy());
     return wanted == PG_AUDIT_ALL || (wanted != PG_AUDIT_OFF && verdict->decision != PG_ALLOW);
 }
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "guard/guard.h"
+#include "tables/own/own.h"
 
 static const char help[] =
     "policy-guard judges a coding agent's tool calls by the policy compiled into it.\n"
@@ -54,6 +55,8 @@ int __lsan_is_turned_off(void) {
 int main(int argc, char **argv) {
     char **words = argv + (argc > 0);
     refuse_on_fatal_signals();
+    if (!pg_own_policy())
+        return complain(EXIT_DENY, PG_BLANK_MESSAGE, NULL);
     if (!*words && isatty(STDIN_FILENO))
         return complain(EXIT_USAGE, "a subcommand is missing", NULL);
     if (!*words)
@@ -68,5 +71,5 @@ int main(int argc, char **argv) {
     if (strcmp(*words, "--version") != 0)
         return complain(EXIT_USAGE, "unknown subcommand", *words);
     return print((const char *const[]){"policy-guard ", PG_VERSION, " (policy ",
-                                       pg_policy_digest(&pg_compiled_policy), ")\n", NULL});
+                                       pg_policy_digest(pg_own_policy()), ")\n", NULL});
 }

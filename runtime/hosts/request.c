@@ -4,6 +4,7 @@
 
 #include "core/block.h"
 #include "core/writer.h"
+#include "tables/own/own.h"
 
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
 
@@ -33,7 +34,7 @@ void judge(request *r, pg_tool tool, pg_text input) {
     size_t room = (size_t)(r->memory.end - r->memory.next);
     r->call.tool = tool;
     r->call.input = input;
-    pg_verdict verdict = pg_judge(&pg_compiled_policy, &r->call, r->memory.next,
+    pg_verdict verdict = pg_judge(pg_own_policy(), &r->call, r->memory.next,
                                   room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
     bool first = !r->input.length && r->verdict.decision == PG_ALLOW;
     if (first || verdict.decision < r->verdict.decision) {

@@ -1,6 +1,6 @@
 /* Any bytes as a policy file, a pack or a program table, which the first byte chooses: read,
  * checked, and, if nothing is wrong, lowered and written as C. */
-#include "compiler/lower/image.h"
+#include "compiler/emit/emit.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const policy *model = check_policy(&sources);
     const image *tables = print_diagnostics(found) ? lower_policy(model) : NULL;
     if (tables)
-        REQUIRE(emit_tables(tables).length);
+        REQUIRE(emit_tables(tables).length && emit_image(tables).length);
     release_all();
     return 0;
 }

@@ -5,7 +5,10 @@
 #include "support/unit.h"
 #include <string.h>
 
-const launch_input launch_inputs[] = {{0}};
+const launch_input *own_inputs(void) {
+    static const launch_input none[] = {{0}};
+    return none;
+}
 
 static json_t *shipped(const char *name) {
     return json_load_file(format("policy-src/profiles/%s.json", name), 0, NULL);

@@ -1,8 +1,7 @@
-/* See launch.h. Each input is embedded as its source text, which the launcher parses. */
+/* See launch.h. */
 #include "compiler/check/launch/launch.h"
 #include "base/files.h"
 #include "compiler/check/launch/inputs.h"
-#include "compiler/emit/c_text.h"
 #include "compiler/read/read.h"
 #include <string.h>
 
@@ -20,20 +19,6 @@ static const char *const extensions[] = {"guard-client.mjs",   "pi.mjs",
                                          "launch/managed.mjs", "launch/provider.mjs",
                                          "launch/probe.mjs",   "launch/stand-ins.mjs"};
 
-static void emit_input(buffer *out, const char *kind, const char *name, const char *bytes,
-                       size_t length) {
-    append_format(out, "    {\"%s\", ", kind);
-    append_c_string(out, name, strlen(name));
-    append_text(out, ", \"\"");
-    for (size_t at = 0, line; at < length; at += line) {
-        const char *end = memchr(bytes + at, '\n', length - at);
-        line = end ? (size_t)(end - bytes) + 1 - at : length - at;
-        append_text(out, "\n     ");
-        append_c_string(out, bytes + at, line);
-    }
-    append_format(out, ",\n     %zu},\n", length);
-}
-
 static bool list_inputs(const input_kind *kind, const char *own, const char *shipped,
                         strings *paths) {
     strings defaults = {0};
@@ -47,7 +32,7 @@ static bool list_inputs(const input_kind *kind, const char *own, const char *shi
 }
 
 static bool compile_input(const input_kind *kind, const char *path, diagnostics *found,
-                          buffer *out) {
+                          launch_files *out) {
     const char *file = base_name(path), *name = copy_text(file, strlen(file) - strlen(".json"));
     const node *root = expect(read_source(path, found), NODE_OBJECT);
     if (!root)
@@ -55,13 +40,12 @@ static bool compile_input(const input_kind *kind, const char *path, diagnostics 
     if (!spelled_with(name, LOWER_CASE_AND_DIGITS "_-"))
         return error_at(root, "name this file with lower-case letters, digits, _ and -");
     kind->check(root, name);
-    emit_input(out, kind->kind, name, root->source->bytes, root->source->length);
+    PUSH(*out, (launch_file){kind->kind, name, root->source->bytes, root->source->length});
     return true;
 }
 
-bool compile_launch_tables(const char *own, const char *shipped, diagnostics *found, buffer *out) {
-    append_text(out, "/* Written by policyc. Do not edit. */\n#include \"launcher/inputs.h\"\n\n"
-                     "const launch_input launch_inputs[] = {\n");
+bool check_launch_files(const char *own, const char *shipped, diagnostics *found,
+                        launch_files *out) {
     bool good = true;
     for (const input_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         strings paths = {0};
@@ -72,8 +56,7 @@ bool compile_launch_tables(const char *own, const char *shipped, diagnostics *fo
     for (size_t i = 0; good && i < COUNT_OF(extensions); i++) {
         buffer code = {0};
         good = read_file(join_path(installed_path(SHIPPED_ADAPTERS), extensions[i]), &code);
-        emit_input(out, "extension", extensions[i], code.bytes, code.length);
+        PUSH(*out, (launch_file){"extension", extensions[i], code.bytes, code.length});
     }
-    append_text(out, "    {0}};\n");
     return good;
 }
