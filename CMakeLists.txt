@@ -25,7 +25,7 @@ glob_sources(judge_sources runtime/syntax/*.c runtime/judge/*.c)
 glob_sources(store_sources runtime/store/*.c)
 glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c runtime/world/*.c)
 glob_sources(base_sources base/*.c)
-glob_sources(compiler_sources compiler/*.c manage/*.c)
+glob_sources(compiler_sources compiler/*.c manage/*.c runtime/hosts/hosts.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/manage/main\\.c$")
 glob_sources(launch_sources launcher/*.c)
 

@@ -70,7 +70,7 @@ static node *build_node(tree_builder *builder, const pg_json_value *token) {
     value->text = text;
     if (value->kind == NODE_STRING) {
         pg_json_unescape(&builder->json, token, text);
-        if (!pg_json_is_text(token))
+        if (!pg_json_is_text(&builder->json, token))
             error_at(value, "a string cannot hold \\u0000 or half a surrogate pair");
     }
     return value;

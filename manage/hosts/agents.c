@@ -63,36 +63,26 @@ static const off_switch opencode_switches[] = {{IN_ENVIRONMENT, .file = "OPENCOD
 
 static const off_switch no_switches[] = {{0}};
 
-#define TOOL_CALL "\"cwd\":\"/\",\"tool_name\":\"%s\",\"tool_input\":{\"command\":\"%s\"}}"
-#define CLAUDE_REFUSAL                                                                             \
-    "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\",\"permissionDecision\":\"deny\""
-
 static const agent agents[] = {
-    {.name = "claude",
+    {.protocol = &host_protocols[HOST_CLAUDE],
      .title = "Claude Code",
      .program = "claude",
      .variable = "CLAUDE_CONFIG_DIR",
      .below_home = ".claude",
      .user_file = "settings.json",
      .project_file = ".claude/settings.json",
-     .events = {"PreToolUse"},
      .entry = "{\"type\":\"command\",\"command\":\"@guard\",\"args\":\"@arguments\","
               "\"timeout\":10,\"onFailure\":\"block\"}",
      .timeout_key = "timeout",
      .grouped = true,
-     .can_ask = true,
-     .payload = "{\"hook_event_name\":\"PreToolUse\"," TOOL_CALL,
-     .shell_tool = "Bash",
-     .refusal = CLAUDE_REFUSAL,
      .switches = claude_switches},
-    {.name = "codex",
+    {.protocol = &host_protocols[HOST_CODEX],
      .title = "Codex",
      .program = "codex",
      .variable = "CODEX_HOME",
      .below_home = ".codex",
      .user_file = "hooks.json",
      .project_file = ".codex/hooks.json",
-     .events = {"PreToolUse"},
      .entry = "{\"type\":\"command\",\"command\":\"@line\",\"timeout\":10,\"onFailure\":\"block\"}",
      .timeout_key = "timeout",
      .grouped = true,
@@ -102,12 +92,9 @@ static const agent agents[] = {
      .step_after_removal = "If hooks of yours followed ours in that file, review them again in "
                            "/hooks: Codex knows a hook by its position.",
      .project_step_left = "Trust this project in Codex, or it does not read the file.",
-     .payload = "{\"hook_event_name\":\"PreToolUse\",\"turn_id\":\"doctor\"," TOOL_CALL,
-     .shell_tool = "Bash",
-     .refusal = CLAUDE_REFUSAL,
      .switches = codex_switches,
      .check_trust = check_codex_trust},
-    {.name = "gemini",
+    {.protocol = &host_protocols[HOST_GEMINI],
      .title = "Gemini CLI",
      .program = "gemini",
      .variable = "GEMINI_CLI_HOME",
@@ -115,7 +102,6 @@ static const agent agents[] = {
      .below_home = ".gemini",
      .user_file = "settings.json",
      .project_file = ".gemini/settings.json",
-     .events = {"BeforeTool"},
      .entry = "{\"type\":\"command\",\"name\":\"policy-guard\",\"command\":\"@line\","
               "\"timeout\":60000}",
      /* It has no fail-closed setting, and refuses only on exit status 2 with some text. */
@@ -124,12 +110,9 @@ static const agent agents[] = {
      .grouped = true,
      .has_comments = true,
      .step_left = "Trust each folder in which Gemini CLI works: elsewhere it runs no hooks.",
-     .payload = "{\"hook_event_name\":\"BeforeTool\"," TOOL_CALL,
-     .shell_tool = "run_shell_command",
-     .refusal = "{\"decision\":\"deny\"",
      .switches = gemini_switches,
      .check_trust = check_gemini_trust},
-    {.name = "copilot",
+    {.protocol = &host_protocols[HOST_COPILOT],
      .title = "Copilot CLI",
      .program = "copilot",
      .variable = "COPILOT_HOME",
@@ -137,36 +120,27 @@ static const agent agents[] = {
      .user_file = "hooks/policy-guard.json",
      .project_file = ".github/hooks/policy-guard.json",
      .owns_file = true,
-     .events = {"preToolUse"},
      .entry =
          "{\"type\":\"command\",\"exec\":\"@guard\",\"args\":\"@arguments\",\"timeoutSec\":30}",
      .timeout_key = "timeoutSec",
      .versioned = true,
-     .can_ask = true,
      .project_step_left = "Trust this folder in Copilot CLI, or it skips the hook.",
-     .payload = "{\"cwd\":\"/\",\"toolName\":\"%s\",\"toolArgs\":{\"command\":\"%s\"}}",
-     .shell_tool = "bash",
-     .refusal = "{\"permissionDecision\":\"deny\"",
      .switches = copilot_switches,
      .check_trust = check_copilot_trust},
-    {.name = "cursor",
+    {.protocol = &host_protocols[HOST_CURSOR],
      .title = "Cursor",
      .program = "cursor-agent",
      .below_home = ".cursor",
      .user_file = "hooks.json",
      .project_file = ".cursor/hooks.json",
-     .events = {"preToolUse", "beforeReadFile"},
      .entry = "{\"command\":\"@line\",\"timeout\":10,\"failClosed\":true}",
      .timeout_key = "timeout",
      .versioned = true,
      .step_left = "Cursor's protocol is known only from its documents: check that an ordinary "
                   "command runs, and that `cat .env` is refused.",
      .project_step_left = "Trust this workspace in Cursor, or it skips the hook.",
-     .payload = "{\"hook_event_name\":\"preToolUse\",\"cursor_version\":\"0\"," TOOL_CALL,
-     .shell_tool = "Shell",
-     .refusal = "{\"permission\":\"deny\"",
      .switches = no_switches},
-    {.name = "pi",
+    {.protocol = &host_protocols[HOST_PI],
      .title = "Pi",
      .program = "pi",
      .variable = "PI_CODING_AGENT_DIR",
@@ -175,15 +149,10 @@ static const agent agents[] = {
      .project_file = ".pi/extensions/policy-guard.js",
      .owns_file = true,
      .loader = "export default async (pi) => (await import(adapter)).guardPi(pi, settings);\n",
-     .can_ask = true,
      .project_step_left = "Trust this project in Pi, or it skips the extension.",
-     .payload = "{\"type\":\"tool_call\",\"cwd\":\"/\",\"toolName\":\"%s\","
-                "\"input\":{\"command\":\"%s\"}}",
-     .shell_tool = "bash",
-     .refusal = "{\"block\":true",
      .switches = pi_switches,
      .check_trust = check_pi_trust},
-    {.name = "opencode",
+    {.protocol = &host_protocols[HOST_OPENCODE],
      .title = "OpenCode",
      .program = "opencode",
      .variable = "XDG_CONFIG_HOME",
@@ -201,10 +170,6 @@ static const agent agents[] = {
                "${error}`);\n"
                "    }),\n"
                "});\n",
-     .payload = "{\"type\":\"tool.execute.before\",\"cwd\":\"/\",\"tool\":\"%s\","
-                "\"args\":{\"command\":\"%s\"}}",
-     .shell_tool = "bash",
-     .refusal = "{\"block\":true",
      .switches = opencode_switches}};
 
 /* As the host finds it. OpenCode takes a relative XDG_CONFIG_HOME too, unlike xdg_folder(). */
@@ -230,8 +195,8 @@ bool select_agents(strings names, agent_list *selected) {
     strings known = {0};
     push_string(&known, "all");
     for (const agent *host = agents; host < agents + COUNT_OF(agents); host++) {
-        push_string(&known, host->name);
-        if (is_among(host->name, names.items) ||
+        push_string(&known, host->protocol->name);
+        if (is_among(host->protocol->name, names.items) ||
             (is_among("all", names.items) && agent_is_found(host)))
             PUSH(*selected, host);
     }

@@ -1,9 +1,11 @@
 /* The agent hosts as policyc sees them: where each keeps its settings, what is written there, and
- * what switches that off. How they speak to the guard is in runtime/hosts/. */
+ * what switches that off. Each one's name, events, payloads and replies are in its protocol, which
+ * the guard reads too. */
 #ifndef POLICYC_AGENTS_H
 #define POLICYC_AGENTS_H
 
 #include "base/memory.h"
+#include "hosts/hosts.h"
 #include <stdbool.h>
 
 typedef struct checkup checkup;
@@ -18,7 +20,8 @@ typedef struct {
 } off_switch;
 
 typedef struct {
-    const char *name, *title;
+    const host_protocol *protocol;
+    const char *title;
     const char *program; /* on PATH, if the host is installed */
 
     /* The user's folder for this host is $VARIABLE/below_variable, or else ~/below_home. */
@@ -27,9 +30,9 @@ typedef struct {
     const char *project_file; /* relative to the project */
     bool owns_file;           /* nothing but our entry is ever in it */
 
-    /* A settings file has `entry` in the list hooks.EVENT of each of its events. In it, "@guard"
-     * is the guard's path, "@arguments" a list of its arguments, and "@line" both, for a shell. */
-    const char *events[2];
+    /* A settings file has `entry` in the list hooks.EVENT of each event that is in_settings. In it,
+     * "@guard" is the guard's path, "@arguments" a list of its arguments, and "@line" both, for a
+     * shell. */
     const char *entry;
     const char *line_end;    /* follows "@line" */
     const char *timeout_key; /* the one key that the user may raise */
@@ -40,11 +43,8 @@ typedef struct {
     /* Or else the file is a module, which begins with `settings` and goes on with this. */
     const char *loader;
 
-    bool can_ask;
     const char *step_left, *project_step_left, *step_after_removal;
 
-    /* A payload, with %s for a tool's name and then for a command; and how a refusal begins. */
-    const char *payload, *shell_tool, *refusal;
     const off_switch *switches; /* ends with a zeroed one */
     void (*check_trust)(checkup *, const registration *);
 } agent;

@@ -8,6 +8,7 @@
 #include "compiler/read/read.h"
 #include "manage/hosts/checkup.h"
 #include "manage/hosts/installation.h"
+#include "manage/hosts/payloads.h"
 #include "manage/subcommands.h"
 #include <stdint.h>
 #include <stdio.h>
@@ -20,7 +21,7 @@
 enum { PATIENCE_SECONDS = 10 };
 
 static const char *cure(const registration *found) {
-    return format("Run `policyc install %s%s%s`.", found->host->name,
+    return format("Run `policyc install %s%s%s`.", found->host->protocol->name,
                   found->project ? " --project" : "", found->attended ? " --attended" : "");
 }
 
@@ -52,7 +53,7 @@ static strings command_of(const registration *found, const node *entry) {
         PUSH(argv, "exec \"$0\" \"$@\"");
         PUSH(argv, found->guard);
         PUSH(argv, "hook");
-        PUSH(argv, found->host->name);
+        PUSH(argv, found->host->protocol->name);
         if (found->attended)
             PUSH(argv, "--attended");
     }
@@ -60,11 +61,19 @@ static strings command_of(const registration *found, const node *entry) {
     return argv;
 }
 
-static bool replies(const char *const *argv, const agent *host, const char *tool,
-                    const char *beginning) {
+/* Whether the reply to a call of `tool` matches `shape`, as far as its message. */
+static bool replies(const char *const *argv, const host_protocol *host, const char *tool,
+                    const char *shape) {
     buffer payload = {0};
     buffer reply = {0};
-    append_format(&payload, host->payload, tool, MUST_BE_REFUSED);
+    const char *arguments =
+        format("{\"%s\":\"%s\"}", shell_tool(host)->subject[0], MUST_BE_REFUSED);
+    append_payload(&payload, host,
+                   &(payload_parts){.tool = text_of(format("\"%s\"", tool)),
+                                    .arguments = text_of(arguments),
+                                    .cwd = text_of("\"/\"")});
+    const char *slot = strchr(shape, MESSAGE_SLOT);
+    const char *beginning = slot ? copy_text(shape, (size_t)(slot - shape)) : format("%s\n", shape);
     child job = {.argv = argv,
                  .input = &payload,
                  .output = &reply,
@@ -96,12 +105,14 @@ static void check_policy(checkup *c, const registration *found) {
 
 static void check_guard(checkup *c, const registration *found) {
     const agent *host = found->host;
+    const host_protocol *protocol = host->protocol;
+    const host_replies *shapes = tool_event(protocol)->replies;
     strings argv = command_of(found, c->entry.entry);
     if (access(found->guard, X_OK) != 0)
         FAULT(c, "The guard is missing or cannot be run: %s. %s", found->guard, cure(found));
-    else if (!replies(argv.items, host, host->shell_tool, host->refusal))
+    else if (!replies(argv.items, protocol, shell_tool(protocol)->name, shapes->deny))
         FAULT(c, "The registered command did not refuse a call that it must. %s", cure(found));
-    else if (!replies(argv.items, host, "todo", "{}\n"))
+    else if (!replies(argv.items, protocol, "todo", shapes->no_objection))
         FAULT(c, "The registered command refused a harmless call. %s", cure(found));
     else
         check_policy(c, found);
@@ -120,11 +131,12 @@ static bool check_loader(checkup *c, registration *found) {
     buffer text = {0};
     if (!read_file(found->path, &text) || !text.length || !is_our_loader(text.bytes))
         return false;
-    found->attended = strcmp(text.bytes, wanted_loader(found)) != 0 && found->host->can_ask;
+    found->attended =
+        strcmp(text.bytes, wanted_loader(found)) != 0 && host_can_ask(found->host->protocol);
     if (strcmp(text.bytes, wanted_loader(found)) != 0) {
         found->attended = false;
         FAULT(c, "%s is not as policyc wrote it. %s", found->path, cure(found));
-    } else if (!has_adapter(found, format("%s.mjs", found->host->name)) ||
+    } else if (!has_adapter(found, format("%s.mjs", found->host->protocol->name)) ||
                !has_adapter(found, "guard-client.mjs")) {
         FAULT(c, "The adapter beside %s is missing or out of date. %s", found->guard, cure(found));
     } else {
@@ -166,11 +178,12 @@ static bool check_settings(checkup *c, registration *found) {
         FAULT(c, "%s does not parse, so %s drops its hooks.", found->path, host->title);
         return true;
     }
-    if (!our_entries(file, host, host->events[0]).count)
+    if (!our_entries(file, host, tool_event(host->protocol)->name).count)
         return false;
     bool sound = true;
-    for (size_t i = 0; i < COUNT_OF(host->events) && host->events[i]; i++)
-        sound = sound && check_event(c, found, file, host->events[i]);
+    for (const host_event *event = host->protocol->events; event->name; event++)
+        if (event->in_settings)
+            sound = sound && check_event(c, found, file, event->name);
     if (sound)
         check_guard(c, found);
     return true;
@@ -215,9 +228,9 @@ static host_state check_host(const agent *host, bool named) {
     if (!files.count && !named && !agent_is_found(host))
         return HOST_ABSENT;
     if (!files.count)
-        FAULT(&c, "No guard is registered. Run `policyc install %s`.", host->name);
+        FAULT(&c, "No guard is registered. Run `policyc install %s`.", host->protocol->name);
     check_off_switches(&c);
-    printf("%s: %s\n", host->name, c.faults.count ? "NOT PROTECTED" : "protected");
+    printf("%s: %s\n", host->protocol->name, c.faults.count ? "NOT PROTECTED" : "protected");
     print_each("", c.faults);
     if (!c.faults.count)
         print_each("A trial call was refused by the hook in ", files);

@@ -73,12 +73,12 @@ static bool apply(const registration *subject, const change *planned, bool dry_r
     bool backup = planned->before.bytes && !host->owns_file;
     const char *path = printable(planned->path);
     if (!changes_anything(planned)) {
-        printf("%s: %s %s\n", host->name, needless, path);
+        printf("%s: %s %s\n", host->protocol->name, needless, path);
     } else if (dry_run) {
-        printf("%s: would be %s %s\n", host->name, done, path);
+        printf("%s: would be %s %s\n", host->protocol->name, done, path);
         print_diff(planned);
     } else if (make_change(planned, backup)) {
-        printf("%s: %s %s\n", host->name, done, path);
+        printf("%s: %s %s\n", host->protocol->name, done, path);
         if (backup)
             printf("  The file as it was: %s" BACKUP_SUFFIX "\n", path);
     } else {
@@ -90,13 +90,13 @@ static bool apply(const registration *subject, const change *planned, bool dry_r
 static bool plan(const registration *subject, bool (*edit)(const registration *, buffer *),
                  change *planned) {
     return (begin_change(planned, subject->path) && edit(subject, &planned->after)) ||
-           complain("%s: %s is left untouched; mend it, and run this again", subject->host->name,
-                    subject->path);
+           complain("%s: %s is left untouched; mend it, and run this again",
+                    subject->host->protocol->name, subject->path);
 }
 
 static void print_steps_left(const registration *wanted, bool attended) {
     const agent *host = wanted->host;
-    if (attended && !host->can_ask)
+    if (attended && !host_can_ask(host->protocol))
         printf("  %s cannot ask you, so there an ask is refused even with --attended.\n",
                host->title);
     if (wanted->project && host->project_step_left)
@@ -110,7 +110,7 @@ static bool install(const install_options *options) {
     VECTOR(change) changes = {0};
     for (size_t i = 0; i < options->hosts.count; i++) {
         registration wanted = registration_of(options->hosts.items[i], options->project);
-        wanted.attended = options->attended && wanted.host->can_ask;
+        wanted.attended = options->attended && host_can_ask(wanted.host->protocol);
         change planned;
         if (plan(&wanted, registered_text, &planned)) {
             PUSH(ready, wanted);

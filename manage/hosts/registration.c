@@ -31,9 +31,10 @@ static json_t *fill_in(const registration *wanted, json_t *value) {
     if (strcmp(slot, "@guard") == 0)
         return json_string(wanted->guard);
     if (strcmp(slot, "@arguments") == 0)
-        return json_pack("[s,s,s*]", "hook", host->name, wanted->attended ? "--attended" : NULL);
+        return json_pack("[s,s,s*]", "hook", host->protocol->name,
+                         wanted->attended ? "--attended" : NULL);
     if (strcmp(slot, "@line") == 0)
-        return json_sprintf("%s hook %s%s%s", shell_word(wanted->guard), host->name,
+        return json_sprintf("%s hook %s%s%s", shell_word(wanted->guard), host->protocol->name,
                             wanted->attended ? " --attended" : "",
                             host->line_end ? host->line_end : "");
     return json_incref(value);
@@ -51,7 +52,8 @@ json_t *wanted_entry(const registration *wanted) {
 }
 
 char *wanted_loader(const registration *wanted) {
-    const char *adapter = beside_guard(wanted->guard, format("%s.mjs", wanted->host->name));
+    const char *adapter =
+        beside_guard(wanted->guard, format("%s.mjs", wanted->host->protocol->name));
     json_t *options = json_pack("{s:s,s:b}", "guard", wanted->guard, "attended", wanted->attended);
     return format(LOADER_HEADING
                   "\nimport { pathToFileURL } from \"node:url\";\n\n"
@@ -178,8 +180,8 @@ bool registered_text(const registration *wanted, buffer *text) {
         return false;
     if (host->versioned && !member(file.root, "version"))
         add_item(&file, file.root, "version", json_integer(1));
-    for (size_t i = 0; i < COUNT_OF(host->events) && host->events[i]; i++)
-        if (!set_entry(&file, wanted, host->events[i]))
+    for (const host_event *event = host->protocol->events; event->name; event++)
+        if (event->in_settings && !set_entry(&file, wanted, event->name))
             return false;
     *text = file.text;
     return file.found.errors == 0;
@@ -193,8 +195,9 @@ bool unregistered_text(const registration *unwanted, buffer *text) {
     if (!read_settings(&file, unwanted->path, host->has_comments))
         return false;
     const char *before = file.text.bytes;
-    for (size_t i = 0; i < COUNT_OF(host->events) && host->events[i]; i++)
-        remove_entries(&file, host, host->events[i]);
+    for (const host_event *event = host->protocol->events; event->name; event++)
+        if (event->in_settings)
+            remove_entries(&file, host, event->name);
     if (file.text.bytes == before)
         return read_file(unwanted->path, text);
     if (!host->owns_file || file.root->count > (member(file.root, "version") ? 1U : 0U))

@@ -1,6 +1,7 @@
 /* Names and arguments are copied into the payload as they were written, so the guard's own host
  * tables decide what they mean. */
 #include "manage/hosts/transcript.h"
+#include "manage/hosts/payloads.h"
 #include "manage/hosts/registration.h"
 #include <string.h>
 
@@ -11,15 +12,6 @@ typedef struct {
     size_t calls;
 } entry;
 
-/* A payload up to the tool's name, and the key of its arguments. */
-typedef struct {
-    const char *opening, *arguments_key;
-} dialect;
-
-static const dialect claude = {"{\"hook_event_name\":\"PreToolUse\",\"tool_name\":", "tool_input"};
-static const dialect codex = {"{\"turn_id\":\"\",\"tool_name\":", "tool_input"};
-static const dialect pi = {"{\"type\":\"tool_call\",\"toolName\":", "input"};
-
 static const pg_json_value *get(const entry *e, const pg_json_value *object, const char *key) {
     return pg_json_get(&e->json, object, key);
 }
@@ -29,10 +21,10 @@ static bool has_type(const entry *e, const pg_json_value *object, const char *ty
 }
 
 static pg_text source_of(const pg_json *json, const pg_json_value *value) {
-    return value ? pg_json_source(json, value) : (pg_text){"null", strlen("null")};
+    return value ? pg_json_source(json, value) : text_of("null");
 }
 
-static char *text_of(const pg_json *json, const pg_json_value *value) {
+static char *string_of(const pg_json *json, const pg_json_value *value) {
     char *text = allocate(source_of(json, value).length, 1);
     if (pg_json_type_of(json, value) == PG_JSON_STRING)
         pg_json_unescape(json, value, text);
@@ -40,7 +32,7 @@ static char *text_of(const pg_json *json, const pg_json_value *value) {
 }
 
 static void set_folder(const entry *e, const pg_json_value *cwd, bool begins_run) {
-    if (!pg_json_is_text(cwd))
+    if (!pg_json_is_text(&e->json, cwd))
         return;
     pg_text text = pg_json_source(&e->json, cwd);
     transcript *file = e->file;
@@ -52,20 +44,17 @@ static void set_folder(const entry *e, const pg_json_value *cwd, bool begins_run
     }
 }
 
-static void add_call(entry *e, const dialect *host, pg_text name, pg_text arguments) {
+static void add_call(entry *e, host_id host, pg_text name, pg_text arguments) {
     const transcript *file = e->file;
-    append_text(e->payloads, host->opening);
-    append_bytes(e->payloads, name.bytes, name.length);
-    if (file->cwd.length)
-        append_format(e->payloads, ",\"cwd\":%s,\"started_in\":%s", file->cwd.bytes,
-                      file->started_in.bytes);
-    append_format(e->payloads, ",\"%s\":", host->arguments_key);
-    append_bytes(e->payloads, arguments.bytes, arguments.length);
-    append_text(e->payloads, "}\n");
+    payload_parts parts = {.tool = name,
+                           .arguments = arguments,
+                           .cwd = {file->cwd.bytes, file->cwd.length},
+                           .started_in = {file->started_in.bytes, file->started_in.length}};
+    append_payload(e->payloads, &host_protocols[host], &parts);
     e->calls++;
 }
 
-static void read_message(entry *e, const dialect *host, const char *type, const char *key) {
+static void read_message(entry *e, host_id host, const char *type, const char *key) {
     const pg_json_value *content = get(e, get(e, e->json.root, "message"), "content");
     for (const pg_json_value *part = pg_json_first(content); part;
          part = pg_json_next(content, part))
@@ -80,29 +69,29 @@ static void add_word_list(entry *e, const pg_json *json, const pg_json_value *ar
     const pg_json_value *first = pg_json_first(list);
     size_t count = pg_json_count(list);
     if (count == 2 && pg_json_equals(json, first, "apply_patch")) {
-        add_call(e, &codex, source_of(json, first), source_of(json, pg_json_next(list, first)));
+        add_call(e, HOST_CODEX, source_of(json, first), source_of(json, pg_json_next(list, first)));
         return;
     }
     bool is_script = count == 3 && pg_json_equals(json, pg_json_next(list, first), "-lc");
     buffer line = {0};
     for (const pg_json_value *word = first; word; word = pg_json_next(list, word)) {
-        char *text = text_of(json, word);
+        char *text = string_of(json, word);
         line.length = is_script ? 0 : line.length;
         append_format(&line, "%s%s", line.length ? " " : "", is_script ? text : shell_word(text));
         release(text);
     }
     const pg_json_value *folder = pg_json_get(json, arguments, "workdir");
-    char *call = dump_json(json_pack("{s:s?,s:s}", "cmd", first ? line.bytes : text_of(json, list),
-                                     "workdir", text_of(json, folder)),
-                           0);
-    add_call(e, &codex, (pg_text){"\"exec_command\"", strlen("\"exec_command\"")},
-             (pg_text){call, strlen(call)});
+    char *call =
+        dump_json(json_pack("{s:s?,s:s}", "cmd", first ? line.bytes : string_of(json, list),
+                            "workdir", string_of(json, folder)),
+                  0);
+    add_call(e, HOST_CODEX, text_of("\"exec_command\""), text_of(call));
     release(call);
     release(line.bytes);
 }
 
 static void add_shell_call(entry *e, const pg_json_value *arguments) {
-    char *text = text_of(&e->json, arguments);
+    char *text = string_of(&e->json, arguments);
     size_t length = strlen(text);
     pg_json_value *tokens = allocate(PG_JSON_TOKENS(length), sizeof *tokens);
     pg_json inner;
@@ -119,11 +108,12 @@ static void read_codex_item(entry *e, const pg_json_value *item) {
     if (has_type(e, item, "local_shell_call"))
         add_word_list(e, &e->json, get(e, item, "action"));
     else if (has_type(e, item, "custom_tool_call"))
-        add_call(e, &codex, source_of(&e->json, name), source_of(&e->json, get(e, item, "input")));
+        add_call(e, HOST_CODEX, source_of(&e->json, name),
+                 source_of(&e->json, get(e, item, "input")));
     else if (has_type(e, item, "function_call") && pg_json_equals(&e->json, name, "shell"))
         add_shell_call(e, get(e, item, "arguments"));
     else if (has_type(e, item, "function_call"))
-        add_call(e, &codex, source_of(&e->json, name),
+        add_call(e, HOST_CODEX, source_of(&e->json, name),
                  source_of(&e->json, get(e, item, "arguments")));
 }
 
@@ -131,7 +121,7 @@ static bool read_entry(entry *e) {
     const pg_json_value *root = e->json.root;
     if (has_type(e, root, "assistant") || has_type(e, root, "user")) {
         set_folder(e, get(e, root, "cwd"), false);
-        read_message(e, &claude, "tool_use", "input");
+        read_message(e, HOST_CLAUDE, "tool_use", "input");
     } else if (has_type(e, root, "session_meta") || has_type(e, root, "turn_context")) {
         set_folder(e, get(e, get(e, root, "payload"), "cwd"), true);
     } else if (has_type(e, root, "response_item")) {
@@ -139,7 +129,7 @@ static bool read_entry(entry *e) {
     } else if (has_type(e, root, "session")) {
         set_folder(e, get(e, root, "cwd"), true);
     } else if (has_type(e, root, "message")) {
-        read_message(e, &pi, "toolCall", "arguments");
+        read_message(e, HOST_PI, "toolCall", "arguments");
     } else {
         return false;
     }

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "core/scan.h"
 #include "core/utf8.h"
 
 enum { LONGEST_SPELLING = 10 };
@@ -62,7 +61,7 @@ static size_t escape(pg_text *text, char *out, size_t capacity, speller *spell) 
     size_t written = 0;
     while (read < text->length && written < capacity) {
         char c = text->bytes[read];
-        if (is_json_plain(c) && c != 0x7f) {
+        if (c >= ' ' && c <= '~' && c != '"' && c != '\\') {
             out[written++] = c;
             read++;
             continue;
@@ -83,13 +82,7 @@ static size_t escape(pg_text *text, char *out, size_t capacity, speller *spell) 
 }
 
 size_t pg_escape_json(pg_text *text, char *out, size_t capacity) {
-    /* Most text, a rule's reason above all, is plain from end to end. */
-    size_t plain = text->length ? copy_json_plain(out, text->bytes,
-                                                  text->length < capacity ? text->length : capacity)
-                                : 0;
-    if (plain)
-        *text = (pg_text){text->bytes + plain, text->length - plain};
-    return plain + (text->length ? escape(text, out + plain, capacity - plain, spell_json) : 0);
+    return escape(text, out, capacity, spell_json);
 }
 
 size_t pg_escape_terminal(pg_text *text, char *out, size_t capacity) {

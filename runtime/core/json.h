@@ -18,7 +18,7 @@
 #define PG_JSON_MAX_DEPTH 512
 #define PG_JSON_MAX_LENGTH ((size_t)1 << 30)
 
-/* Tokens enough for any text of this length. Only those in use are touched. */
+/* Tokens enough for any valid text of this length. */
 #define PG_JSON_TOKENS(length) ((length) / 2 + 2)
 
 typedef jsmntok_t pg_json_value;
@@ -67,21 +67,6 @@ static inline const pg_json_value *pg_json_value_of(const pg_json_value *key) {
 /* The value under `key`, or NULL. */
 const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *object, const char *key);
 
-typedef struct {
-    char name[23]; /* of at most 22 bytes, and not empty */
-    unsigned char length;
-} pg_json_key;
-
-/* pg_json_get for `count` keys, in one pass. */
-void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_json_key *keys,
-                  size_t count, const pg_json_value **values);
-
-/* Parsing and picking at once, if the text is a plain object of strings; a pg_json then needs only
- * its `text`. `tokens` and `values` have count + 1 places, and `values` starts as NULL. False says
- * nothing of the text, and leaves `values` undefined. */
-bool pg_json_pick_flat(const char *text, size_t length, const pg_json_key *keys, size_t count,
-                       pg_json_value *tokens, const pg_json_value **values);
-
 /* Whether `value` is a string that unescapes to `text`. */
 bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char *text);
 
@@ -89,7 +74,7 @@ bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char 
 pg_text pg_json_source(const pg_json *json, const pg_json_value *value);
 
 /* Whether `value` is a string that has neither \u0000 nor half a surrogate pair. */
-bool pg_json_is_text(const pg_json_value *value);
+bool pg_json_is_text(const pg_json *json, const pg_json_value *value);
 
 /* Writes a string's bytes and a terminator, and returns the length without it. Half a surrogate
  * pair becomes U+FFFD. `out` needs room for the source's length. */

@@ -1,8 +1,8 @@
 /* Reading the values of a document that pg_json_parse has accepted. */
+#include <assert.h>
 #include <string.h>
 
 #include "core/json_string.h"
-#include "core/scan.h"
 
 enum { MAX_INTEGER_DIGITS = 18 };
 
@@ -35,11 +35,12 @@ const pg_json_value *pg_json_first(const pg_json_value *container) {
     return container && is_container(container) && container->size ? container + 1 : NULL;
 }
 
-INLINE const pg_json_value *after(const pg_json_value *value) {
+static const pg_json_value *after(const pg_json_value *value) {
     return value + 1 + (is_container(value) ? value->size : 0);
 }
 
 const pg_json_value *pg_json_next(const pg_json_value *container, const pg_json_value *item) {
+    assert(container < item && item <= container + container->size);
     item = after(item + (container->type == JSMN_OBJECT));
     return item <= container + container->size ? item : NULL;
 }
@@ -79,6 +80,7 @@ size_t pg_json_unicode_escape(const char *at, const char *end, uint32_t *code) {
 
 uint32_t pg_json_character(const char **at, const char *end) {
     const char *here = *at;
+    assert(here < end);
     uint32_t code = 0;
     if (here[0] != '\\') {
         *at += utf8_decode(here, (size_t)(end - here), &code);
@@ -88,6 +90,7 @@ uint32_t pg_json_character(const char **at, const char *end) {
         code = (uint32_t)short_escape(here[1]);
         *at += 2;
     }
+    assert(here < *at && *at <= end);
     return code;
 }
 
@@ -96,8 +99,16 @@ static size_t unescape_character(const char **at, const char *end, char *out) {
     return utf8_encode(is_surrogate(code) ? UTF8_REPLACEMENT : code, out);
 }
 
-static bool escaped_equals(const char *at, const char *end, const char *text) {
-    while (at < end) {
+bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char *text) {
+    if (!value || value->type != JSMN_STRING)
+        return false;
+    const char *end = json->text + value->end;
+    for (const char *at = json->text + value->start; at < end;) {
+        if (*at != '\\') {
+            if (*at++ != *text++)
+                return false;
+            continue;
+        }
         char bytes[UTF8_MAX];
         size_t length = unescape_character(&at, end, bytes);
         if (bytes[0] == '\0' || strncmp(text, bytes, length) != 0)
@@ -107,42 +118,14 @@ static bool escaped_equals(const char *at, const char *end, const char *text) {
     return *text == '\0';
 }
 
-bool pg_json_equals(const pg_json *json, const pg_json_value *value, const char *text) {
-    if (!value || value->type != JSMN_STRING)
-        return false;
-    const char *at = json->text + value->start;
-    const char *end = json->text + value->end;
-    if (value->size & STRING_ESCAPED)
-        return escaped_equals(at, end, text);
-    for (; at < end && *at == *text; at++)
-        text++;
-    return at == end && *text == '\0';
-}
-
-/* A key that differs mostly shows it in its first byte. */
-INLINE bool is_key(const pg_json *json, const pg_json_value *key, const char *name) {
-    char first = json->text[key->start];
-    return (first == *name || first == '\\' || first == '"') && pg_json_equals(json, key, name);
-}
-
 const pg_json_value *pg_json_get(const pg_json *json, const pg_json_value *object,
                                  const char *key) {
     if (!object || object->type != JSMN_OBJECT)
         return NULL;
     for (const pg_json_value *at = object + 1; at < object + object->size; at = after(at + 1))
-        if (is_key(json, at, key))
+        if (pg_json_equals(json, at, key))
             return pg_json_value_of(at);
     return NULL;
-}
-
-void pg_json_pick(const pg_json *json, const pg_json_value *object, const pg_json_key *keys,
-                  size_t count, const pg_json_value **values) {
-    for (size_t i = 0; i < count; i++)
-        values[i] = NULL;
-    for (const pg_json_value *at = pg_json_first(object); at; at = pg_json_next(object, at))
-        for (size_t i = 0; i < count; i++)
-            if (is_key(json, at, keys[i].name))
-                values[i] = pg_json_value_of(at);
 }
 
 pg_text pg_json_source(const pg_json *json, const pg_json_value *value) {
@@ -151,34 +134,46 @@ pg_text pg_json_source(const pg_json *json, const pg_json_value *value) {
                      (size_t)(value->end - value->start) + 2 * quote};
 }
 
-bool pg_json_is_text(const pg_json_value *value) {
-    return value && value->type == JSMN_STRING && !(value->size & STRING_NOT_TEXT);
+/* The first backslash, or `end`. */
+static const char *next_escape(const char *at, const char *end) {
+    const char *backslash = memchr(at, '\\', (size_t)(end - at));
+    return backslash ? backslash : end;
+}
+
+bool pg_json_is_text(const pg_json *json, const pg_json_value *value) {
+    if (!value || value->type != JSMN_STRING)
+        return false;
+    const char *at = json->text + value->start;
+    const char *end = json->text + value->end;
+    while ((at = next_escape(at, end)) < end) {
+        uint32_t code = pg_json_character(&at, end);
+        if (code == 0 || is_surrogate(code))
+            return false;
+    }
+    return true;
 }
 
 size_t pg_json_unescape(const pg_json *json, const pg_json_value *string, char *out) {
+    assert(string->type == JSMN_STRING);
     const char *at = json->text + string->start;
     const char *end = json->text + string->end;
-    char *to = out;
+    size_t length = 0;
     while (at < end) {
-        size_t length = copy_to_backslash(to, at, end);
-        to += length;
-        at += length;
-        if (at < end && at[1] == 'u') {
-            const char *escape = at;
-            to += unescape_character(&escape, end, to);
-            at = escape;
-        } else if (at < end) {
-            *to++ = short_escape(at[1]);
-            at += 2;
-        }
+        size_t plain = (size_t)(next_escape(at, end) - at);
+        memcpy(out + length, at, plain);
+        length += plain;
+        at += plain;
+        if (at < end)
+            length += unescape_character(&at, end, out + length);
     }
-    *to = '\0';
-    return (size_t)(to - out);
+    out[length] = '\0';
+    return length;
 }
 
 bool pg_json_plain_string(const pg_json *json, const pg_json_value *string, pg_text *bytes) {
+    assert(string->type == JSMN_STRING);
     *bytes = (pg_text){json->text + string->start, (size_t)(string->end - string->start)};
-    return !(string->size & STRING_ESCAPED);
+    return !memchr(bytes->bytes, '\\', bytes->length);
 }
 
 bool pg_json_integer(const pg_json *json, const pg_json_value *value, long long *number) {

@@ -8,6 +8,20 @@ static pg_text without_last_slashes(pg_text path) {
     return path;
 }
 
+pg_text pg_path_join(arena *memory, pg_text folder, pg_text name) {
+    size_t length = folder.length + 1 + name.length;
+    char *path = arena_take(memory, length + 1);
+    if (!path)
+        return (pg_text){NULL, 0};
+    if (folder.length)
+        memcpy(path, folder.bytes, folder.length);
+    path[folder.length] = '/';
+    if (name.length)
+        memcpy(path + folder.length + 1, name.bytes, name.length);
+    path[length] = '\0';
+    return (pg_text){path, length};
+}
+
 bool pg_path_is_inside(pg_text path, pg_text folder) {
     if (path.length == 0 || folder.length == 0)
         return false;

@@ -2,7 +2,11 @@
 #ifndef PG_PATH_H
 #define PG_PATH_H
 
+#include "core/arena.h"
 #include "policyguard.h"
+
+/* FOLDER/NAME, terminated. Its bytes are NULL if the memory is used up. */
+pg_text pg_path_join(arena *memory, pg_text folder, pg_text name);
 
 /* Whether `path` is `folder` or lies below it. An empty folder holds nothing. */
 bool pg_path_is_inside(pg_text path, pg_text folder);

@@ -2,6 +2,7 @@
 #ifndef PG_TEXT_H
 #define PG_TEXT_H
 
+#include <assert.h>
 #include <string.h>
 
 #include "policyguard.h"
@@ -18,6 +19,7 @@ static inline pg_text text_of(const char *string) {
 }
 
 static inline pg_text text_slice(pg_text text, size_t from, size_t to) {
+    assert(from <= to && to <= text.length);
     /* An empty text may be NULL, to which not even 0 can be added. */
     return (pg_text){from ? text.bytes + from : text.bytes, to - from};
 }

@@ -3,6 +3,7 @@
 #ifndef PG_UTF8_H
 #define PG_UTF8_H
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -18,6 +19,7 @@ static inline size_t utf8_bom_length(const char *bytes, size_t length) {
 /* Reads one character of at least one available byte. Returns its length, or 0 if ill-formed. */
 static inline size_t utf8_decode(const char *bytes, size_t available, uint32_t *code) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    assert(available > 0);
     uint32_t value = (unsigned char)bytes[0];
     *code = value;
     if (value < 0x80)

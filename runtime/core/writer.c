@@ -42,7 +42,10 @@ pg_text shortened(pg_text text, size_t most) {
     return text_slice(text, 0, end);
 }
 
-void put_slowly(writer *out, pg_text text) {
+void put_text(writer *out, pg_text text) {
+    assert(out->length <= out->capacity);
+    if (!text.length)
+        return;
     do {
         pg_text part = shortened(text, out->capacity - out->length);
         memcpy(out->bytes + out->length, part.bytes, part.length);
@@ -51,13 +54,13 @@ void put_slowly(writer *out, pg_text text) {
     } while (text.length && make_room(out));
 }
 
-void put_number(writer *out, size_t number, size_t digits) {
+void put_number(writer *out, size_t number) {
     char spelling[3 * sizeof number];
     size_t at = sizeof spelling;
     do {
         spelling[--at] = (char)('0' + number % 10);
         number /= 10;
-    } while (number || sizeof spelling - at < digits);
+    } while (number);
     put_text(out, (pg_text){spelling + at, sizeof spelling - at});
 }
 

@@ -19,16 +19,7 @@ typedef struct {
     ((writer){.descriptor = (descriptor_), .bytes = (array), .capacity = sizeof(array)})
 
 bool flush(writer *out);
-void put_slowly(writer *out, pg_text text);
-
-static inline void put_text(writer *out, pg_text text) {
-    if (text.length > out->capacity - out->length) {
-        put_slowly(out, text);
-    } else if (text.length) {
-        memcpy(out->bytes + out->length, text.bytes, text.length);
-        out->length += text.length;
-    }
-}
+void put_text(writer *out, pg_text text);
 
 static inline void put(writer *out, const char *string) {
     put_text(out, (pg_text){string, strlen(string)});
@@ -38,8 +29,8 @@ static inline pg_text written(const writer *out) {
     return (pg_text){out->bytes, out->length};
 }
 
-/* With leading zeros up to `digits`. */
-void put_number(writer *out, size_t number, size_t digits);
+/* Unlike printf, safe in a signal handler. */
+void put_number(writer *out, size_t number);
 
 void put_escaped(writer *out, pg_text text, pg_escaper *escape);
 void put_json_string(writer *out, pg_text text);

@@ -29,10 +29,10 @@ static writer *begin_item(void *context) {
 
 static void observe(const request *r, pg_observer observer, listing list) {
     request again;
-    begin_request(&again, r->memory, &r->call);
+    begin_request(&again, &(request_setting){r->policy, r->world, r->memory, r->call});
     again.call.observer = &observer;
     again.call.context = &list;
-    judge(&again, r->tool, r->input);
+    judge_input(&again, r->tool, r->input);
 }
 
 /* What is decided at run time shows as an ellipsis. */
@@ -102,11 +102,11 @@ static void list_effect(void *context, unsigned effects, pg_word path) {
 void put_explanation_members(writer *out, request *r) {
     put_json_member(out, "file", text_of(r->verdict.file));
     put(out, ",\"line\":");
-    put_number(out, r->verdict.line, 1);
+    put_number(out, r->verdict.line);
     put(out, ",\"offset\":");
-    put_number(out, r->verdict.offset, 1);
+    put_number(out, r->verdict.offset);
     put(out, ",\"length\":");
-    put_number(out, r->verdict.length, 1);
+    put_number(out, r->verdict.length);
     put(out, ",\"commands\":[");
     observe(r, (pg_observer){.command = list_command}, (listing){out, "", ",", 0});
     put(out, "],\"effects\":[");
@@ -210,7 +210,7 @@ void put_explanation(writer *out, request *r, bool colour) {
         put(out, "  Rule at ");
         put_escaped(out, text_of(r->verdict.file), pg_escape_terminal);
         put(out, ":");
-        put_number(out, r->verdict.line, 1);
+        put_number(out, r->verdict.line);
         put(out, "\n");
     } else if (*r->verdict.rule) {
         put(out, "  The rule is built in.\n");

@@ -3,17 +3,16 @@
 #define PG_GUARD_H
 
 #include "core/writer.h"
+#include "guard/options.h"
 #include "hosts/request.h"
 
 enum { EXIT_ALLOW = 0, EXIT_DENY = 2, EXIT_ASK = 3, EXIT_USAGE = 64 };
 
-enum { OUTPUT_BUFFER = 16384 };
-
-/* Each gets the words after its name, ending with NULL, and returns the exit status. */
-int run_check(char **words);
-int run_explain(char **words);
-int run_batch(char **words);
-int run_hook(char **words);
+/* Each returns the exit status. */
+int run_check(const request_setting *setting, const guard_options *options);
+int run_explain(const request_setting *setting, const guard_options *options);
+int run_batch(const request_setting *setting, const guard_options *options);
+int run_hook(const request_setting *setting, const guard_options *options);
 
 /* Prints "policy-guard: PROBLEM WORD" on stderr, and returns `status`. `word` may be NULL. */
 int complain(int status, const char *problem, const char *word);
@@ -21,21 +20,19 @@ int complain(int status, const char *problem, const char *word);
 /* Flushes, and returns `status`, or a refusal if the output could not be written. */
 int finish(writer *out, int status);
 
-/* All the memory that the process works in: room for one payload, then for one request. */
-arena workspace(void);
+/* The real world, its HOME and TMPDIR, and all the memory that the process works in: room for one
+ * payload, then for one request. Call it once. */
+request_setting open_setting(const pg_policy *policy);
 
-/* HOME, TMPDIR and the probe. */
-pg_call surroundings(void);
+/* A buffered standard output. */
+writer open_output(arena *memory);
 
-/* From here on, no signal but SIGKILL kills the process: a fault or the deadline ends it with a
- * message and EXIT_DENY. */
+/* From here on, no signal but SIGKILL kills the process. A fault, a failed assertion, the deadline
+ * or a signal that asks it to stop ends it with a message and EXIT_DENY. The rest are blocked. */
 void refuse_on_fatal_signals(void);
 
-/* So do the signals that ask a program to stop. Call it before any wait or long work. */
-void allow_interruption(void);
-
-/* The reply is out, so such a signal must no longer change the exit status. */
-void settle(int status);
+/* The reply is out, so such a signal must end the process with this status, and in silence. */
+void keep_exit_status(int status);
 
 /* {"id":ID,"decision":...,"instead":"..." with the object left open. `id` is JSON. */
 void put_answer(writer *out, pg_text id, const pg_verdict *verdict);

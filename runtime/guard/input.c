@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "core/scan.h"
 #include "guard/guard.h"
 
 static ssize_t read_some(char *bytes) {
@@ -15,31 +14,31 @@ static ssize_t read_some(char *bytes) {
     return count;
 }
 
-/* A usual payload is small and has already arrived, and is answered before anyone could interrupt.
- */
 pg_text read_whole_input(arena *memory) {
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    size_t size = 0;
+    char *room = arena_lend(memory, &size);
+    assert(size >= INPUT_ROOM);
     size_t length = 0;
-    for (ssize_t count = 1; count > 0 && length <= MAX_PAYLOAD;) {
-        if (length >= READ_SIZE || (!(input.revents & POLLHUP) && poll(&input, 1, 0) <= 0))
-            allow_interruption();
-        count = read_some(memory->next + length);
-        length += count > 0 ? (size_t)count : 0;
-    }
-    return (pg_text){arena_take(memory, length), length};
+    ssize_t count = 0;
+    while (length <= MAX_PAYLOAD && (count = read_some(room + length)) > 0)
+        length += (size_t)count;
+    /* Taking no more than was read lets the sanitizer see a read past its end. */
+    pg_text input = {arena_take(memory, length), length};
+    assert(input.bytes == room);
+    return input;
 }
 
 line_reader open_lines(arena *memory) {
-    allow_interruption();
     char *room = arena_take(memory, INPUT_ROOM);
+    assert(room);
     return (line_reader){.room = room, .next = room, .end = room};
 }
 
 /* Moves the unfinished line to the start of the room, and reads more. Returns where that begins. */
 static char *refill(line_reader *lines) {
     size_t kept = (size_t)(lines->end - lines->next);
-    if (lines->next != lines->room)
-        memmove(lines->room, lines->next, kept);
+    assert(kept <= MAX_PAYLOAD);
+    memmove(lines->room, lines->next, kept);
     ssize_t count = read_some(lines->room + kept);
     lines->next = lines->room;
     lines->end = lines->room + kept + (count > 0 ? count : 0);
@@ -48,9 +47,15 @@ static char *refill(line_reader *lines) {
     return lines->room + kept;
 }
 
+/* The first newline at or after `from`, or else the end of what has been read. */
+static const char *line_end(const line_reader *lines, const char *from) {
+    const char *newline = memchr(from, '\n', (size_t)(lines->end - from));
+    return newline ? newline : lines->end;
+}
+
 bool next_line(line_reader *lines, writer *out, pg_text *line) {
     bool too_long = false;
-    const char *stop = scan_newline(lines->next, lines->end);
+    const char *stop = line_end(lines, lines->next);
     while (stop == lines->end && !lines->ended) {
         if (!flush(out))
             return false;
@@ -59,7 +64,7 @@ bool next_line(line_reader *lines, writer *out, pg_text *line) {
             lines->next = lines->end;
         }
         const char *fresh = refill(lines);
-        stop = scan_newline(fresh, lines->end);
+        stop = line_end(lines, fresh);
     }
     size_t length = (size_t)(stop - lines->next);
     bool has_newline = stop < lines->end;

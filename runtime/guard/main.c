@@ -1,4 +1,4 @@
-/* policy-guard: picks the subcommand. Every process runs one, so nothing here is set up ahead. */
+/* policy-guard: picks the subcommand, and hands it the policy, which no other file names. */
 #include <unistd.h>
 
 #include "guard/guard.h"
@@ -24,11 +24,20 @@ static const char help[] =
     "With no arguments and piped input, it acts as hook.\n"
     "Exit status of check and explain: 0 allow, 2 deny, 3 ask, 64 bad usage.\n";
 
-static const struct {
+typedef struct {
     const char *name;
-    int (*run)(char **words);
-} subcommands[] = {
-    {"hook", run_hook}, {"check", run_check}, {"explain", run_explain}, {"batch", run_batch}};
+    int (*run)(const request_setting *setting, const guard_options *options);
+    unsigned takes;
+    int usage_status; /* a hook that is wrongly registered must still refuse */
+} subcommand;
+
+enum { CHECK_TAKES = TAKES_CWD | TAKES_WORKTREE | TAKES_JSON | TAKES_COMMAND };
+
+static const subcommand subcommands[] = {
+    {"hook", run_hook, TAKES_HOST | TAKES_ATTENDED | TAKES_LINES | TAKES_DRY_RUN, EXIT_DENY},
+    {"check", run_check, CHECK_TAKES, EXIT_USAGE},
+    {"explain", run_explain, CHECK_TAKES, EXIT_USAGE},
+    {"batch", run_batch, TAKES_MATCHES, EXIT_USAGE}};
 
 static int print(const char *const *parts) {
     char bytes[256];
@@ -38,11 +47,20 @@ static int print(const char *const *parts) {
     return finish(&out, 0);
 }
 
-static bool asks_for_help(char **words) {
-    for (; *words && strcmp(*words, "--") != 0; words++)
-        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
-            return true;
-    return false;
+static int run_bare(const request_setting *setting, const guard_options *options) {
+    if (!options->version)
+        return complain(EXIT_USAGE, "a subcommand is missing", NULL);
+    return print((const char *const[]){"policy-guard ", PG_VERSION, " (policy ",
+                                       pg_policy_digest(setting->policy), ")\n", NULL});
+}
+
+static int run(const subcommand *chosen, const request_setting *setting, int argc, char **argv) {
+    guard_options options;
+    if (!read_options(argc, argv, chosen->takes, chosen->usage_status, &options))
+        return chosen->usage_status;
+    if (options.help)
+        return print((const char *const[]){help, NULL});
+    return chosen->run(setting, &options);
 }
 
 #ifdef __SANITIZE_ADDRESS__
@@ -53,23 +71,17 @@ int __lsan_is_turned_off(void) {
 #endif
 
 int main(int argc, char **argv) {
-    char **words = argv + (argc > 0);
+    static const subcommand bare = {"", run_bare, TAKES_VERSION, EXIT_USAGE};
     refuse_on_fatal_signals();
     if (!pg_own_policy())
         return complain(EXIT_DENY, PG_BLANK_MESSAGE, NULL);
-    if (!*words && isatty(STDIN_FILENO))
-        return complain(EXIT_USAGE, "a subcommand is missing", NULL);
-    if (!*words)
-        return run_hook(words);
-    if (asks_for_help(words))
-        return print((const char *const[]){help, NULL});
-    if (strcmp(*words, "hook") != 0)
-        allow_interruption();
+    request_setting setting = open_setting(pg_own_policy());
+    if (argc < 2 && !isatty(STDIN_FILENO))
+        return run_hook(&setting, &(guard_options){0});
+    if (argc < 2 || argv[1][0] == '-')
+        return run(&bare, &setting, argc, argv);
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-        if (strcmp(*words, subcommands[i].name) == 0)
-            return subcommands[i].run(words + 1);
-    if (strcmp(*words, "--version") != 0)
-        return complain(EXIT_USAGE, "unknown subcommand", *words);
-    return print((const char *const[]){"policy-guard ", PG_VERSION, " (policy ",
-                                       pg_policy_digest(pg_own_policy()), ")\n", NULL});
+        if (strcmp(argv[1], subcommands[i].name) == 0)
+            return run(&subcommands[i], &setting, argc - 1, argv + 1);
+    return complain(EXIT_USAGE, "unknown subcommand", argv[1]);
 }

@@ -1,30 +1,32 @@
 /* The process's memory, environment and ways of ending. */
 #include <signal.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "guard/guard.h"
 #include "guard/input.h"
-#include "hosts/paths.h"
+#include "world/world.h"
 
-enum { SIGNAL_STACK = 128 << 10 };
+enum { SIGNAL_STACK = 128 << 10, OUTPUT_BUFFER = 16 << 10 };
 
-/* Only the pages in use are ever touched. As a common symbol it comes after all other data, so its
- * first pages share their page table, and no huge page can back them. */
-extern unsigned long long process_memory[];
-__attribute__((common, used)) unsigned long long
-    process_memory[(INPUT_ROOM + REQUEST_MEMORY + SIGNAL_STACK) / sizeof(unsigned long long)];
+static volatile sig_atomic_t has_replied, reply_status;
 
-static volatile sig_atomic_t settled, settled_status;
-
-arena workspace(void) {
-    char *start = (char *)process_memory;
-    return arena_open(start, INPUT_ROOM + REQUEST_MEMORY);
+request_setting open_setting(const pg_policy *policy) {
+    /* Only the pages in use are ever touched. */
+    static char bytes[INPUT_ROOM + REQUEST_MEMORY];
+    static arena memory;
+    memory = arena_open(bytes, sizeof bytes);
+    return (request_setting){.policy = policy,
+                             .world = &real_world,
+                             .memory = &memory,
+                             .call = {.home = real_world.variable("HOME"),
+                                      .tmpdir = real_world.variable("TMPDIR"),
+                                      .probe = real_world.probe}};
 }
 
-pg_call surroundings(void) {
-    return (pg_call){
-        .home = text_of(getenv("HOME")), .tmpdir = text_of(getenv("TMPDIR")), .probe = probe_link};
+writer open_output(arena *memory) {
+    char *bytes = arena_take(memory, OUTPUT_BUFFER);
+    assert(bytes);
+    return (writer){.descriptor = STDOUT_FILENO, .bytes = bytes, .capacity = OUTPUT_BUFFER};
 }
 
 int complain(int status, const char *problem, const char *word) {
@@ -46,14 +48,14 @@ int finish(writer *out, int status) {
     return flush(out) ? status : complain(EXIT_DENY, "cannot write the answer", NULL);
 }
 
-void settle(int status) {
-    settled_status = status;
-    settled = true;
+void keep_exit_status(int status) {
+    reply_status = status;
+    has_replied = true;
 }
 
 static void refuse_and_exit(int number) {
-    if (settled)
-        _exit(settled_status);
+    if (has_replied)
+        _exit(reply_status);
     char bytes[128];
     writer out = WRITER(STDERR_FILENO, bytes);
     put(&out, "policy-guard refused this call");
@@ -62,36 +64,29 @@ static void refuse_and_exit(int number) {
             " (rule input.limit): timed out; the input did not end, or was not judged in time");
     } else {
         put(&out, ": the guard was stopped by signal ");
-        put_number(&out, (size_t)number, 1);
+        put_number(&out, (size_t)number);
     }
     put(&out, ".\n");
     flush(&out);
     _exit(EXIT_DENY);
 }
 
-static sigset_t blocked;
-
-static void catch_signals(const unsigned char *numbers) {
-    struct sigaction action = {.sa_handler = refuse_and_exit, .sa_flags = SA_ONSTACK};
-    sigfillset(&action.sa_mask);
-    for (; *numbers; numbers++) {
-        sigaction(*numbers, &action, NULL);
-        sigdelset(&blocked, *numbers);
-    }
-    sigprocmask(SIG_SETMASK, &blocked, NULL);
-}
-
-/* Most hosts let a call run when its hook dies of a signal. Each handler costs a system call, so
- * only faults and the deadline get one here, and the other signals are blocked, all in one. */
+/* Most hosts let a call run when its hook dies of a signal. The handler has a stack of its own, so
+ * that it also runs when the process's has overflowed. */
 void refuse_on_fatal_signals(void) {
+    static const int caught[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE, SIGTRAP, SIGSYS,
+                                 SIGABRT, SIGALRM, SIGTERM, SIGINT, SIGHUP,  SIGQUIT};
+    static char stack[SIGNAL_STACK];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+
+    struct sigaction action = {.sa_handler = refuse_and_exit, .sa_flags = SA_ONSTACK};
+    sigset_t blocked;
+    sigfillset(&action.sa_mask);
     sigfillset(&blocked);
     sigdelset(&blocked, SIGTSTP);
-    sigaltstack(&(stack_t){.ss_sp = workspace().end, .ss_size = SIGNAL_STACK}, NULL);
-    catch_signals((const unsigned char[]){SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGALRM, 0});
-}
-
-void allow_interruption(void) {
-    if (sigismember(&blocked, SIGTERM))
-        catch_signals(
-            (const unsigned char[]){SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGABRT, SIGSYS, 0});
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        sigaction(caught[i], &action, NULL);
+        sigdelset(&blocked, caught[i]);
+    }
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
 }

@@ -64,12 +64,6 @@ static const host_tool cursor_tools[] = {
     {"WebFetch", FETCHES, .subject = {"url"}},
     {0}};
 
-static const host_tool cursor_events[] = {
-    {"beforeShellExecution", RUNS, .subject = {"command"}},
-    {"beforeReadFile", READS, .subject = {"file_path"}},
-    {"beforeMCPExecution", CALLS_MCP, .subject = {"tool_name"}},
-    {0}};
-
 static const host_tool pi_tools[] = {{"bash", RUNS, .subject = {"command"}},
                                      {"read", READS, .subject = {"path"}},
                                      {"write", WRITES, .subject = {"path"}},
@@ -98,101 +92,144 @@ static const host_tool opencode_tools[] = {
     "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\"," PERMISSION(decision) "}}"
 #define ADAPTER_REPLY "{\"block\":true,\"reason\":\"%\"}"
 
-/* In the order of detection. Claude Code comes last, for the others copy its envelope. */
-static const host hosts[] = {
-    {.name = "cursor",
-     .mark_key = "cursor_version",
-     .tool_key = "tool_name",
-     .arguments_key = "tool_input",
-     .session_key = "conversation_id",
-     .tools = cursor_tools,
-     .events = cursor_events,
-     .mcp_mark = "MCP:",
-     .project = PROJECT_IN_ROOTS,
-     .unseen_keystrokes = true,
-     .deny = "{\"permission\":\"deny\",\"user_message\":\"%\",\"agent_message\":\"%\"}"},
-    {.name = "pi",
-     .mark_key = "type",
-     .mark_value = "tool_call",
-     .tool_key = "toolName",
-     .arguments_key = "input",
-     .session_key = "session",
-     .tools = pi_tools,
-     .mcp_mark = "mcp_",
-     .rewrites = PLAINS_SPACES | DROPS_AT | READS_FILE_URLS,
-     .deny = ADAPTER_REPLY,
-     .ask = "{\"block\":true,\"ask\":true,\"reason\":\"%\"}"},
-    {.name = "opencode",
-     .mark_key = "type",
-     .mark_value = "tool.execute.before",
-     .tool_key = "tool",
-     .arguments_key = "args",
-     .session_key = "sessionID",
-     .tools = opencode_tools,
-     .mcp_mark = "_",
-     .deny = ADAPTER_REPLY},
-    {.name = "copilot",
-     .mark_key = "toolName",
-     .tool_key = "toolName",
-     .arguments_key = "toolArgs",
-     .session_key = "sessionId",
-     .tools = copilot_tools,
-     .mcp_mark = "-",
-     .deny = "{" PERMISSION("deny") "}",
-     .ask = "{" PERMISSION("ask") "}"},
-    {.name = "gemini",
-     .mark_key = "hook_event_name",
-     .mark_value = "BeforeTool",
-     .tool_key = "tool_name",
-     .arguments_key = "tool_input",
-     .session_key = "session_id",
-     .tools = gemini_tools,
-     .mcp_mark = "mcp_",
-     .rewrites = DROPS_AT | DROPS_AT_SLASHES | READS_FILE_URLS | DECODES_PERCENT,
-     .deny = "{\"decision\":\"deny\",\"reason\":\"%\"}"},
-    {.name = "codex",
-     .mark_key = "turn_id",
-     .tool_key = "tool_name",
-     .arguments_key = "tool_input",
-     .session_key = "session_id",
-     .tools = codex_tools,
-     .mcp_mark = "mcp__",
-     .project = PROJECT_IN_OWN_FOLDER,
-     .unseen_keystrokes = true,
-     .deny = CLAUDE_REPLY("deny")},
-    {.name = "claude",
-     .mark_key = "hook_event_name",
-     .mark_value = "PreToolUse",
-     .tool_key = "tool_name",
-     .arguments_key = "tool_input",
-     .session_key = "session_id",
-     .tools = claude_tools,
-     .mcp_mark = "mcp__",
-     .project = PROJECT_IN_VARIABLE,
-     .deny = CLAUDE_REPLY("deny"),
-     .ask = CLAUDE_REPLY("ask")}};
+static const host_replies claude_replies = {"{}", CLAUDE_REPLY("deny"), CLAUDE_REPLY("ask")};
+static const host_replies codex_replies = {"{}", .deny = CLAUDE_REPLY("deny")};
+static const host_replies gemini_replies = {"{}",
+                                            .deny = "{\"decision\":\"deny\",\"reason\":\"%\"}"};
+static const host_replies copilot_replies = {"{}", "{" PERMISSION("deny") "}",
+                                             "{" PERMISSION("ask") "}"};
+static const host_replies cursor_replies = {
+    "{}", .deny = "{\"permission\":\"deny\",\"user_message\":\"%\",\"agent_message\":\"%\"}"};
+static const host_replies pi_replies = {"{}", ADAPTER_REPLY,
+                                        "{\"block\":true,\"ask\":true,\"reason\":\"%\"}"};
+static const host_replies opencode_replies = {"{}", .deny = ADAPTER_REPLY};
 
-const host *host_named(const char *name) {
-    for (size_t i = COUNT_OF(hosts); i-- > 0;)
-        if (strcmp(hosts[i].name, name) == 0)
-            return &hosts[i];
+static const host_event claude_events[] = {{"PreToolUse", &claude_replies, .in_settings = true},
+                                           {0}};
+static const host_event codex_events[] = {{"PreToolUse", &codex_replies, .in_settings = true}, {0}};
+static const host_event gemini_events[] = {{"BeforeTool", &gemini_replies, .in_settings = true},
+                                           {0}};
+static const host_event copilot_events[] = {{"preToolUse", &copilot_replies, .in_settings = true},
+                                            {0}};
+static const host_event pi_events[] = {{"tool_call", .replies = &pi_replies}, {0}};
+static const host_event opencode_events[] = {{"tool.execute.before", .replies = &opencode_replies},
+                                             {0}};
+
+static const host_tool cursor_shell = {.kind = RUNS, .subject = {"command"}};
+static const host_tool cursor_read = {.kind = READS, .subject = {"file_path"}};
+static const host_tool cursor_mcp = {.kind = CALLS_MCP, .subject = {"tool_name"}};
+
+static const host_event cursor_events[] = {
+    {"preToolUse", &cursor_replies, .in_settings = true},
+    {"beforeReadFile", &cursor_replies, .in_settings = true, .tool = &cursor_read},
+    {"beforeShellExecution", &cursor_replies, .tool = &cursor_shell},
+    {"beforeMCPExecution", &cursor_replies, .tool = &cursor_mcp},
+    {0}};
+
+const host_protocol host_protocols[HOST_COUNT] = {
+    [HOST_CURSOR] = {.name = "cursor",
+                     .events = cursor_events,
+                     .event_key = "hook_event_name",
+                     .signature_key = "cursor_version",
+                     .tool_key = "tool_name",
+                     .arguments_key = "tool_input",
+                     .session_key = "conversation_id",
+                     .tools = cursor_tools,
+                     .mcp_infix = "MCP:",
+                     .project = PROJECT_IN_ROOTS,
+                     .project_key = "workspace_roots",
+                     .unseen_keystrokes = true},
+    [HOST_PI] = {.name = "pi",
+                 .events = pi_events,
+                 .event_key = "type",
+                 .tool_key = "toolName",
+                 .arguments_key = "input",
+                 .session_key = "session",
+                 .tools = pi_tools,
+                 .mcp_infix = "mcp_",
+                 .rewrites = PLAINS_SPACES | DROPS_AT | READS_FILE_URLS},
+    [HOST_OPENCODE] = {.name = "opencode",
+                       .events = opencode_events,
+                       .event_key = "type",
+                       .tool_key = "tool",
+                       .arguments_key = "args",
+                       .session_key = "sessionID",
+                       .tools = opencode_tools,
+                       .mcp_infix = "_"},
+    [HOST_COPILOT] = {.name = "copilot",
+                      .events = copilot_events,
+                      .signature_key = "toolName",
+                      .tool_key = "toolName",
+                      .arguments_key = "toolArgs",
+                      .session_key = "sessionId",
+                      .tools = copilot_tools,
+                      .mcp_infix = "-"},
+    [HOST_GEMINI] = {.name = "gemini",
+                     .events = gemini_events,
+                     .event_key = "hook_event_name",
+                     .tool_key = "tool_name",
+                     .arguments_key = "tool_input",
+                     .session_key = "session_id",
+                     .tools = gemini_tools,
+                     .mcp_infix = "mcp_",
+                     .rewrites = DROPS_AT | DROPS_AT_SLASHES | READS_FILE_URLS | DECODES_PERCENT},
+    [HOST_CODEX] = {.name = "codex",
+                    .events = codex_events,
+                    .event_key = "hook_event_name",
+                    .signature_key = "turn_id",
+                    .tool_key = "tool_name",
+                    .arguments_key = "tool_input",
+                    .session_key = "session_id",
+                    .tools = codex_tools,
+                    .mcp_infix = "mcp__",
+                    .project = PROJECT_IN_OWN_FOLDER,
+                    .unseen_keystrokes = true},
+    [HOST_CLAUDE] = {.name = "claude",
+                     .events = claude_events,
+                     .event_key = "hook_event_name",
+                     .tool_key = "tool_name",
+                     .arguments_key = "tool_input",
+                     .session_key = "session_id",
+                     .tools = claude_tools,
+                     .mcp_infix = "mcp__",
+                     .project = PROJECT_IN_VARIABLE,
+                     .project_key = "CLAUDE_PROJECT_DIR"}};
+
+const host_protocol *host_named(const char *name) {
+    for (size_t i = 0; i < HOST_COUNT; i++)
+        if (strcmp(host_protocols[i].name, name) == 0)
+            return &host_protocols[i];
     return NULL;
 }
 
-static const host *host_by_mark(const pg_json *payload) {
-    for (const host *h = hosts; h < hosts + COUNT_OF(hosts); h++) {
-        const pg_json_value *mark = pg_json_get(payload, payload->root, h->mark_key);
-        if (mark && (!h->mark_value || pg_json_equals(payload, mark, h->mark_value)))
-            return h;
-    }
+/* NULL if the payload names none of the host's events. */
+static const host_event *named_event(const pg_json *payload, const host_protocol *host) {
+    if (!host->event_key)
+        return NULL;
+    const pg_json_value *name = pg_json_get(payload, payload->root, host->event_key);
+    for (const host_event *event = host->events; event->name; event++)
+        if (pg_json_equals(payload, name, event->name))
+            return event;
     return NULL;
 }
 
-const host *host_of_payload(const pg_json *payload, const host *registered) {
-    const host *claude = &hosts[COUNT_OF(hosts) - 1];
-    if (registered && registered != claude &&
+static bool is_from(const pg_json *payload, const host_protocol *host) {
+    if (host->signature_key)
+        return pg_json_get(payload, payload->root, host->signature_key) != NULL;
+    return named_event(payload, host) != NULL;
+}
+
+const host_protocol *host_of_payload(const pg_json *payload, const host_protocol *registered) {
+    if (registered && registered != &host_protocols[HOST_CLAUDE] &&
         pg_json_get(payload, payload->root, registered->tool_key))
         return registered;
-    const host *marked = host_by_mark(payload);
-    return marked ? marked : registered;
+    for (size_t i = 0; i < HOST_COUNT; i++)
+        if (is_from(payload, &host_protocols[i]))
+            return &host_protocols[i];
+    return registered;
+}
+
+const host_event *event_of_payload(const pg_json *payload, const host_protocol *host) {
+    const host_event *named = named_event(payload, host);
+    return named ? named : tool_event(host);
 }

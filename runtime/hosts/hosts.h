@@ -1,5 +1,7 @@
-/* The agent hosts, as data: how each names its tools and arguments, where it runs them, and which
- * reply it honours. docs/hosts.md says how each fact was established. */
+/* The agent hosts' protocols, as data: each one's hook events and the replies that it honours, how
+ * it names its tools and arguments, and where it runs them. The guard reads payloads by these
+ * tables; policyc registers the events, and writes payloads of its own by them. docs/hosts.md says
+ * how each fact was established. */
 #ifndef PG_HOSTS_H
 #define PG_HOSTS_H
 
@@ -49,29 +51,82 @@ enum {
 /* What tells the project, which the agent must not be able to choose. */
 typedef enum {
     PROJECT_IN_CWD,        /* the payload's cwd never moves */
-    PROJECT_IN_VARIABLE,   /* CLAUDE_PROJECT_DIR */
+    PROJECT_IN_VARIABLE,   /* the variable that project_key names */
     PROJECT_IN_OWN_FOLDER, /* the hook starts where the run began */
-    PROJECT_IN_ROOTS       /* workspace_roots */
+    PROJECT_IN_ROOTS       /* the list that project_key names */
 } project_source;
+
+#define MESSAGE_SLOT '%'
+
+/* Each is a line of JSON, with MESSAGE_SLOT where the message goes. */
+typedef struct {
+    const char *no_objection; /* never "allow", which would skip the user's own prompts */
+    const char *deny;
+    const char *ask; /* NULL if the host cannot ask */
+} host_replies;
+
+/* An occasion on which a host runs its hook. */
+typedef struct {
+    const char *name;
+    const host_replies *replies;
+    bool in_settings;      /* policyc registers the guard for it in the host's settings */
+    const host_tool *tool; /* the event implies it, and the payload is its arguments; or NULL */
+} host_event;
 
 typedef struct {
     const char *name;
-    const char *mark_key, *mark_value; /* the member that tells its payloads; NULL: any value */
+
+    /* The first is the one before any tool, and a payload that names none of them is taken for it.
+     * They end with a row without a name. */
+    const host_event *events;
+    const char *event_key; /* NULL if its payloads name no event */
+
+    /* A member that tells its payloads from other hosts'. NULL: the names of its events do. */
+    const char *signature_key;
     const char *tool_key, *arguments_key, *session_key;
-    const host_tool *tools;  /* ends with a row without a name */
-    const host_tool *events; /* likewise: hook_event_name values whose payload is the arguments */
-    const char *mcp_mark;    /* in the name of any other tool that comes from an MCP server */
+
+    const host_tool *tools; /* the first is its shell; they end with a row without a name */
+    const char *mcp_infix;  /* in the name of any other tool that comes from an MCP server */
     project_source project;
+    const char *project_key;
     unsigned rewrites;
     bool unseen_keystrokes;
-    const char *deny, *ask; /* replies, with % for the message; `ask` is NULL if it cannot ask */
-} host;
+} host_protocol;
+
+/* In the order of detection. Claude Code comes last, for the others copy its envelope. */
+typedef enum {
+    HOST_CURSOR,
+    HOST_PI,
+    HOST_OPENCODE,
+    HOST_COPILOT,
+    HOST_GEMINI,
+    HOST_CODEX,
+    HOST_CLAUDE,
+    HOST_COUNT
+} host_id;
+
+extern const host_protocol host_protocols[HOST_COUNT];
+
+static inline const host_event *tool_event(const host_protocol *host) {
+    return &host->events[0];
+}
+
+static inline const host_tool *shell_tool(const host_protocol *host) {
+    return &host->tools[0];
+}
+
+static inline bool host_can_ask(const host_protocol *host) {
+    return tool_event(host)->replies->ask != NULL;
+}
 
 /* NULL if there is none. */
-const host *host_named(const char *name);
+const host_protocol *host_named(const char *name);
 
 /* The host that sent a payload, or NULL. Hosts run each other's hooks, so it may not be the one
  * that the hook was `registered` for, which may be NULL. */
-const host *host_of_payload(const pg_json *payload, const host *registered);
+const host_protocol *host_of_payload(const pg_json *payload, const host_protocol *registered);
+
+/* Never NULL. */
+const host_event *event_of_payload(const pg_json *payload, const host_protocol *host);
 
 #endif

@@ -3,61 +3,28 @@
 #include "hosts/paths.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <unistd.h>
+#include <stdlib.h>
 
+#include "core/path.h"
 #include "core/utf8.h"
 #include "core/writer.h"
 #include "hosts/hosts.h"
-
-long probe_link(void *context, const char *path, char *target, size_t capacity) {
-    (void)context;
-    ssize_t length = readlink(path, target, capacity);
-    if (length > 0)
-        return length;
-    return errno == EINVAL ? PG_PROBE_NO_LINK : PG_PROBE_MISSING;
-}
-
-long probe_past_own_folder(void *context, const char *path, char *target, size_t capacity) {
-    own_path *own = context;
-    if (!own->path.bytes)
-        own->path = text_of(getcwd(own->room, sizeof own->room));
-    return is_within(own->path, text_of(path)) ? PG_PROBE_NO_LINK
-                                               : probe_link(NULL, path, target, capacity);
-}
 
 static writer new_path(request *r, size_t length) {
     return (writer){NO_DESCRIPTOR, take(r, length + 1), length, 0, false};
 }
 
 static pg_text finish_path(writer *out) {
+    assert(!out->failed);
     out->bytes[out->length] = '\0';
     return written(out);
 }
 
 pg_text join(request *r, pg_text folder, pg_text name) {
-    writer out = new_path(r, folder.length + 1 + name.length);
-    put_text(&out, folder);
-    put(&out, "/");
-    put_text(&out, name);
-    return finish_path(&out);
-}
-
-bool path_exists(request *r, pg_text path) {
-    char *mark = r->memory.next;
-    writer out = new_path(r, path.length);
-    put_text(&out, path);
-    bool exists = access(finish_path(&out).bytes, F_OK) == 0;
-    release_to(r, mark);
-    return exists;
-}
-
-pg_text own_folder(request *r) {
-    char *room = take(r, PG_MAX_PATH);
-    pg_text folder = text_of(getcwd(room, PG_MAX_PATH));
-    release_to(r, room);
-    take(r, folder.length);
-    return folder;
+    pg_text path = pg_path_join(r->memory, folder, name);
+    if (!path.bytes)
+        abort();
+    return path;
 }
 
 static void put_components(writer *out, pg_text path) {
@@ -81,14 +48,6 @@ pg_text resolve_lexically(request *r, pg_text folder, pg_text path) {
     if (!out.length)
         put(&out, "/");
     return finish_path(&out);
-}
-
-bool is_within(pg_text path, pg_text folder) {
-    while (folder.length && folder.bytes[folder.length - 1] == '/')
-        folder.length--;
-    return path.length >= folder.length &&
-           text_equals(text_slice(path, 0, folder.length), folder) &&
-           (path.length == folder.length || path.bytes[folder.length] == '/');
 }
 
 static pg_text plain_spaces(request *r, pg_text path) {
@@ -125,6 +84,7 @@ static pg_text decode_percent(request *r, pg_text path) {
 
 /* As the URL standard has it: tabs and line ends vanish, and a backslash is a slash. */
 static pg_text file_url_path(request *r, pg_text url) {
+    assert(text_begins(url, "file://"));
     while ((unsigned char)url.bytes[url.length - 1] <= ' ')
         url.length--;
     writer out = new_path(r, url.length);
@@ -155,7 +115,7 @@ static bool climbs(pg_text path) {
 /* Hosts differ on whether ~ is HOME, and on whether link/.. is the link's parent or its target's.
  */
 static bool add_spellings(request *r, readings *found, pg_text path) {
-    bool tilde = is_within(path, text_of("~")) && path.length;
+    bool tilde = pg_path_is_inside(path, text_of("~"));
     if (!add(r, found, path) || (tilde && !add(r, found, resolve_lexically(r, r->call.cwd, path))))
         return false;
     if (!climbs(path))

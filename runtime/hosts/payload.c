@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "core/path.h"
 #include "hosts/patch.h"
 #include "hosts/paths.h"
 
@@ -18,22 +19,38 @@ static const pg_json_value *argument(const tool_use *use, const char *key) {
     return key ? pg_json_get(&use->json, use->arguments, key) : NULL;
 }
 
+static bool judge_suffix_match(void *context, pg_text file) {
+    judge_input(context, PG_TOOL_EDIT, file);
+    return !is_denied(context);
+}
+
+/* Gemini CLI's edit tool, given a relative path that does not exist, looks through the project for
+ * a file whose path ends that way: "settings.json" can mean .gemini/settings.json. */
+static void judge_suffix_matches(request *r, pg_text suffix) {
+    if (is_denied(r) || text_begins(suffix, "/") || r->world->exists(join(r, r->call.cwd, suffix)))
+        return;
+    pg_text folder = resolve_lexically(r, r->call.cwd, text_of("."));
+    if (!r->world->find_by_suffix(r->memory, folder, suffix, judge_suffix_match, r))
+        refuse_opaque(r, "No file has this path, so the host would choose one that ends with it.",
+                      "Give the file's whole path.");
+}
+
 static void judge_path(const tool_use *use, pg_tool tool, pg_text path) {
     request *r = &use->hook->request;
-    char *mark = r->memory.next;
+    arena_position start = arena_tell(r->memory);
     readings found;
     if (memchr(path.bytes, '\0', path.length)) {
         REFUSE_MALFORMED(r, "a path holds a NUL");
     } else if (find_readings(r, use->hook->host->rewrites, path, &found)) {
         for (size_t i = 0; i < found.count; i++) {
             choose_root(use->hook, found.paths[i]);
-            judge(r, tool, found.paths[i]);
+            judge_input(r, tool, found.paths[i]);
             if (use->tool->kind == EDITS_BY_SUFFIX &&
                 !pg_json_equals(&use->json, argument(use, "old_string"), ""))
                 judge_suffix_matches(r, found.paths[i]);
         }
     }
-    release_to(r, mark);
+    release_to(r, start);
 }
 
 static void judge_patch(const tool_use *use, pg_text text) {
@@ -88,7 +105,7 @@ static void judge_mentioned_urls(request *r, pg_text prose) {
         size_t length = 1;
         if (begins_url(prose)) {
             length = text_find_any(prose, " \t\r\n");
-            judge(r, PG_TOOL_FETCH, text_slice(prose, 0, length));
+            judge_input(r, PG_TOOL_FETCH, text_slice(prose, 0, length));
         }
         prose = text_from(prose, length);
     }
@@ -112,17 +129,17 @@ static void judge_command(const tool_use *use, pg_text command) {
         return;
     if (!folder.length) {
         choose_root(use->hook, base);
-        judge(r, PG_TOOL_SHELL, command);
+        judge_input(r, PG_TOOL_SHELL, command);
     } else if (find_readings(r, use->hook->host->rewrites, folder, &found)) {
-        /* Settled before cwd moves, or the call's own folder would become its worktree. */
+        /* Fixed before cwd moves, or the call's own folder would become its worktree. */
         r->call.worktree = project_of(r);
         for (size_t i = 0; i < found.count && !is_denied(r); i++) {
             pg_text path = found.paths[i];
-            if (is_within(path, text_of("~")))
+            if (pg_path_is_inside(path, text_of("~")))
                 path = join(r, r->call.home, text_from(path, 1));
             r->call.cwd = text_begins(path, "/") ? path : join(r, base, path);
             choose_root(use->hook, r->call.cwd);
-            judge(r, PG_TOOL_SHELL, command);
+            judge_input(r, PG_TOOL_SHELL, command);
         }
     }
 }
@@ -144,7 +161,7 @@ static void judge_subject(const tool_use *use, pg_text subject) {
         break;
     case FETCHES:
     case CALLS_MCP:
-        judge(r, (pg_tool)use->tool->kind, subject);
+        judge_input(r, (pg_tool)use->tool->kind, subject);
         break;
     case PATCHES:
         judge_patch(use, subject);
@@ -212,7 +229,7 @@ static void judge_arguments(const tool_use *use) {
     const pg_json_value *url = pg_json_get(&use->json, argument(use, tool->socket), "url");
     pg_text address;
     if (url && read_text(r, &use->json, url, "url", &address))
-        judge(r, PG_TOOL_FETCH, address);
+        judge_input(r, PG_TOOL_FETCH, address);
     else if (!named && tool->kind == SEARCHES)
         judge_subject(use, text_of("."));
     else if (!named && !tool->optional)
@@ -250,46 +267,43 @@ static const host_tool *find_tool(const host_tool *tools, const pg_json *json,
     return NULL;
 }
 
-static bool is_mcp_name(pg_text name, const char *mark) {
+static bool is_mcp_name(pg_text name, const char *infix) {
     for (; name.length; name = text_from(name, 1))
-        if (text_begins(name, mark))
+        if (text_begins(name, infix))
             return true;
     return false;
 }
 
-static bool judge_event(hook_call *hook) {
-    const pg_json *json = &hook->envelope;
-    const host_tool *event =
-        find_tool(hook->host->events, json, pg_json_get(json, json->root, "hook_event_name"));
-    if (event) {
-        hook->tool_name = text_of(event->name);
-        judge_arguments(&(tool_use){hook, event, *json, json->root});
-    }
-    return event != NULL;
-}
-
-void judge_payload(hook_call *hook, pg_text payload, const host *registered) {
+void judge_payload(hook_call *hook, pg_text payload, const host_protocol *registered) {
     request *r = &hook->request;
     const pg_json *json = &hook->envelope;
     hook->host = NULL;
+    hook->event = NULL;
     hook->tool_name = text_of("");
     if (!read_object(r, payload, &hook->envelope))
         return;
-    const host *h = hook->host = host_of_payload(json, registered);
+    const host_protocol *h = hook->host = host_of_payload(json, registered);
     if (!h) {
         REFUSE_MALFORMED(r, "it is the tool call of no known host");
         return;
     }
     r->call.unseen_keystrokes = h->unseen_keystrokes;
+    hook->event = event_of_payload(json, h);
+    if (!locate(hook))
+        return;
+    if (hook->event->tool) {
+        hook->tool_name = text_of(hook->event->name);
+        judge_arguments(&(tool_use){hook, hook->event->tool, *json, json->root});
+        return;
+    }
     const pg_json_value *name = pg_json_get(json, json->root, h->tool_key);
-    if (!locate(hook) || (h->events && judge_event(hook)) ||
-        !read_text(r, json, name, h->tool_key, &hook->tool_name))
+    if (!read_text(r, json, name, h->tool_key, &hook->tool_name))
         return;
     const host_tool *tool = find_tool(h->tools, json, name);
     if (!hook->tool_name.length)
         REFUSE_MALFORMED(r, "\"", h->tool_key, "\" is empty");
     else if (tool && tool->kind != TOUCHES_NOTHING)
         judge_tool(hook, tool);
-    else if (!tool && is_mcp_name(hook->tool_name, h->mcp_mark))
-        judge(r, PG_TOOL_NAMED, hook->tool_name);
+    else if (!tool && is_mcp_name(hook->tool_name, h->mcp_infix))
+        judge_input(r, PG_TOOL_NAMED, hook->tool_name);
 }

@@ -8,13 +8,14 @@
 
 typedef struct {
     request request;
-    const host *host; /* NULL if the payload is no JSON object, or of no known host */
+    const host_protocol *host; /* NULL if the payload is no JSON object, or of no known host */
+    const host_event *event;   /* of that host */
     pg_json envelope;
     pg_text tool_name;
 } hook_call;
 
 /* The request has begun. `registered` is the host named on the command line, or NULL. */
-void judge_payload(hook_call *hook, pg_text payload, const host *registered);
+void judge_payload(hook_call *hook, pg_text payload, const host_protocol *registered);
 
 /* Sets the call's cwd and worktree from the envelope, or refuses. */
 bool locate(hook_call *hook);
@@ -23,12 +24,12 @@ bool locate(hook_call *hook);
 void choose_root(hook_call *hook, pg_text path);
 
 /* The call's worktree as pg_judge finds it. */
-pg_text project_of(request *r);
+pg_text project_of(const request *r);
 
 /* The rule, the offending words, the reason and the advice. `asking`: a person will decide. */
 pg_text refusal_message(request *r, bool asking);
 
-/* One line that `to` honours. It never says allow, which would skip the user's own prompts. */
-void put_reply(writer *out, request *r, const host *to, bool attended);
+/* The verdict as one line, in the shape that `replies` has for it. */
+void put_reply(writer *out, request *r, const host_replies *replies, bool attended);
 
 #endif

@@ -30,15 +30,15 @@ pg_text refusal_message(request *r, bool asking) {
     return written(&out);
 }
 
-void put_reply(writer *out, request *r, const host *to, bool attended) {
-    if (r->verdict.decision == PG_ALLOW) {
-        put(out, "{}\n");
-        return;
+void put_reply(writer *out, request *r, const host_replies *replies, bool attended) {
+    const char *shape = replies->no_objection;
+    pg_text message = text_of("");
+    if (r->verdict.decision != PG_ALLOW) {
+        bool asking = r->verdict.decision == PG_ASK && attended && replies->ask;
+        shape = asking ? replies->ask : replies->deny;
+        message = refusal_message(r, asking);
     }
-    bool asking = r->verdict.decision == PG_ASK && attended && to->ask;
-    pg_text message = refusal_message(r, asking);
-    const char *shape = asking ? to->ask : to->deny;
-    for (const char *slot = NULL; (slot = strchr(shape, '%')); shape = slot + 1) {
+    for (const char *slot = NULL; (slot = strchr(shape, MESSAGE_SLOT)); shape = slot + 1) {
         put_text(out, (pg_text){shape, (size_t)(slot - shape)});
         put_escaped(out, message, pg_escape_json);
     }

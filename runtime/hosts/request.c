@@ -2,53 +2,66 @@
  */
 #include "hosts/request.h"
 
-#include "core/block.h"
+#include <stdlib.h>
+
 #include "core/writer.h"
-#include "tables/own/own.h"
 
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
 
-void begin_request(request *r, arena memory, const pg_call *surroundings) {
-    r->memory = memory;
-    r->kept = memory.next;
-    r->call = *surroundings;
-    r->verdict = (pg_verdict){PG_ALLOW, "", "", "", "", 0, 0, 0};
-    r->tool = PG_TOOL_NAMED;
-    r->input = (pg_text){"", 0};
+void begin_request(request *r, const request_setting *setting) {
+    *r = (request){.policy = setting->policy,
+                   .world = setting->world,
+                   .memory = setting->memory,
+                   .began = arena_tell(setting->memory),
+                   .kept = arena_tell(setting->memory),
+                   .call = setting->call,
+                   .verdict = {PG_ALLOW, "", "", "", "", 0, 0, 0},
+                   .tool = PG_TOOL_NAMED,
+                   .input = text_of("")};
+}
+
+void end_request(request *r) {
+    arena_rewind(r->memory, r->began);
 }
 
 char *take(request *r, size_t size) {
-    char *block = arena_take(&r->memory, size);
+    char *block = arena_take(r->memory, size);
     if (!block)
-        __builtin_trap();
+        abort();
     return block;
 }
 
-void release_to(request *r, char *mark) {
-    r->memory.next = mark > r->kept ? mark : r->kept;
+void keep_taken(request *r) {
+    r->kept = arena_tell(r->memory);
 }
 
-void judge(request *r, pg_tool tool, pg_text input) {
+void release_to(request *r, arena_position position) {
+    assert(position >= r->began);
+    arena_rewind(r->memory, position > r->kept ? position : r->kept);
+}
+
+void judge_input(request *r, pg_tool tool, pg_text input) {
     if (is_denied(r))
         return;
-    size_t room = (size_t)(r->memory.end - r->memory.next);
+    size_t room = 0;
+    void *scratch = arena_lend(r->memory, &room);
     r->call.tool = tool;
     r->call.input = input;
-    pg_verdict verdict = pg_judge(pg_own_policy(), &r->call, r->memory.next,
-                                  room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
+    pg_verdict verdict =
+        pg_judge(r->policy, &r->call, scratch, room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
     bool first = !r->input.length && r->verdict.decision == PG_ALLOW;
     if (first || verdict.decision < r->verdict.decision) {
         r->verdict = verdict;
         r->tool = tool;
         r->input = input;
-        r->kept = r->memory.next;
+        keep_taken(r);
     }
 }
 
 static bool refuse(request *r, const char *rule, const char *reason, const char *instead) {
     if (!is_denied(r)) {
         r->verdict = (pg_verdict){PG_DENY, rule, reason, instead, "", 0, 0, 0};
-        r->kept = r->memory.next;
+        keep_taken(r);
     }
     return false;
 }
@@ -83,22 +96,21 @@ static bool refuse_json(request *r, const pg_json *json, pg_json_status status) 
     if (status == PG_JSON_CUT_OFF)
         return REFUSE_MALFORMED(r, json->error);
     char place[MAX_PLACE] = {0};
-    put_number(&WRITER(NO_DESCRIPTOR, place), json->error_offset + 1, 1);
+    put_number(&WRITER(NO_DESCRIPTOR, place), json->error_offset + 1);
     return REFUSE_MALFORMED(r, "invalid JSON at byte ", place, " (", json->error, ")");
 }
 
 bool read_object(request *r, pg_text text, pg_json *json) {
     if (text.length > MAX_PAYLOAD)
         return refuse_limit(r, "the input is larger than 32 MiB");
-    pg_json_value *tokens = (void *)take(r, MAX_VALUES * sizeof *tokens);
-    pg_json_status status = pg_json_parse(json, text.bytes, text.length, tokens, MAX_VALUES);
+    /* Even where the text is not JSON, each token has a byte of its own. */
+    size_t capacity = text.length < MAX_VALUES ? text.length + 1 : MAX_VALUES;
+    pg_json_value *tokens = (void *)take(r, capacity * sizeof *tokens);
+    pg_json_status status = pg_json_parse(json, text.bytes, text.length, tokens, capacity);
     if (status != PG_JSON_OK)
         return refuse_json(r, json, status);
-    if (json->root->type != JSMN_OBJECT)
+    if (pg_json_type_of(json, json->root) != PG_JSON_OBJECT)
         return REFUSE_MALFORMED(r, "the JSON is not an object");
-    /* Keeping only the tokens in use puts all that a usual call touches on the same few pages. */
-    release_to(r, (char *)tokens);
-    take(r, ((size_t)json->root->size + 1) * sizeof *tokens);
     return true;
 }
 
@@ -114,8 +126,8 @@ pg_text unescaped(request *r, const pg_json *json, const pg_json_value *string) 
     return (pg_text){room, pg_json_unescape(json, string, room)};
 }
 
-APART bool refuse_member(request *r, const pg_json *json, const pg_json_value *value,
-                         const char *key) {
+static bool refuse_member(request *r, const pg_json *json, const pg_json_value *value,
+                          const char *key) {
     const char *fault = "\" holds a NUL or half a surrogate pair";
     if (pg_json_type_of(json, value) != PG_JSON_STRING)
         fault = value ? "\" is not a string" : "\" is missing";
@@ -124,10 +136,9 @@ APART bool refuse_member(request *r, const pg_json *json, const pg_json_value *v
 
 bool read_text(request *r, const pg_json *json, const pg_json_value *value, const char *key,
                pg_text *text) {
-    if (!pg_json_is_text(value))
+    if (!pg_json_is_text(json, value))
         return refuse_member(r, json, value, key);
-    if (!pg_json_plain_string(json, value, text))
-        *text = unescaped(r, json, value);
+    *text = unescaped(r, json, value);
     return true;
 }
 

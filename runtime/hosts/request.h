@@ -6,6 +6,7 @@
 #include "core/arena.h"
 #include "core/json.h"
 #include "core/text.h"
+#include "core/world.h"
 
 #define MAX_PAYLOAD ((size_t)32 << 20) /* bytes in a hook's payload, or in one line */
 #define MAX_VALUES ((size_t)1 << 20)   /* keys and values in it */
@@ -14,19 +15,33 @@
  * request leaves is pg_judge's scratch. */
 #define REQUEST_MEMORY ((size_t)144 << 20)
 
+/* What all the requests of a process share. */
 typedef struct {
-    arena memory;
-    char *kept;   /* the memory below this holds `input` */
-    pg_call call; /* the setting of every call; judge fills in the tool and the input */
+    const pg_policy *policy;
+    const world_access *world;
+    arena *memory;
+    pg_call call; /* HOME, TMPDIR, the probe, and whatever else each call starts with */
+} request_setting;
+
+typedef struct {
+    const pg_policy *policy;
+    const world_access *world;
+    arena *memory;
+    arena_position began; /* all memory from here on is this request's */
+    arena_position kept;  /* the memory before this must last as long as the request */
+    pg_call call;         /* judge_input fills in the tool and the input */
     pg_verdict verdict;
     pg_tool tool; /* with `input`, the call that earned the verdict, or else the first */
     pg_text input;
 } request;
 
-/* `surroundings` gives what all requests share: HOME, TMPDIR and the probe. */
-void begin_request(request *r, arena memory, const pg_call *surroundings);
+void begin_request(request *r, const request_setting *setting);
 
-void judge(request *r, pg_tool tool, pg_text input);
+/* Releases the request's memory, and with it the texts of its verdict. */
+void end_request(request *r);
+
+/* Calls pg_judge, and keeps the stricter verdict. */
+void judge_input(request *r, pg_tool tool, pg_text input);
 
 /* These deny, and return false. A reason is the text of its parts, which end with NULL. */
 bool refuse_malformed(request *r, const char *const *parts);
@@ -38,11 +53,14 @@ static inline bool is_denied(const request *r) {
     return r->verdict.decision == PG_DENY;
 }
 
-/* Never NULL: REQUEST_MEMORY is enough, and were it not, the process would trap. */
+/* Never NULL: REQUEST_MEMORY is enough, and were it not, the process would abort. */
 char *take(request *r, size_t size);
 
-/* Gives back what was taken since memory.next was `mark`, but for the verdict's input. */
-void release_to(request *r, char *mark);
+/* Makes all that has been taken so far last as long as the request. */
+void keep_taken(request *r);
+
+/* Gives back what was taken since `position`, unless it is kept. */
+void release_to(request *r, arena_position position);
 
 /* Parses a JSON object, or refuses. */
 bool read_object(request *r, pg_text text, pg_json *json);

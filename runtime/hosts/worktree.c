@@ -1,7 +1,6 @@
 /* Where a call runs, and which project it belongs to. The agent chooses the first, by `cd` or by an
  * argument, so the second must come from something that it cannot choose. */
-#include <stdlib.h>
-
+#include "core/path.h"
 #include "hosts/paths.h"
 #include "hosts/payload.h"
 
@@ -10,24 +9,16 @@ static const pg_json_value *member(const hook_call *hook, const char *key) {
 }
 
 /* The nearest folder at or above `start`, and below HOME, that has .git; else empty. */
-static pg_text repository_of(request *r, pg_text start) {
-    for (pg_text folder = start; folder.length > 1 && !is_within(r->call.home, folder);
-         folder.length = text_name_offset(folder) - 1) {
-        char *mark = r->memory.next;
-        bool found = path_exists(r, join(r, folder, text_of(".git")));
-        release_to(r, mark);
-        if (found)
-            return folder;
-    }
-    return text_of("");
+static pg_text repository_of(const request *r, pg_text start) {
+    return r->world->find_repository(start, r->call.home);
 }
 
-static pg_text project_around(request *r, pg_text start) {
+static pg_text project_around(const request *r, pg_text start) {
     pg_text repository = text_begins(start, "/") ? repository_of(r, start) : text_of("");
     return repository.length ? repository : start;
 }
 
-pg_text project_of(request *r) {
+pg_text project_of(const request *r) {
     return r->call.worktree.length ? r->call.worktree : project_around(r, r->call.cwd);
 }
 
@@ -36,14 +27,14 @@ pg_text project_of(request *r) {
 static bool is_saved_payload(hook_call *hook, pg_text own) {
     request *r = &hook->request;
     const pg_json_value *transcript = member(hook, "transcript_path");
-    return pg_json_is_text(transcript) &&
-           !path_exists(r, unescaped(r, &hook->envelope, transcript)) &&
-           (!path_exists(r, r->call.cwd) || !repository_of(r, own).length);
+    return pg_json_is_text(&hook->envelope, transcript) &&
+           !r->world->exists(unescaped(r, &hook->envelope, transcript)) &&
+           (!r->world->exists(r->call.cwd) || !repository_of(r, own).length);
 }
 
 static bool locate_by_own_folder(hook_call *hook) {
     request *r = &hook->request;
-    pg_text own = own_folder(r);
+    pg_text own = r->world->own_folder(r->memory);
     if (!own.length)
         return refuse_opaque(r, "The folder where this run began is gone.", "Start a new run.");
     if (!text_equals(own, r->call.cwd) && !is_saved_payload(hook, own))
@@ -55,13 +46,15 @@ void choose_root(hook_call *hook, pg_text path) {
     if (hook->host->project != PROJECT_IN_ROOTS)
         return;
     request *r = &hook->request;
-    const pg_json_value *roots = member(hook, "workspace_roots");
+    const pg_json_value *roots = member(hook, hook->host->project_key);
     pg_text absolute = resolve_lexically(r, r->call.cwd, path);
     for (const pg_json_value *root = pg_json_first(roots); root; root = pg_json_next(roots, root)) {
-        pg_text folder = pg_json_is_text(root) ? unescaped(r, &hook->envelope, root) : text_of("");
-        if (folder.length && is_within(absolute, folder)) {
+        pg_text folder = pg_json_is_text(&hook->envelope, root)
+                             ? unescaped(r, &hook->envelope, root)
+                             : text_of("");
+        if (folder.length && pg_path_is_inside(absolute, folder)) {
             r->call.worktree = folder;
-            r->kept = r->memory.next;
+            keep_taken(r);
             return;
         }
     }
@@ -69,8 +62,8 @@ void choose_root(hook_call *hook, pg_text path) {
 
 static bool locate_by_roots(hook_call *hook) {
     request *r = &hook->request;
-    const pg_json_value *first = pg_json_first(member(hook, "workspace_roots"));
-    if (!read_folder(r, &hook->envelope, first, "workspace_roots", &r->call.worktree))
+    const pg_json_value *first = pg_json_first(member(hook, hook->host->project_key));
+    if (!read_folder(r, &hook->envelope, first, hook->host->project_key, &r->call.worktree))
         return false;
     if (!r->call.cwd.length)
         r->call.cwd = r->call.worktree;
@@ -96,7 +89,7 @@ bool locate(hook_call *hook) {
     else if (start.length)
         r->call.worktree = project_around(r, start);
     else if (source == PROJECT_IN_VARIABLE)
-        r->call.worktree = text_of(getenv("CLAUDE_PROJECT_DIR"));
+        r->call.worktree = r->world->variable(hook->host->project_key);
     else if (source == PROJECT_IN_OWN_FOLDER)
         return locate_by_own_folder(hook);
     return true;

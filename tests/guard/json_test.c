@@ -42,6 +42,10 @@ static void faults_have_a_place_and_a_cause(void **state) {
                   {"{}{}", PG_JSON_INVALID, 2, "after the end"},
                   {"// x\n{}", PG_JSON_INVALID, 0, "comments"},
                   {"[\"\\x\"]", PG_JSON_INVALID, 2, "escape"},
+                  {"[\"\\u12\", 1]", PG_JSON_INVALID, 2, "escape"},
+                  {"[\"\xc0\\x\"]", PG_JSON_INVALID, 2, "UTF-8"},
+                  {"{\"a\tb", PG_JSON_INVALID, 3, "control character"},
+                  {"[1 \"\\x\"]", PG_JSON_INVALID, 3, "expected ',' or ']'"},
                   {"[\"a\tb\"]", PG_JSON_INVALID, 3, "control character"},
                   {"[\"\xc0\x80\"]", PG_JSON_INVALID, 2, "UTF-8"},
                   {"[\"\xed\xa0\x80\"]", PG_JSON_INVALID, 2, "UTF-8"},
@@ -66,10 +70,10 @@ static void what_is_not_text_still_parses(void **state) {
     assert_int_equal(parse(&json, "\xef\xbb\xbf{\"nul\":\"a\\u0000\",\"half\":\"\\ud800x\","
                                   "\"pair\":\"\\ud83d\\ude00\"}"),
                      PG_JSON_OK);
-    assert_false(pg_json_is_text(pg_json_get(&json, json.root, "nul")));
+    assert_false(pg_json_is_text(&json, pg_json_get(&json, json.root, "nul")));
     assert_false(pg_json_equals(&json, pg_json_get(&json, json.root, "nul"), "a"));
-    assert_false(pg_json_is_text(pg_json_get(&json, json.root, "half")));
-    assert_true(pg_json_is_text(pg_json_get(&json, json.root, "pair")));
+    assert_false(pg_json_is_text(&json, pg_json_get(&json, json.root, "half")));
+    assert_true(pg_json_is_text(&json, pg_json_get(&json, json.root, "pair")));
     pg_json_unescape(&json, pg_json_get(&json, json.root, "half"), out);
     assert_string_equal(out, "\xef\xbf\xbdx");
 }
@@ -130,7 +134,7 @@ static void emit_string(generator *g) {
     emit(g, "\"");
     for (size_t n = below(g, 4); n > 0; n--)
         EMIT_ONE_OF(g, "a", "b", "\\u0061", "\\n", "\\\"", "\\\\", "\\/", "\xc3\xa9", "\\u00E9",
-                    "\xf0\x9f\x98\x80", "\\ud83d\\ude00", "]},:", "more than sixteen bytes");
+                    "\xf0\x9f\x98\x80", "\\ud83d\\ude00", "]},:");
     emit(g, "\"");
 }
 
@@ -152,16 +156,6 @@ static void emit_value(generator *g, unsigned depth) {
             emit(g, n > 1 ? "," : "");
         }
         emit(g, kind == 2 ? "]" : "}");
-    }
-}
-
-/* The shape for which the reader has a short cut. */
-static void emit_flat_object(generator *g) {
-    emit(g, "{");
-    for (size_t n = 1 + below(g, 3); n > 0; n--) {
-        EMIT_ONE_OF(g, "\"id\":", "\"cwd\": ", " \"command\":", "\"\":", "\"\\u0069d\":");
-        emit_string(g);
-        emit(g, n > 1 ? "," : "}");
     }
 }
 
@@ -208,33 +202,14 @@ static void assert_same(const pg_json *json, const pg_json_value *ours, const js
     }
 }
 
-static bool is_all_text(const pg_json_value *value) {
+static bool is_all_text(const pg_json *json) {
+    const pg_json_value *value = json->root;
     const pg_json_value *last = value + (pg_json_first(value) ? value->size : 0);
     for (; value <= last; value++)
-        if (value->type == JSMN_STRING && !pg_json_is_text(value))
+        if (value->type == JSMN_STRING && !pg_json_is_text(json, value))
             return false;
     return true;
 }
-
-/* Returns whether the short cut took the text, of which it must then say what jansson does. */
-static bool compare_short_cut(const char *text, size_t length, const json_t *theirs) {
-    static const pg_json_key keys[] = {{"id", 2}, {"command", 7}};
-    pg_json_value picked[3];
-    const pg_json_value *values[3] = {NULL};
-    if (!pg_json_pick_flat(text, length, keys, 2, picked, values))
-        return false;
-    if (!json_is_object(theirs))
-        fail_msg("%.*s: the short cut accepts it", (int)length, text);
-    for (size_t i = 0; i < 2; i++) {
-        json_t *member = json_object_get(theirs, keys[i].name);
-        assert_int_equal(values[i] != NULL, member != NULL);
-        if (member)
-            assert_same(&(pg_json){.text = text}, values[i], member);
-    }
-    return true;
-}
-
-static size_t short_cuts;
 
 /* jansson also refuses what is valid but not text, and numbers too large for it. */
 static bool compare_with_jansson(const char *text, size_t length) {
@@ -243,13 +218,12 @@ static bool compare_with_jansson(const char *text, size_t length) {
     json_t *theirs = json_loadb(text, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
     bool accepted =
         pg_json_parse(&json, text, length, tokens, PG_JSON_TOKENS(length)) == PG_JSON_OK &&
-        is_all_text(json.root);
+        is_all_text(&json);
     if (accepted != (theirs != NULL) &&
         (theirs || json_error_code(&error) != json_error_numeric_overflow))
         fail_msg("%.*s: %s", (int)length, text, theirs ? json.error : error.text);
     if (theirs)
         assert_same(&json, json.root, theirs);
-    short_cuts += compare_short_cut(text, length, theirs);
     json_decref(theirs);
     return accepted;
 }
@@ -264,10 +238,7 @@ static void agrees_with_jansson(void **state) {
         size_t padding = round % 50 == 0 ? 1000 + below(&g, 30) : 0;
         for (size_t i = 0; i < padding; i++)
             emit(&g, i ? "0," : "[");
-        if (round % 3 == 1)
-            emit_flat_object(&g);
-        else
-            emit_value(&g, 0);
+        emit_value(&g, 0);
         emit(&g, padding ? "]" : "");
         for (size_t n = below(&g, 3); n > 0; n--)
             damage(&g);
@@ -278,7 +249,6 @@ static void agrees_with_jansson(void **state) {
         accepted += compare_with_jansson(text, g.length);
         free(text);
     }
-    assert_true(short_cuts > ROUNDS / 200);
     assert_in_range(accepted, ROUNDS / 5, ROUNDS * 4 / 5);
 }
 
