@@ -1,4 +1,4 @@
-"""Builds the guard with `policyc build`, checks its verdicts on the corpus, then measures it."""
+"""Measures the guard that `policyc build` makes, on recorded commands in a real checkout."""
 
 import argparse
 import json
@@ -11,14 +11,30 @@ import tempfile
 from pathlib import Path
 
 from . import chart, report
-from .instructions import count_instructions
-from .subject import ROOT, Argv, BenchError, Json, build_guard, judge_corpus
-from .timing import Host, time_decisions, time_processes, time_read_back
+from .figures import hook_figures, hooks_by_verdict, spread
+from .instructions import SHAPES, Callgrind, build_large_guard
+from .scenarios import SCENARIOS
+from .subject import ROOT, Argv, BenchError, Host, Json, build_guard, read_rows
+from .timing import (
+    EMPTY,
+    GUARD,
+    UNCACHED,
+    WARM_ROUNDS,
+    Race,
+    decide,
+    first_decision,
+    own_hooks,
+    race,
+    uncached_copy,
+)
+
+CALLS_A_TURN = 100
+SCENARIO_CALLS = 20
 
 
 def peer(argument: str) -> tuple[str, Argv]:
     name, _, command = argument.partition("=")
-    if not command.strip() or name in ("empty", "policy-guard"):
+    if not command.strip() or name in (EMPTY, GUARD, UNCACHED):
         raise argparse.ArgumentTypeError("expected NAME=COMMAND LINE, with a name of its own")
     return name, shlex.split(command)
 
@@ -32,9 +48,11 @@ def positive(argument: str) -> int:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
+    add("corpora", type=Path, metavar="FOLDER", help="the folder of agent-commands.jsonl")
+    add("--project", type=Path, default=ROOT, metavar="DIR", help="a repository to clone (this)")
+    add("--first", type=positive, metavar="N", help="take only the first N commands")
     add("--json", action="store_true", help="print every figure as JSON")
-    add("--timings-only", action="store_true", help="leave out the counts that need valgrind")
-    add("--rounds", type=positive, default=200, help="runs of the hook for each command (200)")
+    add("--rounds", type=positive, default=5, help="runs of the guard for each command (5)")
     add(
         "--peer",
         type=peer,
@@ -43,7 +61,7 @@ def parse_options() -> argparse.Namespace:
         metavar="NAME=COMMAND",
         help="also race this Claude Code hook; give its program by absolute path or on PATH",
     )
-    add("--write-docs", action="store_true", help="update docs/performance.md and its chart")
+    add("--write-docs", action="store_true", help="update the README and docs/performance.*")
     return parser.parse_args()
 
 
@@ -62,22 +80,64 @@ def progress(step: str) -> None:
     print(f"bench: {step}", file=sys.stderr)
 
 
+def race_all(options: argparse.Namespace, host: Host, guard: Path, calls: list[Json]) -> list[Race]:
+    ours = own_hooks(guard)
+    if sys.platform == "linux":
+        ours[UNCACHED] = [uncached_copy(guard), "hook", "claude"]
+    races = []
+    for start in range(0, len(calls), CALLS_A_TURN):
+        some = calls[start : start + CALLS_A_TURN]
+        turn = race(host, ours, some, options.rounds)
+        # Apart, or each would leave cold caches to whichever ran next.
+        for name, hook in options.peer:
+            for each, theirs in zip(turn, race(host, {name: hook}, some, 1)):
+                each.update(theirs)
+        races += turn
+    return races
+
+
+def race_scenarios(options: argparse.Namespace, work: Path, guard: Path) -> Json:
+    figures = {}
+    for number, (name, scenario) in enumerate(SCENARIOS.items()):
+        host = Host(work / f"scenario-{number}")
+        host.clone(options.project)
+        calls = [scenario.prepare(host)] * SCENARIO_CALLS
+        figures[name] = hook_figures(race(host, own_hooks(guard), calls, options.rounds), GUARD)
+    return figures
+
+
 def measure(options: argparse.Namespace, work: Path) -> Json:
-    results: Json = {"version": 1, "machine": machine()}
-    progress("building the guard and checking its verdicts")
+    rows = read_rows(options.corpora / "agent-commands.jsonl")[: options.first]
+    results: Json = {"machine": machine(), "calls": len(rows), "rounds": options.rounds}
+    progress("cloning the project and building the guard")
+    host = Host(work / "home")
+    host.clone(options.project)
+    results["project_files"] = host.git("ls-files", "-z").count("\0")
+    calls = [host.adopt(row) for row in rows]
     guard = build_guard(ROOT / "policy-src", work / "guard")
     results["guard_bytes"] = guard.stat().st_size
-    results["commands"] = rows = judge_corpus(guard, work)
-    progress("timing decisions")
-    results["decision"] = time_decisions(rows)
+    decisions = [answer["decision"] for answer in host.batch([guard], calls)]
+
     progress("timing processes")
-    host = Host(work / "home")
-    results["processes"] = time_processes(rows, host, guard, dict(options.peer), options.rounds)
-    if sys.platform == "linux":
-        results["read_back_times_empty"] = time_read_back(rows, host, guard, options.rounds)
-    if not options.timings_only:
-        progress("counting instructions")
-        results["instructions"] = count_instructions(rows, guard, work)
+    races = race_all(options, host, guard, calls)
+    for call, decision, each in zip(calls, decisions, races):
+        if each[GUARD].refused and decision == "allow":
+            raise BenchError(f"the hook refused {call['command']!r}, which batch allows")
+    results["hooks"] = hooks_by_verdict(races)
+    results["scenarios"] = race_scenarios(options, work, guard)
+
+    progress("timing decisions")
+    results["warm_decision_ns"] = spread([d.nanoseconds for d in decide(host, calls, WARM_ROUNDS)])
+    results["first_decision_ns"] = spread([first_decision(host, call) for call in calls])
+
+    progress("counting instructions")
+    callgrind = Callgrind(host, work)
+    results["decision_instructions"] = spread(callgrind.decisions(calls))
+    count = callgrind.batch(guard, calls, decisions)
+    results["batch_line_instructions"] = count / len(calls)
+    large = build_large_guard(work)
+    results["extra_rules_ratio"] = callgrind.batch(large, calls, decisions) / count
+    results["growth"] = {name: callgrind.growth(guard, shape) for name, shape in SHAPES.items()}
     return results
 
 
@@ -90,7 +150,8 @@ def main() -> None:
         sys.exit(f"bench: {error}")
     print(json.dumps(results, indent=2) if options.json else report.as_text(results))
     if options.write_docs:
-        report.update_page(ROOT / "docs/performance.md", results)
+        report.update_page(ROOT / "docs/performance.md", report.as_markdown(results))
+        report.update_page(ROOT / "README.md", report.headlines(results))
         (ROOT / "docs/performance.svg").write_text(chart.draw(results), "utf-8")
 
 

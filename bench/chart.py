@@ -8,8 +8,9 @@ import math
 from xml.sax.saxutils import escape
 
 from .subject import Json
+from .timing import EMPTY, GUARD
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 800, 180, 210, 70, 34
+WIDTH, LEFT, RIGHT, TOP, ROW = 800, 200, 210, 70, 34
 INK, MUTED, GRID, ACCENT = "#1f2328", "#656d76", "#d8dee4", "#0969da"
 
 
@@ -25,15 +26,15 @@ def label(x: float, y: float, text: str, anchor: str = "start", colour: str = IN
 
 
 def draw(results: Json) -> str:
-    processes = results["processes"]["all"]
-    powers = [math.log10(process["ns"]) for process in processes.values()]
+    processes = results["hooks"]["all"]
+    powers = [math.log10(process["median_ns"]) for process in processes.values()]
     low, high = math.floor(min(powers)), math.ceil(max(powers))
     bottom = TOP + ROW * len(processes)
 
     def position(power: float) -> float:
         return LEFT + (power - low) / (high - low) * (WIDTH - LEFT - RIGHT)
 
-    method = f"Median over {len(results['commands'])} commands, spawn to exit. Logarithmic axis."
+    method = f"Median over {results['calls']:,} commands, spawn to exit. Logarithmic axis."
     parts = [
         '<rect width="100%" height="100%" fill="#ffffff"/>',
         f'<g font-size="17" font-weight="600">{label(16, 28, "Time added to a tool call")}</g>',
@@ -45,14 +46,14 @@ def draw(results: Json) -> str:
         parts.append(label(x, bottom + 20, duration(10**power), "middle", MUTED))
     for row, (name, power) in enumerate(zip(processes, powers)):
         y, process = TOP + ROW * row + ROW // 2, processes[name]
-        colour = ACCENT if name == "policy-guard" else MUTED
-        times = process["times_empty"]
+        colour = ACCENT if name == GUARD else MUTED
+        times = process["median_times_empty"]
         ratio = f"{times:,.{2 if times < 10 else 0}f}× empty"
         parts += [
             f'<path d="M{LEFT} {y}H{WIDTH - RIGHT}" stroke="{GRID}" stroke-dasharray="2 4"/>',
             f'<circle cx="{position(power):.1f}" cy="{y}" r="7" fill="{colour}"/>',
-            label(LEFT - 16, y + 5, "empty static program" if name == "empty" else name, "end"),
-            label(WIDTH - RIGHT + 64, y + 5, duration(process["ns"]), "end"),
+            label(LEFT - 16, y + 5, "empty static program" if name == EMPTY else name, "end"),
+            label(WIDTH - RIGHT + 64, y + 5, duration(process["median_ns"]), "end"),
             label(WIDTH - 12, y + 5, ratio, "end", MUTED),
         ]
     size = f'width="{WIDTH}" height="{bottom + 36}" viewBox="0 0 {WIDTH} {bottom + 36}"'

@@ -1,51 +1,76 @@
-/* decide ROUNDS CWD HOME COMMAND...
+/* decide ROUNDS HOME WORKTREE < CALLS
  *
- * Times pg_judge as an embedder calls it, without a probe and so without system calls. Each round
- * judges every command once, so no single input trains the branch predictor. Prints a line a call:
- * the command's index, nanoseconds and the decision. One round of one command is a first call. */
+ * Times pg_judge as an embedder calls it, without a probe and so without system calls. A call is
+ * its folder and its command, each ended by a NUL. Each round judges every call once, so no single
+ * input trains the branch predictor. Prints a line a call: the decision, then each round's
+ * nanoseconds. One round of one call is a process's first decision. */
 #include "clock.h"
 #include "policyguard.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_ROUNDS = 64 };
+
 typedef struct {
-    long long elapsed;
+    pg_call call;
     pg_decision decision;
-} sample;
+    long long elapsed[MAX_ROUNDS];
+} timed_call;
 
 static pg_text text(const char *string) {
     return (pg_text){string, strlen(string)};
 }
 
-static sample judge(const pg_call *call) {
-    static _Alignas(max_align_t) char scratch[PG_SCRATCH_SIZE];
+/* Returns false at the end of the input. */
+static bool read_field(pg_text *field) {
+    char *bytes = NULL;
+    size_t capacity = 0;
+    if (getdelim(&bytes, &capacity, '\0', stdin) < 0) {
+        free(bytes);
+        return false;
+    }
+    *field = text(bytes);
+    return true;
+}
+
+static void judge(timed_call *timed, long round) {
+    static _Alignas(max_align_t) char arena[PG_SCRATCH_SIZE];
     long long start = nanoseconds();
-    pg_verdict verdict = pg_judge(&pg_compiled_policy, call, scratch, sizeof scratch);
-    return (sample){nanoseconds() - start, verdict.decision};
+    timed->decision = pg_judge(&pg_compiled_policy, &timed->call, arena, sizeof arena).decision;
+    timed->elapsed[round] = nanoseconds() - start;
 }
 
 int main(int argc, char **argv) {
-    if (argc < 5) {
-        fputs("usage: decide ROUNDS CWD HOME COMMAND...\n", stderr);
+    long rounds = argc == 4 ? strtol(argv[1], NULL, 10) : 0;
+    if (rounds < 1 || rounds > MAX_ROUNDS) {
+        fprintf(stderr, "usage: decide ROUNDS HOME WORKTREE < CALLS, with at most %d rounds\n",
+                MAX_ROUNDS);
         return 64;
     }
-    char **commands = argv + 4;
-    size_t count = (size_t)argc - 4, total = count * strtoul(argv[1], NULL, 10);
-    pg_call call = {.tool = PG_TOOL_SHELL, .cwd = text(argv[2]), .home = text(argv[3])};
-    sample *samples = calloc(total, sizeof *samples);
-    if (!samples) {
-        perror("decide");
-        return 1;
+    static timed_call *calls;
+    static pg_call call = {.tool = PG_TOOL_SHELL};
+    call.home = text(argv[2]);
+    call.worktree = text(argv[3]);
+    size_t count = 0;
+    while (read_field(&call.cwd) && read_field(&call.input)) {
+        timed_call *more = realloc(calls, (count + 1) * sizeof *calls);
+        if (!more) {
+            perror("decide");
+            return 1;
+        }
+        calls = more;
+        calls[count++] = (timed_call){.call = call};
     }
     nanoseconds(); /* The clock's own first call is not the decision's cost. */
-    for (size_t i = 0; i < total; i++) {
-        call.input = text(commands[i % count]);
-        samples[i] = judge(&call);
+    for (long round = 0; round < rounds; round++)
+        for (size_t i = 0; i < count; i++)
+            judge(&calls[i], round);
+    for (size_t i = 0; i < count; i++) {
+        fputs(pg_decision_name(calls[i].decision), stdout);
+        for (long round = 0; round < rounds; round++)
+            printf(" %lld", calls[i].elapsed[round]);
+        putchar('\n');
     }
-    for (size_t i = 0; i < total; i++)
-        printf("%zu %lld %s\n", i % count, samples[i].elapsed,
-               pg_decision_name(samples[i].decision));
-    free(samples);
     return 0;
 }

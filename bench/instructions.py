@@ -1,25 +1,13 @@
-"""Instruction counts of `policy-guard batch`, by callgrind. Load does not change them."""
+"""Instruction counts, by callgrind. Load does not change them."""
 
 import json
 import re
-import tempfile
 from pathlib import Path
-from statistics import median
 from typing import Callable
 
-from .subject import (
-    CORPUS,
-    CORPUS_CWD,
-    CORPUS_HOME,
-    WITH_SYMBOLS,
-    BenchError,
-    Json,
-    build_guard,
-    parse_lines,
-    run,
-)
+from .subject import BenchError, Host, Json, build_guard
+from .timing import decide
 
-CORPUS_PASSES = 10
 EXTRA_RULES = 10_000
 GROWTH_BASE = 500
 
@@ -45,32 +33,8 @@ SHAPES: dict[str, Callable[[int], str]] = {
 }
 
 
-def callgrind(guard: Path, lines: str, *options: str) -> list[int]:
-    """The instructions in each dump. Each line must get the verdict that it expects."""
-    with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "counts")
-        argv = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={output}"]
-        argv += ["--combine-dumps=yes", *options, str(guard), "batch"]
-        answers = parse_lines(run(["env", f"HOME={CORPUS_HOME}", *argv], lines).stdout)
-        counts = re.findall(r"^totals: (\d+)", output.read_text(), re.MULTILINE)
-    expected = [line["expect"] for line in parse_lines(lines)]
-    if [answer["decision"] for answer in answers] != expected:
-        raise BenchError(f"unexpected verdicts under callgrind for {lines[:80]}: {answers[:3]}")
-    return [int(count) for count in counts]
-
-
-def beyond_start_up(guard: Path, *inputs: str) -> list[int]:
-    start_up = sum(callgrind(guard, ""))
-    return [sum(callgrind(guard, lines)) - start_up for lines in inputs]
-
-
-def per_corpus_line(guard: Path) -> int:
-    lines = CORPUS.read_text() * CORPUS_PASSES
-    return round(beyond_start_up(guard, lines)[0] / lines.count("\n"))
-
-
 def extra_rule(number: int) -> tuple[str, Json]:
-    """A rule that the corpus never matches, though most hang where the corpus passes."""
+    """A rule that no call matches, though most hang where real commands pass."""
     name = f"x{number * 2654435761 % 2**32:08x}"
     commands = [name, f"{name} deploy", f"git {name}", f"npm run {name}", f"kubectl get {name}"]
     globs = [f"~/.{name}/**", f"$WORKTREE/src/{name}", f"**/{name}/**", f"**/*.{name}"]
@@ -91,32 +55,41 @@ def build_large_guard(work: Path) -> Path:
     return build_guard(source, work / "large")
 
 
-def growth(guard: Path) -> dict[str, float]:
-    """For each shape, the cost of ten times the input over that of the input."""
-    lines = [
-        json.dumps({"command": shape(size), "cwd": CORPUS_CWD, "expect": "allow"}) + "\n"
-        for shape in SHAPES.values()
-        for size in (GROWTH_BASE, 10 * GROWTH_BASE)
-    ]
-    counts = beyond_start_up(guard, *lines)
-    return {name: large / small for name, small, large in zip(SHAPES, counts[::2], counts[1::2])}
+class Callgrind:
+    def __init__(self, host: Host, work: Path) -> None:
+        self.host, self.output = host, work / "callgrind.out"
+        self.argv = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={self.output}"]
+        self.start_up: dict[Path, int] = {}
 
+    def totals(self) -> list[int]:
+        """The instructions in each dump of the last run."""
+        with self.output.open() as lines:
+            return [int(found[1]) for line in lines if (found := re.match(r"totals: (\d+)", line))]
 
-def count_instructions(rows: list[Json], guard: Path, work: Path) -> Json:
-    """Adds each row's count to it, and returns the figures of the whole corpus."""
-    options = ("--toggle-collect=pg_judge", "--dump-after=pg_judge")
-    decisions = callgrind(WITH_SYMBOLS, CORPUS.read_text(), *options)[:-1]
-    if len(decisions) != len(rows):
-        raise BenchError(f"callgrind saw {len(decisions)} calls of pg_judge, not {len(rows)}")
-    for row, count in zip(rows, decisions):
-        row["instructions"] = count
-    batch_line = per_corpus_line(guard)
-    # Addresses differ between the two, and so a little of the C library's work.
-    if abs(per_corpus_line(WITH_SYMBOLS) / batch_line - 1) > 0.01:
-        raise BenchError(f"{WITH_SYMBOLS} is not the code that policyc builds")
-    return {
-        "batch_line": batch_line,
-        "decision_median": median(decisions),
-        "extra_rules_ratio": per_corpus_line(build_large_guard(work)) / batch_line,
-        "growth": growth(guard),
-    }
+    def decisions(self, calls: list[Json]) -> list[int]:
+        """What pg_judge runs for each call, in the library."""
+        options = ["--toggle-collect=pg_judge", "--dump-after=pg_judge", "--combine-dumps=yes"]
+        decide(self.host, calls, 1, [*self.argv, *options, "--dump-line=no"])
+        counts = self.totals()[:-1]
+        if len(counts) != len(calls):
+            raise BenchError(f"callgrind saw {len(counts)} calls of pg_judge, not {len(calls)}")
+        return counts
+
+    def batch(self, guard: Path, calls: list[Json], expected: list[str]) -> int:
+        """What a guard's `batch` runs for all the calls, beyond its start-up."""
+        if guard not in self.start_up:
+            self.host.batch([*self.argv, guard], [])
+            self.start_up[guard] = sum(self.totals())
+        answers = self.host.batch([*self.argv, guard], calls)
+        for call, answer, decision in zip(calls, answers, expected):
+            if answer["decision"] != decision:
+                raise BenchError(f"expected {decision} for {call['command'][:80]!r}: {answer}")
+        return sum(self.totals()) - self.start_up[guard]
+
+    def growth(self, guard: Path, shape: Callable[[int], str]) -> float:
+        """The cost of ten times the input over that of the input."""
+        small, large = (
+            self.batch(guard, [{"command": shape(size), "cwd": str(self.host.project)}], ["allow"])
+            for size in (GROWTH_BASE, 10 * GROWTH_BASE)
+        )
+        return large / small

@@ -1,10 +1,11 @@
-"""What is measured: the corpus, and the guard that `policyc build` makes.
+"""What is measured, and where: the guard that `policyc build` makes, in a throw-away HOME.
 
-The corpus's commands are data. They reach programs as arguments or JSON, never a shell.
+The calls' commands are data. They reach programs as JSON or on standard input, never a shell.
 """
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,10 +13,7 @@ from typing import Any, Optional, Union
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("PG_BIN", ROOT / "build/bin")).resolve().parent
-WITH_SYMBOLS = BUILD / "bin/policy-guard"
-CORPUS = ROOT / "bench/corpus-40.jsonl"
-CORPUS_HOME = "/home/dev"
-CORPUS_CWD = "/home/dev/project"
+RECORDED_HOME = "/home/dev"
 
 Json = dict[str, Any]
 Argv = Sequence[Union[str, Path]]
@@ -32,14 +30,27 @@ def run(
     cwd: Optional[Path] = None,
     exits: Sequence[int] = (0,),
 ) -> subprocess.CompletedProcess[str]:
-    done = subprocess.run(argv, input=stdin, env=env, cwd=cwd, capture_output=True, text=True)
+    done = subprocess.run(
+        argv, input=stdin, env=env, cwd=cwd, capture_output=True, encoding="utf-8"
+    )
     if done.returncode not in exits:
         raise BenchError(f"{argv[0]} exited with {done.returncode}\n{done.stderr}")
     return done
 
 
 def parse_lines(text: str) -> list[Json]:
-    return [json.loads(line) for line in text.splitlines()]
+    # Not splitlines: it also splits at U+2028, which JSON strings may hold.
+    return [json.loads(line) for line in text.split("\n") if line.strip()]
+
+
+def read_rows(path: Path) -> list[Json]:
+    try:
+        rows = parse_lines(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise BenchError(f"{path} is not JSON Lines: {error}") from error
+    if not rows or not all(isinstance(r, dict) and r.get("command") and r.get("cwd") for r in rows):
+        raise BenchError(f'{path} must have a "command" and a "cwd" on each line')
+    return rows
 
 
 def build_guard(policy: Path, folder: Path) -> Path:
@@ -47,58 +58,61 @@ def build_guard(policy: Path, folder: Path) -> Path:
     return folder / "policy-guard"
 
 
-def hook_payload(command: str, home: str, cwd: str) -> str:
-    """A Bash call with all the fields that Claude Code sends."""
-    session = "00000000-0000-4000-8000-000000000001"
-    payload = {
-        "session_id": session,
-        "transcript_path": f"{home}/.claude/projects/project/{session}.jsonl",
-        "cwd": cwd,
-        "prompt_id": "00000000-0000-4000-8000-000000000002",
-        "permission_mode": "bypassPermissions",
-        "effort": {"level": "medium"},
-        "model": "claude-model",
-        "context_window": {"context_window_size": 1000000},
-        "hook_event_name": "PreToolUse",
-        "tool_name": "Bash",
-        "tool_input": {"command": command, "timeout": 10000, "description": "Run the next step"},
-        "tool_use_id": "call_1",
-    }
-    return json.dumps(payload, separators=(",", ":"))
+class Host:
+    """Asks as Claude Code does, from HOME/project. The caller puts a repository there."""
 
-
-def hook_decision(argv: Argv, payload: str, env: dict[str, str], cwd: Path) -> str:
-    """What Claude Code would make of the hook's reply."""
-    done = run(argv, payload, env, cwd, exits=(0, 2))
-    if done.returncode == 2:
-        return "deny"
-    reply = json.loads(done.stdout.strip() or "{}")
-    return reply.get("hookSpecificOutput", {}).get("permissionDecision", "allow")
-
-
-def judge_corpus(guard: Path, work: Path) -> list[Json]:
-    """The corpus's rows, each with its rule. Every way of asking must give the expected verdict."""
-    env = {"HOME": CORPUS_HOME, "XDG_STATE_HOME": str(work / "state")}
-    corpus = CORPUS.read_text()
-    rows, answers = parse_lines(corpus), parse_lines(run([guard, "batch"], corpus, env).stdout)
-    if len(answers) != len(rows):
-        raise BenchError(f"batch gave {len(answers)} answers to {len(rows)} lines")
-    exit_decisions = {0: "allow", 2: "deny", 3: "ask"}
-    wrong = []
-    for row, answer in zip(rows, answers):
-        check = [guard, "check", "--cwd", row["cwd"], "--", row["command"]]
-        payload = hook_payload(row["command"], CORPUS_HOME, row["cwd"])
-        decisions = {
-            "batch": answer["decision"],
-            "check": exit_decisions[run(check, env=env, exits=list(exit_decisions)).returncode],
-            "hook": hook_decision([guard, "hook", "claude", "--attended"], payload, env, work),
+    def __init__(self, home: Path) -> None:
+        self.home, self.project = home, home / "project"
+        self.env = {
+            "HOME": str(home),
+            "PATH": os.environ["PATH"],
+            "CLAUDE_PROJECT_DIR": str(self.project),
         }
-        wrong += [
-            f"{row['id']}: {way} says {decision}, not {row['expect']}"
-            for way, decision in decisions.items()
-            if decision != row["expect"]
-        ]
-        row["rule"] = answer["rule"] or ""
-    if wrong:
-        raise BenchError("wrong verdicts\n" + "\n".join(wrong))
-    return rows
+
+    def git(self, *arguments: str) -> str:
+        author = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
+        return run(["git", *author, *arguments], env=self.env, cwd=self.project).stdout
+
+    def clone(self, repository: Path) -> None:
+        self.project.mkdir(parents=True)
+        run(["git", "clone", "--quiet", "--", repository.resolve(), self.project])
+
+    def adopt(self, row: Json) -> Json:
+        """The row's call, with its worktree and HOME replaced by ours. Makes its folder."""
+        home, worktree = row.get("home", RECORDED_HOME), row.get("worktree", row["cwd"])
+        ours = {home: self.home, worktree: self.project}
+        if worktree.startswith(home + "/"):
+            ours["~" + worktree[len(home) :]] = self.project
+        longest_first = "|".join(map(re.escape, sorted(ours, key=len, reverse=True)))
+        folders = re.compile(rf"(?:{longest_first})(?![\w.-])")
+        command, cwd = (folders.sub(lambda m: str(ours[m[0]]), row[k]) for k in ("command", "cwd"))
+        if Path(cwd).resolve().is_relative_to(self.home):
+            Path(cwd).resolve().mkdir(parents=True, exist_ok=True)
+        return {"command": command, "cwd": cwd, "worktree": str(self.project)}
+
+    def payload(self, call: Json) -> str:
+        """A Bash call with all the fields that Claude Code sends."""
+        session = "00000000-0000-4000-8000-000000000001"
+        payload = {
+            "session_id": session,
+            "transcript_path": f"{self.home}/.claude/projects/project/{session}.jsonl",
+            "cwd": call["cwd"],
+            "prompt_id": "00000000-0000-4000-8000-000000000002",
+            "permission_mode": "bypassPermissions",
+            "effort": {"level": "medium"},
+            "model": "claude-model",
+            "context_window": {"context_window_size": 1000000},
+            "hook_event_name": "PreToolUse",
+            "tool_name": "Bash",
+            "tool_input": {"command": call["command"], "description": "Run the next step"},
+            "tool_use_id": "call_1",
+        }
+        return json.dumps(payload, separators=(",", ":"), ensure_ascii=False)
+
+    def batch(self, guard: Argv, calls: list[Json]) -> list[Json]:
+        """One answer for each call. `guard` may begin with a program that runs the guard."""
+        lines = "".join(json.dumps(call) + "\n" for call in calls)
+        answers = parse_lines(run([*guard, "batch"], lines, self.env, self.project).stdout)
+        if len(answers) != len(calls):
+            raise BenchError(f"batch gave {len(answers)} answers to {len(calls)} lines")
+        return answers

@@ -1,152 +1,96 @@
-"""Wall-clock measurements: the decision in a process, and whole hook processes."""
+"""Wall-clock measurements of each call: whole hook processes, and the bare decision."""
 
+import json
 import os
+import shutil
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from .subject import (
-    BUILD,
-    CORPUS_CWD,
-    CORPUS_HOME,
-    Argv,
-    BenchError,
-    Json,
-    hook_decision,
-    hook_payload,
-    run,
-)
+from .subject import BUILD, Argv, BenchError, Host, Json, run
 
-WARM_ROUNDS = 2000
-FIRST_CALLS = 9
-# A peer may be a thousand times slower than the guard, so it gets fewer rounds.
-ROUNDS_PER_PEER_ROUND = 20
+EMPTY, GUARD = "empty", "policy-guard"
+UNCACHED = f"{GUARD}, from disk"
+WARM_ROUNDS = 21
 
 
-class Run(NamedTuple):
-    nanoseconds: int
+class Process(NamedTuple):
+    """One hook on one call, over several runs."""
+
+    nanoseconds: float
+    page_faults: float
     peak_kib: int
-    page_faults: int
-    status: int
+    refused: bool
 
 
-def p99(samples: list[int]) -> int:
-    return sorted(samples)[len(samples) * 99 // 100]
+Race = dict[str, Process]
 
 
-def decide(rows: list[Json], rounds: int) -> list[list[int]]:
-    """Nanoseconds of each call of the library, by row."""
-    commands = [row["command"] for row in rows]
-    output = run([BUILD / "bench/decide", str(rounds), CORPUS_CWD, CORPUS_HOME, *commands]).stdout
-    samples: list[list[int]] = [[] for _ in rows]
-    for index, elapsed, decision in map(str.split, output.splitlines()):
-        row = rows[int(index)]
-        if decision != row["expect"]:
-            raise BenchError(f"{row['id']}: the library says {decision}, not {row['expect']}")
-        samples[int(index)].append(int(elapsed))
-    return samples
+class Decision(NamedTuple):
+    nanoseconds: float
+    decision: str
 
 
-def time_decisions(rows: list[Json]) -> Json:
-    """Adds each row's figures to it, and returns those of the whole corpus."""
-    warm = [samples[WARM_ROUNDS // 10 :] for samples in decide(rows, WARM_ROUNDS)]
-    for row, samples in zip(rows, warm):
-        row["warm_p50_ns"], row["warm_p99_ns"] = median(samples), p99(samples)
-        row["first_call_ns"] = median(decide([row], 1)[0][0] for _ in range(FIRST_CALLS))
-    everything = [sample for samples in warm for sample in samples]
-    return {
-        "warm_p50_ns": median(everything),
-        "warm_p99_ns": p99(everything),
-        "first_call_ns": median(row["first_call_ns"] for row in rows),
-    }
+def own_hooks(guard: Path) -> dict[str, Argv]:
+    return {EMPTY: [BUILD / "bench/empty"], GUARD: [guard, "hook", "claude"]}
 
 
-class Host:
-    """Runs hooks as Claude Code does, in a real project under a throw-away HOME."""
-
-    def __init__(self, home: Path) -> None:
-        self.home, self.project = home, home / "project"
-        for folder in (".git", "src", "tests", "build"):
-            (self.project / folder).mkdir(parents=True)
-        self.env = {
-            "HOME": str(home),
-            "PATH": os.environ["PATH"],
-            "CLAUDE_PROJECT_DIR": str(self.project),
-        }
-
-    def payload(self, row: Json) -> str:
-        return hook_payload(row["command"], str(self.home), str(self.project))
-
-    def refuses(self, hook: Argv, row: Json) -> bool:
-        return hook_decision(hook, self.payload(row), self.env, self.project) != "allow"
-
-    def race(self, hooks: list[Argv], row: Json, rounds: int) -> list[list[Run]]:
-        words = [word for hook in hooks for word in (str(len(hook)), *hook)]
-        stopwatch = [BUILD / "bench/stopwatch", str(rounds), self.payload(row), *words]
-        runs: list[list[Run]] = [[] for _ in hooks]
-        for line in run(stopwatch, env=self.env, cwd=self.project).stdout.splitlines():
-            index, *fields = map(int, line.split())
-            runs[index].append(Run(*fields))
-            if os.waitstatus_to_exitcode(runs[index][-1].status) not in (0, 2):
-                raise BenchError(f"{row['id']}: {hooks[index][0]} failed")
-        return runs
-
-
-def typical(runs: list[Run]) -> Json:
-    return {
-        "ns": median(run.nanoseconds for run in runs),
-        "peak_kib": max(run.peak_kib for run in runs),
-        "page_faults": median(run.page_faults for run in runs),
-    }
-
-
-def summarise(rows: list[Json], name: str) -> Json:
-    """One program over these rows. Its ratios are medians of each row's own ratio."""
-    processes = [row["processes"] for row in rows]
-    return {
-        "ns": median(each[name]["ns"] for each in processes),
-        "times_empty": median(each[name]["ns"] / each["empty"]["ns"] for each in processes),
-        "times_guard": median(each[name]["ns"] / each["policy-guard"]["ns"] for each in processes),
-        "peak_kib": max(each[name]["peak_kib"] for each in processes),
-        "page_faults": median(each[name]["page_faults"] for each in processes),
-    }
-
-
-def time_processes(
-    rows: list[Json], host: Host, guard: Path, peers: dict[str, Argv], rounds: int
-) -> Json:
-    """Adds each row's figures to it, and returns those of the allowed, the refused and all."""
-    ours: dict[str, Argv] = {
-        "empty": [BUILD / "bench/empty"],
-        "policy-guard": [guard, "hook", "claude"],
-    }
-    hooks = {**ours, **peers}
-    for row in rows:
-        # This untimed call also lets a hook make its folders and warm its caches.
-        refusals = {name: host.refuses(hook, row) for name, hook in hooks.items()}
-        runs = host.race(list(ours.values()), row, rounds)
-        # Apart, or each would leave cold caches to whichever ran next.
-        for peer in peers.values():
-            runs += host.race([peer], row, max(1, rounds // ROUNDS_PER_PEER_ROUND))
-        row["processes"] = {
-            name: {**typical(each), "refused": refusals[name]} for name, each in zip(hooks, runs)
-        }
-    groups = {
-        "allowed": [row for row in rows if row["expect"] == "allow"],
-        "refused": [row for row in rows if row["expect"] != "allow"],
-        "all": rows,
-    }
-    return {
-        group: {name: summarise(members, name) for name in hooks}
-        for group, members in groups.items()
-    }
-
-
-def time_read_back(rows: list[Json], host: Host, guard: Path, rounds: int) -> float:
-    """The ratio on allowed calls once Linux has dropped the file, and cached it again by pages."""
-    with guard.open("rb") as file:
+def uncached_copy(guard: Path) -> Path:
+    """A copy that Linux must read from the disk, and will cache page by page."""
+    copy = guard.with_name("uncached-guard")
+    shutil.copy(guard, copy)
+    with copy.open("rb") as file:
         os.fsync(file.fileno())
         os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-    hooks: list[Argv] = [[BUILD / "bench/empty"], [guard, "hook", "claude"]]
-    races = (host.race(hooks, row, rounds) for row in rows if row["expect"] == "allow")
-    return median(typical(ours)["ns"] / typical(empty)["ns"] for empty, ours in races)
+    return copy
+
+
+def refuses(exit_code: int, reply: str) -> bool:
+    """Whether Claude Code would take a hook's answer as a deny or an ask."""
+    if exit_code == 2:
+        return True
+    output = json.loads(reply.strip() or "{}").get("hookSpecificOutput", {})
+    return bool(output.get("permissionDecision", "allow") != "allow")
+
+
+def sum_up(name: str, call: Json, runs: list[list[str]]) -> Process:
+    """`runs` are the stopwatch's records of one hook on one call."""
+    times, peaks, faults, statuses, replies = zip(*runs)
+    exit_codes = [os.waitstatus_to_exitcode(int(status)) for status in statuses]
+    if not set(exit_codes) <= {0, 2}:
+        raise BenchError(f"{name} exited with {exit_codes} on {call['command']!r}")
+    try:
+        refused = any(map(refuses, exit_codes, replies))
+    except ValueError as error:
+        raise BenchError(f"{name} did not reply in JSON to {call['command']!r}") from error
+    return Process(median(map(int, times)), median(map(int, faults)), max(map(int, peaks)), refused)
+
+
+def race(host: Host, hooks: dict[str, Argv], calls: list[Json], rounds: int) -> list[Race]:
+    """Lets the hooks take turns at each call."""
+    words = [word for hook in hooks.values() for word in (str(len(hook)), *hook)]
+    payloads = "".join(host.payload(call) + "\0" for call in calls)
+    done = run([BUILD / "bench/stopwatch", str(rounds), *words], payloads, host.env, host.project)
+    runs = defaultdict(list)
+    for record in done.stdout.split("\0")[:-1]:
+        call_index, hook_index, *fields = record.split(" ", 6)
+        runs[int(call_index), int(hook_index)].append(fields)
+    return [
+        {name: sum_up(name, call, runs[number, index]) for index, name in enumerate(hooks)}
+        for number, call in enumerate(calls)
+    ]
+
+
+def decide(host: Host, calls: list[Json], rounds: int, through: Argv = ()) -> list[Decision]:
+    """Each call's median time in the library. `through` is a program that runs the timer."""
+    stdin = "".join(f"{call['cwd']}\0{call['command']}\0" for call in calls)
+    argv: Argv = [*through, BUILD / "bench/decide", str(rounds), host.home, host.project]
+    lines = [line.split() for line in run(argv, stdin).stdout.splitlines()]
+    if len(lines) != len(calls):
+        raise BenchError(f"decide gave {len(lines)} answers to {len(calls)} calls")
+    return [Decision(median(map(int, times)), decision) for decision, *times in lines]
+
+
+def first_decision(host: Host, call: Json) -> float:
+    return decide(host, [call], 1)[0].nanoseconds

@@ -4,6 +4,8 @@
 LINT=.ci/lint
 NODE_TOOLS=$LINT/node_modules/.bin
 RUFF=build-lint/venv/bin/ruff
+# What earlier releases wrote stays as they wrote it.
+STORED=':(exclude,glob)tests/stored/*/**'
 if [ "$(uname)" = Darwin ]; then PATH=$PATH:$(brew --prefix llvm)/bin; fi
 
 # Each tool is installed again when the file that pins it is newer.
@@ -21,7 +23,7 @@ install_linters() {
 # select_files [FILE or FOLDER...]: sorts the project's files by language.
 select_files() {
   local file
-  c_files=() c_units=() python_files=() shell_files=() js_files=() typed_js_files=()
+  c_files=() c_units=() python_files=() shell_files=() js_files=()
   while IFS= read -r file; do
     [ -f "$file" ] || continue
     case $file in
@@ -29,8 +31,7 @@ select_files() {
       *.c) c_files+=("$file") c_units+=("$file") ;;
       *.h) c_files+=("$file") ;;
       *.py) python_files+=("$file") ;;
-      tests/*.mjs | .ci/*.mjs) js_files+=("$file") ;;
-      *.mjs) js_files+=("$file") typed_js_files+=("$file") ;;
+      *.mjs) js_files+=("$file") ;;
       *.sh | *.bash | */completions/bash/*) shell_files+=("$file") ;;
       *)
         case $(head -n 1 "$file") in
@@ -39,7 +40,7 @@ select_files() {
         esac
         ;;
     esac
-  done < <(git ls-files --cached --others --exclude-standard -- "$@")
+  done < <(git ls-files --cached --others --exclude-standard -- "${@:-.}" "$STORED")
 }
 
 # check NAME COMMAND...
@@ -69,6 +70,7 @@ run_lint() {
   elif [ ${#c_units[@]} -gt 0 ]; then
     check "generated headers" build_strictly clang generated
   fi
+  [ ${#c_files[@]} = 0 ] || check includes python3 $LINT/includes.py
   [ ${#c_files[@]} = 0 ] || check clang-format clang-format --dry-run --Werror "${c_files[@]}"
   [ ${#c_units[@]} = 0 ] || check clang-tidy tidy "${c_units[@]}"
   [ ${#shell_files[@]} = 0 ] ||
@@ -79,9 +81,7 @@ run_lint() {
   fi
   [ ${#js_files[@]} = 0 ] ||
     check eslint $NODE_TOOLS/eslint --config $LINT/eslint.config.mjs "${js_files[@]}"
-  [ ${#typed_js_files[@]} = 0 ] ||
-    check tsc $NODE_TOOLS/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 \
-      --module nodenext --typeRoots $LINT/node_modules/@types --types node "${typed_js_files[@]}"
+  [ ${#js_files[@]} = 0 ] || check tsc $NODE_TOOLS/tsc --project $LINT
   [ ${#failed[@]} = 0 ] || { printf 'dev: failed: %s\n' "${failed[@]}" >&2 && return 1; }
 }
 

@@ -1,18 +1,18 @@
-/* The parser accepts what agents write, and agrees with `bash -n` on other parsers' test input. */
-#include "parse.h"
+/* The parser accepts what agents write, and agrees with `bash -n` on other parsers' test input.
+ * `./dev corpora FOLDER` runs this, with the folder in PG_CORPORA. */
+#include "syntax/parse.h"
 #include <jansson.h>
 #include <stdio.h>
 
 static FILE *open_corpus(const char *name) {
-    const char *shared = getenv("PG_SHARED");
+    const char *folder = getenv("PG_CORPORA");
+    assert_non_null(folder);
     char path[PG_MAX_PATH];
-    snprintf(path, sizeof path, "%s/corpora/%s", shared ? shared : "../shared", name);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "r");
-    if (file)
-        return file;
-    const char *ci = getenv("CI");
-    print_message("%s is absent; set PG_SHARED to the shared folder\n", path);
-    exit(ci && !strcmp(ci, "true") ? 1 : 77);
+    if (!file)
+        fail_msg("cannot open %s", path);
+    return file;
 }
 
 static json_t *next_row(FILE *corpus) {

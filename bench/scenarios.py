@@ -1,0 +1,41 @@
+"""Calls whose cost can depend on what the checkout holds. Each gets a HOME and a clone of its own.
+
+To time another kind of call, add an entry to SCENARIOS. Its command is data, and never runs.
+"""
+
+from dataclasses import dataclass, field
+
+from .subject import Host, Json
+
+
+@dataclass
+class Scenario:
+    command: str
+    committed: dict[str, str] = field(default_factory=dict)
+    uncommitted: dict[str, str] = field(default_factory=dict)
+
+    def prepare(self, host: Host) -> Json:
+        """Puts the files into the host's project, and returns the call."""
+        write_files(host, self.committed)
+        host.git("add", "--all")
+        host.git("commit", "--quiet", "--allow-empty", "--message=Prepare a scenario")
+        write_files(host, self.uncommitted)
+        return {"command": self.command, "cwd": str(host.project)}
+
+
+def write_files(host: Host, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (host.project / name).parent.mkdir(parents=True, exist_ok=True)
+        (host.project / name).write_text(text, "utf-8")
+
+
+SCRIPT = "set -e\n" + "".join(f"cp src/{number}.c out/{number}.c\n" for number in range(50))
+NOTES = {f"notes/{number}.md": f"Note {number}\n" * 400 for number in range(100)}
+
+SCENARIOS = {
+    "runs a script of 50 commands": Scenario("bash copy.sh", committed={"copy.sh": SCRIPT}),
+    "discards one file's edit": Scenario(
+        "git restore plan.md", committed={"plan.md": "old\n"}, uncommitted={"plan.md": "new\n"}
+    ),
+    "deletes 100 untracked files": Scenario("rm -rf notes", uncommitted=NOTES),
+}
