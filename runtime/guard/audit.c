@@ -32,12 +32,12 @@ static pg_text masked_input(request *r) {
     writer out = {NO_DESCRIPTOR, take(r, room + sizeof "..."), room, 0, false};
     size_t skipped = 0;
     if (offset > MAX_INPUT / 2) {
-        put_masked(&out, &pg_compiled_policy, text_slice(r->input, 0, offset - LEADING_CONTEXT));
+        put_masked(&out, r->policy, text_slice(r->input, 0, offset - LEADING_CONTEXT));
         skipped = shortened(written(&out), out.length - 1).length;
         out.length = 0;
     }
     out.capacity = skipped + MAX_INPUT < room ? skipped + MAX_INPUT : room;
-    put_masked(&out, &pg_compiled_policy, r->input);
+    put_masked(&out, r->policy, r->input);
     if (out.failed) {
         out.capacity += strlen("...");
         put(&out, "...");

@@ -1,6 +1,7 @@
 /* Any bytes as a hook's payload, through to the audit record and the reply, which must be JSON. */
 #include "fuzz.h"
 #include "guard/audit.h"
+#include "world/world.h"
 #include <jansson.h>
 
 static void require_json(const writer *out) {
@@ -15,8 +16,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const hosts[] = {"",        "claude", "codex", "gemini",
                                         "copilot", "cursor", "pi",    "opencode"};
     hook_call hook;
-    begin_request(&hook.request, arena_open(memory, sizeof memory),
-                  &(pg_call){.home = text_of("/home/dev")});
+    arena room = arena_open(memory, sizeof memory);
+    begin_request(&hook.request, &(request_setting){.policy = &pg_compiled_policy,
+                                                    .world = &real_world,
+                                                    .memory = &room,
+                                                    .call.home = text_of("/home/dev")});
     judge_payload(&hook, (pg_text){(const char *)data, size},
                   host_named(hosts[size % (sizeof hosts / sizeof *hosts)]));
     REQUIRE(hook.host || hook.request.verdict.decision == PG_DENY);
@@ -29,8 +33,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     if (hook.host) {
         writer reply = WRITER(NO_DESCRIPTOR, bytes);
-        put_reply(&reply, &hook.request, hook.host, size & 8);
+        put_reply(&reply, &hook.request, hook.event->replies, size & 8);
         require_json(&reply);
     }
+    arena_close(&room);
     return 0;
 }
