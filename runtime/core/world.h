@@ -9,6 +9,23 @@
 /* Hears of one file, and returns whether the search should go on. */
 typedef bool file_visitor(void *context, pg_text path);
 
+/* One run of git. Only subcommands that run none of the repository's code are started: see the
+ * list in world/git.c. */
+typedef struct {
+    pg_text folder;               /* absolute */
+    const char *const *arguments; /* ends with NULL; options of git itself must be single words */
+    pg_text input;                /* may be empty */
+    unsigned milliseconds;        /* 0: all that is left of the call's time */
+    char *output;                 /* NULL: the output is written to `descriptor` */
+    int descriptor;
+    size_t capacity; /* the most that git may print, to either */
+    size_t length;   /* set to the bytes that it printed */
+} git_run;
+
+/* In place of an exit status: git is missing, was too slow, printed too much or was killed, or its
+ * output could not be written. */
+enum { GIT_UNKNOWN = -1 };
+
 typedef struct {
     pg_probe *probe;
 
@@ -28,6 +45,14 @@ typedef struct {
 
     /* A variable of the environment; empty if it is not set. */
     pg_text (*variable)(const char *name);
+
+    /* Gives a call its time, which all its runs of git and its copying share. The clock starts when
+     * the first of them needs it, so other calls never read it. */
+    void (*allow_time)(unsigned milliseconds);
+    unsigned (*milliseconds_left)(void);
+
+    /* Git's exit status, or GIT_UNKNOWN. */
+    int (*git)(git_run *run);
 } world_access;
 
 #endif

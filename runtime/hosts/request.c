@@ -18,6 +18,7 @@ void begin_request(request *r, const request_setting *setting) {
                    .verdict = {PG_ALLOW, "", "", "", "", 0, 0, 0},
                    .tool = PG_TOOL_NAMED,
                    .input = text_of("")};
+    r->world->allow_time(REQUEST_MILLISECONDS);
 }
 
 void end_request(request *r) {

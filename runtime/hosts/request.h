@@ -15,6 +15,9 @@
  * request leaves is pg_judge's scratch. */
 #define REQUEST_MEMORY ((size_t)144 << 20)
 
+/* Time for a request's runs of git and its copying, well within the hook's deadline. */
+enum { REQUEST_MILLISECONDS = 4000 };
+
 /* What all the requests of a process share. */
 typedef struct {
     const pg_policy *policy;

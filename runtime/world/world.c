@@ -7,6 +7,8 @@
 
 #include "core/path.h"
 #include "core/text.h"
+#include "world/clock.h"
+#include "world/git.h"
 #include "world/suffix_search.h"
 
 static long probe_link(void *context, const char *path, char *target, size_t capacity) {
@@ -49,4 +51,7 @@ const world_access real_world = {.probe = probe_link,
                                  .find_repository = find_repository,
                                  .find_by_suffix = find_by_suffix,
                                  .own_folder = own_folder,
-                                 .variable = variable};
+                                 .variable = variable,
+                                 .allow_time = allow_time,
+                                 .milliseconds_left = milliseconds_left,
+                                 .git = run_git};

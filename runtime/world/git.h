@@ -1,0 +1,9 @@
+/* The one place where the guard runs git; see core/world.h. */
+#ifndef PG_WORLD_GIT_H
+#define PG_WORLD_GIT_H
+
+#include "core/world.h"
+
+int run_git(git_run *run);
+
+#endif
