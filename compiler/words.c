@@ -4,9 +4,10 @@
 #include <string.h>
 
 #define SPELLING(constant, spelling) spelling,
+#define LANGUAGE_SPELLING(constant, spelling, traits) spelling,
 const char *const role_words[] = {PG_ROLES(SPELLING) NULL};
 const char *const output_words[] = {PG_OUTPUTS(SPELLING) NULL};
-const char *const language_words[] = {PG_LANGUAGES(SPELLING) NULL};
+const char *const language_words[] = {PG_LANGUAGES(LANGUAGE_SPELLING) NULL};
 const char *const finding_words[] = {PG_FINDINGS(SPELLING) NULL};
 const char *const style_words[] = {PG_STYLES(SPELLING) NULL};
 const char *const builtin_words[] = {PG_BUILTINS(SPELLING) NULL};

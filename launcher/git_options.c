@@ -1,6 +1,6 @@
 /* Reads a git command line by a program table, and refuses whatever the table does not list. */
+#include "core/text.h"
 #include "launcher/git_gate.h"
-#include "tables/hash.h"
 #include "tables/tables.h"
 #include <string.h>
 
@@ -11,14 +11,6 @@ typedef struct {
     git_call *call;
 } reader;
 
-static const pg_key *find_key(const pg_policy *policy, uint32_t scope, const char *name) {
-    size_t length = strlen(name);
-    const pg_key *key = pg_candidate_key(policy, scope, pg_hash_name(name, length));
-    bool same = key->name && key->scope == scope && (key->name & PG_MAX_NAME) == length &&
-                memcmp(policy->names + (key->name >> 8), name, length) == 0;
-    return same ? key : NULL;
-}
-
 static const char *unlisted(const reader *in, const char *option) {
     return format("git %s: the option %s is not permitted in this sandbox (options must be spelled "
                   "in full)",
@@ -28,12 +20,12 @@ static const char *unlisted(const reader *in, const char *option) {
 /* Takes one option. `attached` is what follows it in its word, or NULL; a flag leaves that alone.
  */
 static const char *read_option(reader *in, const char *name, const char **attached) {
-    const pg_key *key = find_key(in->policy, PG_SCOPE(KEY_OPTION, in->command), name);
+    const pg_key *key = pg_find_key(in->policy, KEY_OPTION, in->command, text_of(name));
     if (!key)
         return unlisted(in, name);
-    bool is_long = name[1] == '-', optional = key->target >> 24 & OPTION_ATTACHED;
+    bool is_long = name[1] == '-', optional = pg_option_of(key).flags & OPTION_ATTACHED;
     const char *value = NULL;
-    if ((key->target & UINT8_MAX) != ROLE_FLAG) {
+    if (pg_option_of(key).role != ROLE_FLAG) {
         value = *attached || optional ? *attached : *in->rest;
         if (!value && !optional)
             return format("git %s: %s needs a value", in->call->subcommand, name);
@@ -100,9 +92,9 @@ const char *read_git_call(const pg_policy *policy, const char *const *words, git
     if (!*words)
         return "git needs a subcommand";
     call->subcommand = equal(*words, "--version") ? "version" : *words;
-    const pg_key *key = find_key(policy, PG_SCOPE(KEY_PROGRAM, 0), "git-gate");
+    const pg_key *key = pg_find_key(policy, KEY_PROGRAM, 0, text_of("git-gate"));
     if (key)
-        key = find_key(policy, PG_SCOPE(KEY_SUBCOMMAND, key->target), call->subcommand);
+        key = pg_find_key(policy, KEY_SUBCOMMAND, key->target, text_of(call->subcommand));
     if (!key)
         return format("git %s is not permitted in this sandbox; you can use status, diff, log, "
                       "show, add, mv, rm, commit and restore --staged, on this branch",

@@ -70,12 +70,40 @@ typedef struct {
     bool known; /* false if the text holds either byte above */
 } pg_word;
 
+/* How much an effect's path stands for. With none of these it is one name. */
+enum {
+    PG_SHAPE_PATTERN = 1,       /* its *, ? and [ ] match names */
+    PG_SHAPE_TREE = 2,          /* all that lies below it too */
+    PG_SHAPE_ANY_DEPTH = 4,     /* its last component may lie at any depth */
+    PG_SHAPE_PARTLY_UNKNOWN = 8 /* it holds either byte above */
+};
+
+/* What is gone afterwards, if the path names anything now. */
+typedef enum {
+    PG_LOSS_NONE,     /* it is read, appended to, or removed only if it is empty */
+    PG_LOSS_CONTENTS, /* the name stays */
+    PG_LOSS_ALL,
+    PG_LOSS_RENAMED /* the name alone: the contents stay in the worktree */
+} pg_loss;
+
+typedef enum { PG_PLACE_HERE, PG_PLACE_CONTAINER, PG_PLACE_REMOTE } pg_place;
+
+/* One thing that a call would do to one path. */
+typedef struct {
+    pg_text path;     /* resolved: absolute, or beginning with unknown text */
+    unsigned effects; /* pg_effect bits */
+    unsigned shape;
+    pg_loss loss;
+    pg_place place;
+} pg_effect_record;
+
 /* Hears of all that a call would run and touch, perhaps more than once. Any member may be NULL.
  * The texts last until the function returns. */
 typedef struct {
     void (*command)(void *context, const pg_word *words, size_t count);
     void (*effect)(void *context, unsigned effects, pg_word path);
     void (*rule)(void *context, const char *id); /* matched, whether or not it decides */
+    void (*record)(void *context, const pg_effect_record *effect); /* `effect`, in full */
 } pg_observer;
 
 typedef struct {
@@ -88,7 +116,7 @@ typedef struct {
     pg_text tmpdir;              /* may be empty */
     bool unseen_keystrokes;      /* the host can type into a running program without asking us */
     pg_probe *probe;             /* NULL: paths are taken as spelled */
-    const pg_observer *observer; /* NULL: judging may stop at the first denial */
+    const pg_observer *observer; /* may be NULL; it changes no verdict */
     void *context;               /* passed to both */
 } pg_call;
 

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define CONSTANT(constant, spelling) #constant,
+#define CONSTANT(constant, ...) #constant,
 static const char *const *const constants[] = {
     [FIELD_ROLE] = (const char *const[]){PG_ROLES(CONSTANT)},
     [FIELD_OUTPUT] = (const char *const[]){PG_OUTPUTS(CONSTANT)},
@@ -15,7 +15,7 @@ static const char *const *const constants[] = {
         WORDS("TERM_END", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND", "TERM_WORD",
               "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
     [FIELD_DECISION] = WORDS("PG_DENY", "PG_ASK", "PG_ALLOW"),
-    [FIELD_SCOPE] =
+    [FIELD_SPACE] =
         WORDS("0", "KEY_PROGRAM", "KEY_SUBCOMMAND", "KEY_OPTION", "KEY_WORD", "KEY_VARIABLE",
               "KEY_PATH_NAME", "KEY_PATH_PREFIX", "KEY_PATH_SUFFIX", "KEY_MEMBER")};
 
@@ -51,8 +51,8 @@ static void emit_value(emitter *out, field_kind kind, uint64_t value) {
         add_to_comment(out, id, strlen(id));
         break;
     }
-    case FIELD_SCOPE:
-        append_format(&out->code, "PG_SCOPE(%s, %u)", constants[kind][number & 15], number >> 4);
+    case FIELD_SPACE:
+        append_format(&out->code, "PG_SPACE(%s, %u)", constants[kind][number & 15], number >> 4);
         break;
     default:
         append_text(&out->code, constants[kind][number]);
@@ -61,11 +61,11 @@ static void emit_value(emitter *out, field_kind kind, uint64_t value) {
 
 static void emit_key_target(emitter *out, const pg_key *key) {
     const char *const *roles = constants[FIELD_ROLE];
-    unsigned kind = key->scope & 15, target = key->target;
+    unsigned kind = key->space & 15, target = key->target;
+    pg_option option = pg_option_of(key);
     if (kind == KEY_OPTION)
-        append_format(&out->code, "PG_OPTION(%s, %s, %u, %u)", roles[target & 255],
-                      target >> 8 & 255 ? roles[target >> 8 & 255] : "0", target >> 16 & 255,
-                      target >> 24);
+        append_format(&out->code, "PG_OPTION(%s, %s, %u, %u)", roles[option.role],
+                      option.second ? roles[option.second] : "0", option.bit, option.flags);
     else
         emit_value(out, kind == KEY_VARIABLE ? FIELD_ROLE : FIELD_NUMBER, target);
 }
@@ -130,7 +130,7 @@ static void emit_arrays(emitter *out) {
         const table_layout *layout = &table_layouts[id];
         size_t count = out->tables->tables[id].rows.length / layout->row_size;
         append_format(&out->code, "    %s %s[%zu];\n", layout->type, layout->name,
-                      count + (is_text(id) ? TEXT_SPARE : 0));
+                      count + is_text(id) /* a string literal ends with a NUL */);
     }
     append_text(&out->code, "} tables = {\n");
     for (pg_table_id id = 0; id < TABLE_COUNT; id++) {

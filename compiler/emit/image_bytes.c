@@ -22,8 +22,6 @@ static void append_table(buffer *out, const table_layout *layout, const buffer *
     for (size_t row = 0; row < rows->length; row += layout->row_size)
         for (const field *part = layout->fields; part->size; part++)
             memcpy(copy + row + part->offset, rows->bytes + row + part->offset, part->size);
-    if (layout->fields->kind == FIELD_TEXT)
-        append_zeros(out, TEXT_SPARE);
 }
 
 #define COPY_NUMBER(type, name, shown) header.name = tables->head.name;

@@ -18,35 +18,31 @@ PLAIN(overridden, RULE);
 PLAIN(prose, TEXT);
 #define ROW pg_path_node
 FIELDS(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here), NUMBER(under),
-       NUMBER(below), FIELD(initials, BITS), FIELD(effects, BITS), FIELD(under_effects, BITS),
-       FIELD(root_effects, BITS), NUMBER(unhinted));
-#undef ROW
-#define ROW pg_hint
-FIELDS(hints, FIELD(names, BITS), FIELD(affixes, BITS));
+       NUMBER(below), FIELD(prefixes, BITS), FIELD(suffixes, BITS), FIELD(effects, BITS));
 #undef ROW
 #define ROW pg_edge
 FIELDS(edges, FIELD(glob, NAME), NUMBER(node));
 #undef ROW
 #define ROW pg_mark
-FIELDS(marks, FIELD(rule, RULE), FIELD(effects, BITS), NUMBER(except), FIELD(objects, BITS));
+FIELDS(marks, FIELD(rule, RULE), FIELD(effects, BITS), NUMBER(except));
 #undef ROW
 #define ROW pg_name_mark
 FIELDS(name_marks, FIELD(glob, NAME), FIELD(mark.rule, RULE), FIELD(mark.effects, BITS),
        NUMBER(mark.except));
 #undef ROW
 #define ROW pg_setting
-FIELDS(settings, FIELD(glob, NAME), FIELD(role, ROLE), NUMBER(end));
+FIELDS(settings, FIELD(glob, NAME), FIELD(role, ROLE));
 #undef ROW
 #define ROW pg_form
-FIELDS(forms, NUMBER(roles), NUMBER(when.terms), FIELD(when.needs, BITS), NUMBER(role_count),
-       NUMBER(repeated), FIELD(input, ROLE), FIELD(output, OUTPUT));
+FIELDS(forms, NUMBER(roles), NUMBER(when), NUMBER(role_count), NUMBER(repeated), FIELD(input, ROLE),
+       FIELD(output, OUTPUT));
 #undef ROW
 #define ROW pg_term
 FIELDS(terms, FIELD(kind, TERM), NUMBER(number), NUMBER(negated), NUMBER(or_next),
        FIELD(glob, NAME));
 #undef ROW
 #define ROW pg_match
-FIELDS(matches, FIELD(rule, RULE), NUMBER(when.terms), FIELD(when.needs, BITS));
+FIELDS(matches, FIELD(rule, RULE), NUMBER(when));
 #undef ROW
 #define ROW pg_command
 FIELDS(commands, NUMBER(parent), NUMBER(forms), NUMBER(matches), NUMBER(long_options),
@@ -54,7 +50,7 @@ FIELDS(commands, NUMBER(parent), NUMBER(forms), NUMBER(matches), NUMBER(long_opt
        FIELD(builtin, BUILTIN));
 #undef ROW
 #define ROW pg_key
-FIELDS(keys, FIELD(name, NAME), FIELD(scope, SCOPE), NUMBER(target));
+FIELDS(keys, FIELD(name, NAME), FIELD(space, SPACE), NUMBER(target));
 #undef ROW
 #define ROW pg_rule
 FIELDS(rules, NUMBER(id), NUMBER(reason), NUMBER(instead), NUMBER(file), NUMBER(line),
@@ -147,7 +143,7 @@ uint32_t store_list(image *out, pg_table_id id, const void *rows, size_t count) 
 
 void add_key(image *out, pg_key_kind kind, uint32_t owner, const char *name, uint32_t target,
              const char *note) {
-    pg_key key = {store_name(out, name), PG_SCOPE(kind, owner), target};
+    pg_key key = {store_name(out, name), PG_SPACE(kind, owner), target};
     PUSH(out->keys, (pending_key){key, name, note});
 }
 

@@ -16,7 +16,7 @@ typedef enum {
     FIELD_BUILTIN,
     FIELD_TERM,
     FIELD_DECISION,
-    FIELD_SCOPE,
+    FIELD_SPACE,
     FIELD_TEXT
 } field_kind;
 
@@ -38,9 +38,6 @@ extern const table_layout table_layouts[TABLE_COUNT];
 extern const field head_fields[];
 
 uint64_t field_value(const void *row, const field *part);
-
-/* Zero bytes after a table of text, in C and in an image: the judge reads texts by blocks. */
-enum { TEXT_SPARE = 16 };
 
 typedef struct {
     buffer rows;
@@ -72,8 +69,8 @@ void add_key(image *out, pg_key_kind kind, uint32_t owner, const char *name, uin
              const char *note);
 
 /* The parts of lower_policy. */
-pg_condition lower_condition(image *out, const condition *when);
-pg_setting lower_setting(image *out, const setting *row);
+uint32_t lower_condition(image *out, const condition *when);
+uint32_t lower_settings(image *out, const settings *list);
 void lower_commands(image *out);
 void lower_libraries(image *out);
 void lower_lists(image *out);

@@ -42,34 +42,16 @@ static uint32_t lower_name_rules(image *out, rule_kind kind) {
     return STORE_LIST(out, TABLE_NAME_MARKS, marks);
 }
 
-/* No shorter name fits the glob. */
-static uint32_t shortest_fit(const char *glob) {
-    uint32_t length = 0;
-    for (; *glob && !strchr("[\\", *glob); glob++)
-        length += *glob != '*';
-    return length;
-}
-
-static pg_setting lower_variable_glob(image *out, const setting *variable) {
-    pg_setting row = lower_setting(out, variable);
-    if (row.end != PG_ANY_END)
-        out->head.variable_ends |= (uint64_t)1 << row.end;
-    else if (shortest_fit(variable->name) < out->head.endless_variable)
-        out->head.endless_variable = shortest_fit(variable->name);
-    return row;
-}
-
 static uint32_t lower_variables(image *out) {
-    out->head.endless_variable = UINT32_MAX;
-    VECTOR(pg_setting) globs = {0};
+    settings globs = {0};
     for (size_t i = 0; i < out->model->variables.count; i++) {
         const setting *variable = &out->model->variables.items[i];
         if (strpbrk(variable->name, "*?[\\"))
-            PUSH(globs, lower_variable_glob(out, variable));
+            PUSH(globs, *variable);
         else
             add_key(out, KEY_VARIABLE, 0, variable->name, variable->role, NULL);
     }
-    return STORE_LIST(out, TABLE_SETTINGS, globs);
+    return lower_settings(out, &globs);
 }
 
 image *lower_policy(const policy *model) {

@@ -67,19 +67,12 @@ static void lower_options(image *out, const command *owner, pg_command *row) {
         add_key(out, KEY_OPTION, owner->index, name,
                 (uint32_t)PG_OPTION(option->role, option->second, option->bit, option->flags),
                 owner->name);
-        row->flags |= COMMAND_HAS_OPTIONS;
+
         bool is_long = name[2] && (name[1] == '-' || owner->styles & 1 << STYLE_SINGLE_DASH);
         if (is_long && owner->styles & 1 << STYLE_ABBREVIATIONS)
             PUSH(long_options, store_name(out, name));
     }
     row->long_options = STORE_LIST(out, TABLE_SPELLINGS, long_options);
-}
-
-static uint32_t lower_settings(image *out, const settings *list) {
-    VECTOR(pg_setting) rows = {0};
-    for (size_t i = 0; i < list->count; i++)
-        PUSH(rows, lower_setting(out, &list->items[i]));
-    return STORE_LIST(out, TABLE_SETTINGS, rows);
 }
 
 static bool takes_rest(const command *owner) {
@@ -91,22 +84,6 @@ static bool takes_rest(const command *owner) {
     return false;
 }
 
-static bool has_dash_words(const command *owner) {
-    for (; owner; owner = owner->parent)
-        for (size_t i = 0; i < owner->spellings.count; i++)
-            if (owner->spellings.items[i].name[1] != '-' && owner->spellings.items[i].name[2])
-                return true;
-    return false;
-}
-
-static bool inherits_options(const command *owner) {
-    while ((owner = owner->parent))
-        for (size_t i = 0; i < owner->spellings.count; i++)
-            if (owner->spellings.items[i].option->flags & OPTION_GLOBAL)
-                return true;
-    return false;
-}
-
 static void lower_command(image *out, const command *owner, bool guards_subcommands) {
     pg_command row = {.parent = owner->parent ? owner->parent->index : 0,
                       .styles = owner->styles,
@@ -115,9 +92,7 @@ static void lower_command(image *out, const command *owner, bool guards_subcomma
     row.flags = (owner->origin != FROM_RULE ? COMMAND_DESCRIBED : 0) |
                 (owner->parent && owner->subcommands.count ? COMMAND_HAS_SUBCOMMANDS : 0) |
                 (guards_subcommands ? COMMAND_GUARDS_SUBCOMMANDS : 0) |
-                (takes_rest(owner) ? COMMAND_TAKES_REST : 0) |
-                (inherits_options(owner) ? COMMAND_INHERITS_OPTIONS : 0) |
-                (has_dash_words(owner) ? COMMAND_HAS_DASH_WORDS : 0);
+                (takes_rest(owner) ? COMMAND_TAKES_REST : 0);
     row.forms = lower_forms(out, owner);
     row.settings = lower_settings(out, &owner->settings);
     for (size_t i = 0; i < owner->subcommands.count; i++) {

@@ -2,7 +2,7 @@
  * reached through the perfect hash, and any other by trying its glob. */
 #include "compiler/globs.h"
 #include "compiler/lower/image.h"
-#include "tables/hash.h"
+
 #include <string.h>
 
 typedef VECTOR(pg_mark) mark_list;
@@ -63,28 +63,9 @@ static void add_pattern(trie *paths, const rule *subject, const pattern *glob) {
     add_mark(&at->here, mark);
 }
 
-static pg_hint *hint_for(const image *out, pg_hint *hints, const trie_node *parent, pg_hint_end end,
-                         const char *pair) {
-    return &hints[pg_hint_row(parent->index, end, pair, out->head.hint_mask)];
-}
-
-/* False if neither end of the glob is plain. */
-static bool hint_wild(const image *out, pg_hint *hints, const trie_node *parent, const char *glob) {
-    size_t length = strlen(glob);
-    if (length < 2)
-        return false;
-    const char *end = glob + length - 2;
-    if (strcspn(glob, "*?[\\") >= 2)
-        hint_for(out, hints, parent, HINT_HEAD, glob)->affixes |= HINT_WILD;
-    else if (strcspn(end, "*?]\\") == 2)
-        hint_for(out, hints, parent, HINT_TAIL, end)->affixes |= HINT_WILD;
-    else
-        return false;
-    return true;
-}
-
 /* False if no key can reach the child. */
-static bool key_child(image *out, pg_hint *hints, const trie_node *parent, const trie_node *child) {
+static bool key_child(image *out, pg_path_node *row, const trie_node *parent,
+                      const trie_node *child) {
     size_t length = strlen(child->glob);
     const char *name = glob_literal(child->glob, length);
     pg_key_kind kind = KEY_PATH_NAME;
@@ -96,48 +77,18 @@ static bool key_child(image *out, pg_hint *hints, const trie_node *parent, const
         kind = KEY_PATH_PREFIX;
     }
     length = name ? strlen(name) : 0;
-    if (!length ||
-        (kind != KEY_PATH_NAME && (length < PG_SHORTEST_AFFIX || length > PG_LONGEST_AFFIX)))
+    if (!length || (kind != KEY_PATH_NAME && length > PG_LONGEST_AFFIX))
         return false;
-    uint32_t bit = pg_length_bit(length);
+    if (kind == KEY_PATH_PREFIX)
+        row->prefixes |= 1u << length;
     if (kind == KEY_PATH_SUFFIX)
-        hint_for(out, hints, parent, HINT_TAIL, name + length - 2)->affixes |= bit;
-    else if (kind == KEY_PATH_PREFIX)
-        hint_for(out, hints, parent, HINT_HEAD, name)->affixes |= bit;
-    else
-        hint_for(out, hints, parent, HINT_TAIL, format("/%s", name) + length - 1)->names |= bit;
-    if (kind != KEY_PATH_NAME)
-        hint_for(out, hints, parent, HINT_INNER, kind == KEY_PATH_PREFIX ? name + length - 2 : name)
-            ->names |= bit;
+        row->suffixes |= 1u << length;
     add_key(out, kind, parent->index, name, child->index, child->path);
     return true;
 }
 
-static uint32_t store_marks(image *out, mark_list marks) {
-    uint8_t objects = 0;
-    for (size_t i = marks.count; i--;) {
-        objects |= marks.items[i].except ? 0 : marks.items[i].effects;
-        marks.items[i].objects = objects;
-    }
-    return STORE_LIST(out, TABLE_MARKS, marks);
-}
-
-/* The effects of the root's marks that are not excepted below the anchor. */
-static uint8_t unexcepted_effects(const image *out, const trie_node *root,
-                                  const trie_node *anchor) {
-    bool *excepted = allocate(out->model->rules.count, sizeof *excepted);
-    for (size_t i = 0; i < anchor->under.count; i++)
-        excepted[anchor->under.items[i].rule] |= anchor->under.items[i].except;
-    uint8_t effects = 0;
-    for (size_t i = 0; i < root->under.count; i++)
-        effects |= excepted[root->under.items[i].rule] ? 0 : root->under.items[i].effects;
-    return effects;
-}
-
-static void lower_node(image *out, pg_hint *hints, const trie_node *root, const trie_node *at) {
+static void lower_node(image *out, const trie_node *at) {
     pg_path_node row = {.effects = at->effects};
-    if (at->index > PATH_ROOT && at->index < PATH_ANYWHERE)
-        row.root_effects = unexcepted_effects(out, root, at);
     VECTOR(pg_edge) edges = {0}, wild = {0};
     for (size_t i = 0; i < at->children.count; i++) {
         const trie_node *child = at->children.items[i];
@@ -147,21 +98,15 @@ static void lower_node(image *out, pg_hint *hints, const trie_node *root, const 
         }
         pg_edge edge = {store_name(out, child->glob), child->index};
         PUSH(edges, edge);
-        row.initials |=
-            strchr("*?[\\", *child->glob) ? UINT32_MAX : 1u << PG_FIRST_END(*child->glob);
-        if (key_child(out, hints, at, child))
-            continue;
-        PUSH(wild, edge);
-        row.unhinted |= !hint_wild(out, hints, at, child->glob);
+        if (!key_child(out, &row, at, child))
+            PUSH(wild, edge);
     }
-    for (size_t i = 0; i < at->under.count; i++)
-        row.under_effects |= at->under.items[i].effects;
     row.edges = STORE_LIST(out, TABLE_EDGES, edges);
     row.wild = STORE_LIST(out, TABLE_EDGES, wild);
-    row.here = store_marks(out, at->here);
-    row.under = store_marks(out, at->under);
-    row.below = store_marks(out, at->below);
-    out->head.path_effects |= row.effects;
+    row.here = STORE_LIST(out, TABLE_MARKS, at->here);
+    row.under = STORE_LIST(out, TABLE_MARKS, at->under);
+    row.below = STORE_LIST(out, TABLE_MARKS, at->below);
+
     add_row(out, TABLE_PATH_NODES, &row, at->path);
 }
 
@@ -184,11 +129,6 @@ void lower_paths(image *out) {
                 add_pattern(&paths, subject, &subject->patterns.items[k]);
         }
     }
-    while (out->head.hint_mask < 2 * paths.nodes.count)
-        out->head.hint_mask = 2 * out->head.hint_mask + 1;
-    pg_hint *hints = allocate(out->head.hint_mask + 1, sizeof *hints);
     for (size_t i = 0; i < paths.nodes.count; i++)
-        lower_node(out, hints, paths.nodes.items[PATH_ROOT], paths.nodes.items[i]);
-    for (size_t i = 0; i <= out->head.hint_mask; i++)
-        add_row(out, TABLE_HINTS, &hints[i], NULL);
+        lower_node(out, paths.nodes.items[i]);
 }

@@ -1,12 +1,12 @@
-/* Searches for the perfect hash of runtime/common/hash.h, by "hash and displace": keys fall into
+/* Searches for the perfect hash of tables/hash.h, by "hash and displace": keys fall into
  * small buckets, and each bucket, the fullest first, gets the first displacement that sends all its
- * keys to free slots. If one finds none, the search starts again with another multiplier. */
+ * keys to free slots. If one finds none, the search starts again with another seed. */
 #include "compiler/lower/image.h"
+#include "core/text.h"
 #include "tables/hash.h"
 #include <stdlib.h>
-#include <string.h>
 
-enum { KEYS_PER_BUCKET = 4, KEYS_PER_SPARE_SLOT = 50, MULTIPLIERS = 64 };
+enum { KEYS_PER_BUCKET = 4, KEYS_PER_SPARE_SLOT = 50, SEEDS = 64 };
 
 typedef struct {
     uint32_t index;
@@ -55,9 +55,8 @@ static bool place_buckets(const placement *state) {
         buckets[i].index = i;
     for (size_t i = 0; i < state->out->keys.count; i++) {
         const pending_key *key = &state->out->keys.items[i];
-        state->hashes[i] = pg_hash_key(pg_hash_name(key->name, strlen(key->name)), key->key.scope,
-                                       head->multiplier);
-        PUSH(buckets[pg_hash_bucket(state->hashes[i], head->bucket_count)].keys, i);
+        state->hashes[i] = pg_hash_key(head, key->key.space, text_of(key->name));
+        PUSH(buckets[pg_hash_bucket(head, state->hashes[i])].keys, i);
     }
     qsort(buckets, head->bucket_count, sizeof *buckets, fullest_first);
     for (uint32_t i = 0; i < head->bucket_count; i++)
@@ -71,8 +70,7 @@ bool place_keys(image *out) {
     size_t count = out->keys.count;
     head->bucket_count = count / KEYS_PER_BUCKET + 1;
     head->key_count = count + count / KEYS_PER_SPARE_SLOT + 1;
-    for (uint64_t attempt = 0; attempt < MULTIPLIERS; attempt++) {
-        head->multiplier = (2 * attempt + 1) * PG_MULTIPLIER;
+    for (head->seed = 0; head->seed < SEEDS; head->seed++) {
         placement state = {out, allocate(count, sizeof(uint64_t)),
                            (const pending_key **)allocate(head->key_count, sizeof(pending_key *)),
                            allocate(head->bucket_count, sizeof(uint16_t))};

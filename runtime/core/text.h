@@ -13,6 +13,27 @@
 #define TEXT(literal)                                                                              \
     { "" literal, sizeof(literal) - 1 }
 
+/* These take ASCII alone, whatever the locale. */
+static inline bool is_upper(char c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline char to_lower(char c) {
+    return is_upper(c) ? (char)(c - 'A' + 'a') : c;
+}
+
+static inline bool is_letter(char c) {
+    return is_upper(c) || (c >= 'a' && c <= 'z');
+}
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\n';
+}
+
 /* NULL gives an empty text. */
 static inline pg_text text_of(const char *string) {
     return string ? (pg_text){string, strlen(string)} : (pg_text){"", 0};
@@ -40,6 +61,18 @@ static inline bool text_begins(pg_text text, const char *prefix) {
 static inline bool text_ends(pg_text text, pg_text suffix) {
     return text.length >= suffix.length &&
            text_equals(text_from(text, text.length - suffix.length), suffix);
+}
+
+/* NUL where there is no such byte. */
+static inline char text_at(pg_text text, size_t index) {
+    return index < text.length ? text.bytes[index] : '\0';
+}
+
+/* The offset of the byte at or after `from`, or else the text's length. */
+static inline size_t text_find(pg_text text, size_t from, char byte) {
+    const char *found =
+        from < text.length ? memchr(text.bytes + from, byte, text.length - from) : NULL;
+    return found ? (size_t)(found - text.bytes) : text.length;
 }
 
 /* The offset of the first of these bytes, or else the text's length. */

@@ -44,15 +44,18 @@ static int run(const request_setting *setting, const guard_options *options, boo
     r.call.cwd = options->cwd ? absolute(&r, options->cwd) : own_folder(&r);
     if (options->worktree)
         r.call.worktree = absolute(&r, options->worktree);
+    explanation heard;
+    if (explains)
+        observe_for_explanation(&r, &heard, options->json);
     judge_input(&r, PG_TOOL_SHELL, command_text(&r, options->command));
 
     if (options->json) {
         put_answer(&out, text_of(""), &r.verdict);
         if (explains)
-            put_explanation_members(&out, &r);
+            put_explanation_members(&out, &r, &heard);
         put(&out, "}\n");
     } else if (explains) {
-        put_explanation(&out, &r, wants_colour(&r));
+        put_explanation(&out, &r, &heard, wants_colour(&r));
     } else {
         put_verdict(&out, &r.verdict, wants_colour(&r));
     }

@@ -1,5 +1,5 @@
-/* What `explain` prints. The decision is pure, so each list comes from judging the command again
- * with an observer that prints as it hears, and nothing need be stored. */
+/* What `explain` prints: the verdict, and the lists that an observer wrote as the call was judged.
+ */
 #include "core/utf8.h"
 #include "guard/guard.h"
 
@@ -9,30 +9,23 @@
 /* Lines shown around the offending words; the rest of a long script is left out. */
 enum { CONTEXT_LINES = 3, MAX_ESCAPED_CHARACTER = 10 };
 
+enum { LIST_ROOM = 4 << 20 };
+
 static const char *const colours[] = {
     [PG_DENY] = "\033[1;31m", [PG_ASK] = "\033[1;33m", [PG_ALLOW] = "\033[1;32m"};
 
 static const char *const effect_names[] = {"read", "write", "delete", "exec", "send"};
 
-typedef struct {
-    writer *out;
-    const char *heading; /* printed before the first item */
-    const char *separator;
-    size_t count;
-} listing;
-
-static writer *begin_item(void *context) {
-    listing *list = context;
-    put(list->out, list->count++ ? list->separator : list->heading);
-    return list->out;
+static writer *begin_item(listing *list, const char *separator) {
+    if (!list->out.failed)
+        list->whole = list->out.length;
+    put(&list->out, list->out.length ? separator : "");
+    return &list->out;
 }
 
-static void observe(const request *r, pg_observer observer, listing list) {
-    request again;
-    begin_request(&again, &(request_setting){r->policy, r->world, r->memory, r->call});
-    again.call.observer = &observer;
-    again.call.context = &list;
-    judge_input(&again, r->tool, r->input);
+/* All the items that fit. */
+static pg_text items_of(const listing *list) {
+    return (pg_text){list->out.bytes, list->out.failed ? list->whole : list->out.length};
 }
 
 /* What is decided at run time shows as an ellipsis. */
@@ -56,7 +49,7 @@ static void put_effects(writer *out, unsigned effects, const char *separator) {
 }
 
 static void show_command(void *context, const pg_word *words, size_t count) {
-    writer *out = begin_item(context);
+    writer *out = begin_item(&((explanation *)context)->commands, "");
     for (size_t i = 0; i < count; i++) {
         pg_text text = words[i].text;
         const char *quote = !text.length || text_find_any(text, " \t\n") < text.length ? "'" : "";
@@ -68,17 +61,17 @@ static void show_command(void *context, const pg_word *words, size_t count) {
     put(out, "\n");
 }
 
-static void show_effect(void *context, unsigned effects, pg_word path) {
-    writer *out = begin_item(context);
+static void show_effect(void *context, const pg_effect_record *effect) {
+    writer *out = begin_item(&((explanation *)context)->effects, "");
     put(out, "  ");
-    put_effects(out, effects, ", ");
+    put_effects(out, effect->effects, ", ");
     put(out, " ");
-    put_word(out, path.text, pg_escape_terminal);
+    put_word(out, effect->path, pg_escape_terminal);
     put(out, "\n");
 }
 
 static void list_command(void *context, const pg_word *words, size_t count) {
-    writer *out = begin_item(context);
+    writer *out = begin_item(&((explanation *)context)->commands, ",");
     put(out, "{\"argv\":[");
     for (size_t i = 0; i < count; i++) {
         put(out, i ? "," : "");
@@ -90,16 +83,26 @@ static void list_command(void *context, const pg_word *words, size_t count) {
     put(out, "]}");
 }
 
-static void list_effect(void *context, unsigned effects, pg_word path) {
-    writer *out = begin_item(context);
+static void list_effect(void *context, const pg_effect_record *effect) {
+    writer *out = begin_item(&((explanation *)context)->effects, ",");
     put(out, "{\"on\":[\"");
-    put_effects(out, effects, "\",\"");
+    put_effects(out, effect->effects, "\",\"");
     put(out, "\"],\"path\":\"");
-    put_word(out, path.text, pg_escape_json);
-    put(out, path.known ? "\",\"known\":true}" : "\",\"known\":false}");
+    put_word(out, effect->path, pg_escape_json);
+    put(out,
+        !(effect->shape & PG_SHAPE_PARTLY_UNKNOWN) ? "\",\"known\":true}" : "\",\"known\":false}");
 }
 
-void put_explanation_members(writer *out, request *r) {
+void observe_for_explanation(request *r, explanation *heard, bool json) {
+    static const pg_observer as_text = {.command = show_command, .record = show_effect};
+    static const pg_observer as_json = {.command = list_command, .record = list_effect};
+    *heard = (explanation){.commands.out = {NO_DESCRIPTOR, take(r, LIST_ROOM), LIST_ROOM, 0, false},
+                           .effects.out = {NO_DESCRIPTOR, take(r, LIST_ROOM), LIST_ROOM, 0, false}};
+    r->call.observer = json ? &as_json : &as_text;
+    r->call.context = heard;
+}
+
+void put_explanation_members(writer *out, const request *r, const explanation *heard) {
     put_json_member(out, "file", text_of(r->verdict.file));
     put(out, ",\"line\":");
     put_number(out, r->verdict.line);
@@ -108,10 +111,10 @@ void put_explanation_members(writer *out, request *r) {
     put(out, ",\"length\":");
     put_number(out, r->verdict.length);
     put(out, ",\"commands\":[");
-    observe(r, (pg_observer){.command = list_command}, (listing){out, "", ",", 0});
+    put_text(out, items_of(&heard->commands));
     put(out, "],\"effects\":[");
-    observe(r, (pg_observer){.effect = list_effect}, (listing){out, "", ",", 0});
-    put(out, "]");
+    put_text(out, items_of(&heard->effects));
+    put(out, heard->commands.out.failed || heard->effects.out.failed ? "],\"cut\":true" : "]");
 }
 
 static void put_labelled(writer *out, const char *label, const char *text) {
@@ -204,7 +207,17 @@ static void put_marked_command(writer *out, const request *r, const char *colour
     put(out, start < command.length ? "  ...\n" : "");
 }
 
-void put_explanation(writer *out, request *r, bool colour) {
+static void put_listing(writer *out, const char *heading, const listing *list, bool colour) {
+    if (list->out.length == 0)
+        return;
+    put(out, colour ? "\n" BOLD : "\n");
+    put(out, heading);
+    put(out, colour ? PLAIN "\n" : "\n");
+    put_text(out, items_of(list));
+    put(out, list->out.failed ? "  ...\n" : "");
+}
+
+void put_explanation(writer *out, const request *r, const explanation *heard, bool colour) {
     put_verdict(out, &r->verdict, colour);
     if (*r->verdict.file) {
         put(out, "  Rule at ");
@@ -216,8 +229,6 @@ void put_explanation(writer *out, request *r, bool colour) {
         put(out, "  The rule is built in.\n");
     }
     put_marked_command(out, r, colour ? colours[r->verdict.decision] : NULL);
-    observe(r, (pg_observer){.command = show_command},
-            (listing){out, colour ? "\n" BOLD "would run" PLAIN "\n" : "\nwould run\n", "", 0});
-    observe(r, (pg_observer){.effect = show_effect},
-            (listing){out, colour ? "\n" BOLD "would touch" PLAIN "\n" : "\nwould touch\n", "", 0});
+    put_listing(out, "would run", &heard->commands, colour);
+    put_listing(out, "would touch", &heard->effects, colour);
 }

@@ -37,9 +37,19 @@ void keep_exit_status(int status);
 /* {"id":ID,"decision":...,"instead":"..." with the object left open. `id` is JSON. */
 void put_answer(writer *out, pg_text id, const pg_verdict *verdict);
 
-/* The report of `explain`, for a request whose command has been judged. */
-void put_explanation(writer *out, request *r, bool colour);
-void put_explanation_members(writer *out, request *r);
+typedef struct {
+    writer out;
+    size_t whole; /* its length before the last item began */
+} listing;
+
+typedef struct {
+    listing commands, effects;
+} explanation;
+
+/* The report of `explain`: observe, judge the command, then put. */
+void observe_for_explanation(request *r, explanation *heard, bool json);
+void put_explanation(writer *out, const request *r, const explanation *heard, bool colour);
+void put_explanation_members(writer *out, const request *r, const explanation *heard);
 
 /* The verdict, the rule and the advice, as `check` prints them. */
 void put_verdict(writer *out, const pg_verdict *verdict, bool colour);

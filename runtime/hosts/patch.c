@@ -6,7 +6,7 @@
 #include "core/utf8.h"
 
 /* What Rust's or JavaScript's trim removes. */
-static bool is_blank(uint32_t code) {
+static bool is_space(uint32_t code) {
     return code == ' ' || (code >= '\t' && code <= '\r') || code == 0x85 || code == 0xa0 ||
            code == 0x1680 || (code >= 0x2000 && code <= 0x200a) || code == 0x2028 ||
            code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000 || code == 0xfeff;
@@ -16,7 +16,7 @@ static bool is_blank(uint32_t code) {
 static size_t blank_length(pg_text text) {
     uint32_t code = 0;
     size_t width = text.length ? utf8_decode(text.bytes, text.length, &code) : 0;
-    return is_blank(code) ? width : 0;
+    return is_space(code) ? width : 0;
 }
 
 static pg_text trim_start(pg_text text) {

@@ -3,18 +3,20 @@
 
 value pg_value(const char *text, size_t length) {
     value v = {text, (uint32_t)length, 0};
-    for (uint32_t at = 0; at < v.length; at += BLOCK)
-        if (has_mark(marked((load_block(text + at) | 1) == (signed char)PG_UNKNOWN_TEXT),
-                     v.length - at))
+    for (size_t i = 0; i < length; i++)
+        if (is_unknown_byte(text[i]))
             return with_flags(v, VALUE_UNKNOWN);
     return v;
 }
 
-uint32_t pg_find_byte(const char *text, uint32_t length, uint32_t from, char byte) {
-    return scan_for(text, length, from, byte);
+/* Returns where the copy ends. An empty value may have no text at all. */
+static char *copy_to(char *room, value v) {
+    if (v.length)
+        memcpy(room, v.text, v.length);
+    return room + v.length;
 }
 
-INLINE void check_value_length(judge *j, size_t length) {
+static inline void check_value_length(judge *j, size_t length) {
     if (length > MAX_VALUE)
         pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
 }
@@ -22,7 +24,8 @@ INLINE void check_value_length(judge *j, size_t length) {
 void pg_append(judge *j, builder *text, value piece) {
     value *v = &text->value;
     if (v->length == 0) {
-        begin_text(text, piece);
+        *v = with_flags(piece, v->flags & ~VALUE_SETUP);
+        text->capacity = 0;
         return;
     }
     v->flags |= piece.flags & ~VALUE_SETUP;
@@ -33,10 +36,11 @@ void pg_append(judge *j, builder *text, value piece) {
     if (!text->room || length > text->capacity) {
         check_value_length(j, length);
         text->capacity = (uint32_t)(2 * length);
-        text->room = copy_bytes(take(j, text->capacity + BLOCK), v->text, v->length);
+        text->room = take(j, text->capacity);
+        copy_to(text->room, *v);
         v->text = text->room;
     }
-    copy_bytes(text->room + v->length, piece.text, piece.length);
+    copy_to(text->room + v->length, piece);
     v->length = (uint32_t)length;
 }
 
@@ -67,54 +71,47 @@ value pg_concat(judge *j, value a, value b) {
                         : with_flags(b, a.flags & ~VALUE_SETUP);
     size_t length = (size_t)a.length + b.length;
     check_value_length(j, length);
-    char *text = copy_bytes(take(j, length), a.text, a.length);
-    copy_bytes(text + a.length, b.text, b.length);
+    char *text = take(j, length);
+    copy_to(copy_to(text, a), b);
     return (value){text, (uint32_t)length, (a.flags | b.flags) & ~VALUE_SETUP};
 }
 
 value pg_path_below(judge *j, value folder, value name) {
     uint32_t start = folder.length + (last_byte(folder) != '/');
-    char *text = copy_bytes(take(j, (size_t)start + name.length + 1), folder.text, folder.length);
+    char *text = take(j, (size_t)start + name.length + 1);
+    copy_to(text, folder);
     text[start - 1] = '/';
-    copy_bytes(text + start, name.text, name.length);
-    text[start + name.length] = '\0';
+    *copy_to(text + start, name) = '\0';
     return (value){text, start + name.length, (folder.flags | name.flags) & ~VALUE_SETUP};
 }
 
 value pg_terminated(judge *j, value text) {
-    char *copy = copy_bytes(take(j, (size_t)text.length + 1), text.text, text.length);
-    copy[text.length] = '\0';
-    text.text = copy;
-    return text;
-}
-
-APART value lower_copy(judge *j, value text) {
-    char *copy = take(j, text.length);
-    for (uint32_t at = 0; at < text.length; at += BLOCK)
-        store_block(copy + at, lowered(load_block(text.text + at)));
+    char *copy = take(j, (size_t)text.length + 1);
+    *copy_to(copy, text) = '\0';
     text.text = copy;
     return text;
 }
 
 value pg_lower(judge *j, value text) {
-    for (uint32_t at = 0; at < text.length; at += BLOCK)
-        if (has_mark(marked(capitals_of(load_block(text.text + at))), text.length - at))
-            return lower_copy(j, text);
+    uint32_t first = 0;
+    while (first < text.length && !is_upper(text.text[first]))
+        first++;
+    if (first == text.length)
+        return text;
+    char *copy = take(j, text.length);
+    for (uint32_t i = 0; i < text.length; i++)
+        copy[i] = to_lower(text.text[i]);
+    text.text = copy;
     return text;
 }
 
 uint32_t pg_search(value text, value needle, uint32_t from) {
     if (needle.length == 0 || needle.length > text.length)
         return NOT_FOUND;
-    uint32_t last = needle.length - 1, starts = text.length - last;
-    for (; from < starts; from += BLOCK) {
-        unsigned found =
-            marked((load_block(text.text + from) == (signed char)needle.text[0]) &
-                   (load_block(text.text + from + last) == (signed char)needle.text[last]));
-        for (; has_mark(found, starts - from); found &= found - 1)
-            if (same_bytes(text.text + from + first_mark(found), needle.text, needle.length))
-                return from + first_mark(found);
-    }
+    value starts = {text.text, text.length - needle.length + 1, 0};
+    for (; (from = find_byte(starts, from, needle.text[0])) < starts.length; from++)
+        if (memcmp(text.text + from, needle.text, needle.length) == 0)
+            return from;
     return NOT_FOUND;
 }
 

@@ -1,48 +1,42 @@
-/* Small operations on values. The loops are inline because words are a few bytes long. */
-#ifndef PG_TEXT_H
-#define PG_TEXT_H
+/* Small operations on values. */
+#ifndef PG_JUDGE_TEXT_H
+#define PG_JUDGE_TEXT_H
 
-#include "judge/bytes.h"
+#include "core/glob.h"
+#include "core/text.h"
 #include "judge/value.h"
 
 typedef struct judge judge;
 
 #define EMPTY_VALUE ((value){"", 0, 0})
 #define NOT_FOUND UINT32_MAX
-#define BEGINS_AS(v, literal)                                                                      \
-    (sizeof(literal) <= BLOCK + 1                                                                  \
-         ? same_as_constant((v).text, PADDED(literal), sizeof(literal) - 1)                        \
-         : !memcmp((v).text, literal, sizeof(literal) - 1))
-#define IS(v, literal) ((v).length == sizeof(literal) - 1 && BEGINS_AS(v, literal))
-#define STARTS(v, literal) ((v).length >= sizeof(literal) - 1 && BEGINS_AS(v, literal))
+#define IS(v, literal) same_text(v, LITERAL(literal))
+#define STARTS(v, literal) begins_with(v, LITERAL(literal))
+
+static inline uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static inline pg_text as_text(value v) {
+    return (pg_text){v.text, v.length};
+}
+
+/* For a text that holds nothing unknown. */
+static inline value as_value(pg_text text) {
+    assert(text.length <= UINT32_MAX);
+    return (value){text.length ? text.bytes : "", (uint32_t)text.length, 0};
+}
 
 static inline bool same_text(value a, value b) {
-    return a.length == b.length && same_bytes(a.text, b.text, a.length);
+    return text_equals(as_text(a), as_text(b));
 }
 
-static inline bool is_upper(char c) {
-    return c >= 'A' && c <= 'Z';
-}
-
-static inline char to_lower(char c) {
-    return is_upper(c) ? (char)(c + 32) : c;
-}
-
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
+static inline bool begins_with(value text, value start) {
+    return text.length >= start.length && same_text((value){text.text, start.length, 0}, start);
 }
 
 static inline bool is_name_byte(char c) {
-    return ((c | 32) >= 'a' && (c | 32) <= 'z') || is_digit(c) || c == '_';
-}
-
-static inline bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\n';
-}
-
-/* In a glob, it matches only itself. */
-static inline bool is_plain(char c) {
-    return c > ']' || (c != '*' && c != '?' && c < '[');
+    return is_letter(c) || is_digit(c) || c == '_';
 }
 
 static inline bool is_unknown_byte(char c) {
@@ -51,7 +45,7 @@ static inline bool is_unknown_byte(char c) {
 
 /* NUL where there is no such byte. */
 static inline char byte_at(value v, uint32_t index) {
-    return index < v.length ? v.text[index] : '\0';
+    return text_at(as_text(v), index);
 }
 
 static inline char last_byte(value v) {
@@ -59,10 +53,8 @@ static inline char last_byte(value v) {
 }
 
 /* The length, where the byte is absent. */
-uint32_t pg_find_byte(const char *text, uint32_t length, uint32_t from, char byte);
-
 static inline uint32_t find_byte(value v, uint32_t from, char byte) {
-    return pg_find_byte(v.text, v.length, from, byte);
+    return (uint32_t)text_find(as_text(v), from, byte);
 }
 
 static inline bool has_byte(value v, char byte) {
@@ -70,6 +62,7 @@ static inline bool has_byte(value v, char byte) {
 }
 
 static inline value slice(value v, uint32_t from, uint32_t to) {
+    assert(from <= to && to <= v.length);
     value part = {v.text + from, to - from, v.flags};
     if (v.flags & VALUE_UNKNOWN)
         part.flags = (v.flags & ~VALUE_UNKNOWN) | pg_value(part.text, part.length).flags;
@@ -106,11 +99,6 @@ typedef struct {
     uint32_t count, capacity;
 } word_list;
 
-INLINE void begin_text(builder *empty, value piece) {
-    empty->value = with_flags(piece, empty->value.flags & ~VALUE_SETUP);
-    empty->capacity = 0;
-}
-
 void pg_append(judge *j, builder *text, value piece);
 void pg_push(judge *j, word_list *list, value item);
 value pg_join(judge *j, const value *items, uint32_t count, value separator);
@@ -124,12 +112,6 @@ value pg_dirname(value path);
 bool pg_looks_like_file(value path); /* its name has a dot */
 value pg_trim(value text);
 uint32_t pg_search(value text, value needle, uint32_t from);
-
-/* pg_lower, without a call for a short text that has no capitals. */
-INLINE value to_lower_text(judge *j, value text) {
-    unsigned capitals = marked(capitals_of(load_block(text.text))) | 1u << BLOCK;
-    return first_mark(capitals) < text.length ? pg_lower(j, text) : text;
-}
 
 /* Whether the word is in a list of words that each end with a space. */
 bool pg_is_among(value word, value list);
@@ -147,10 +129,12 @@ static inline bool pg_may_substitute(value text) {
     return has_byte(text, '`') || pg_search(text, LITERAL("$("), 0) != NOT_FOUND;
 }
 
-/* Whether the text has a *, a ? or a closed [ ]. */
-bool pg_has_wildcard(value text);
+static inline bool pg_has_wildcard(value text) {
+    return pg_is_glob(as_text(text));
+}
 
-/* With `fold`, the glob is in lower case and the text may be in any. */
-bool pg_glob(value glob, value text, bool fold);
+static inline bool pg_glob(value glob, value text, bool fold) {
+    return pg_glob_matches(as_text(glob), as_text(text), fold);
+}
 
 #endif

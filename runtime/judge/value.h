@@ -24,19 +24,16 @@ enum {
     VALUE_FOUND = 8192 /* a path whose last component may lie at any depth, as find -name has it */
 };
 
-/* The text is not terminated. Unless it is empty, 16 more bytes of any kind can be read after it,
- * so that bytes.h never has to go byte by byte. That holds in scratch, whose end is never handed
- * out, in the policy's names, and for LITERAL. The caller's own texts are copied before use. */
+/* The text is not terminated. */
 typedef struct {
     const char *text;
     uint32_t length;
     uint32_t flags;
 } value;
 
-#define PADDED(string) string "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
-#define LITERAL(string) ((value){PADDED(string), sizeof(string) - 1, 0})
-#define UNKNOWN_VALUE ((value){PADDED("\xff"), 1, VALUE_UNKNOWN})
-#define UNKNOWN_NAME ((value){PADDED("\xfe"), 1, VALUE_UNKNOWN})
+#define LITERAL(string) ((value){"" string, sizeof(string) - 1, 0})
+#define UNKNOWN_VALUE ((value){"\xff", 1, VALUE_UNKNOWN})
+#define UNKNOWN_NAME ((value){"\xfe", 1, VALUE_UNKNOWN})
 
 /* A value of these bytes, with VALUE_UNKNOWN if they call for it. */
 value pg_value(const char *text, size_t length);

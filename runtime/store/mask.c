@@ -63,7 +63,7 @@ static bool names_a_secret(pg_text word) {
 /* The length of the token that begins the text with one of the policy's prefixes, or 0. */
 static size_t token_length(const pg_policy *policy, pg_text text) {
     for (const pg_name *entry = pg_list(policy, LIST_TOKEN_PREFIXES); *entry; entry++) {
-        pg_text prefix = pg_list_entry(policy, *entry);
+        pg_text prefix = pg_name_text(policy, *entry);
         if (text.length < prefix.length || !text_equals(text_slice(text, 0, prefix.length), prefix))
             continue;
         size_t after = word_length(text_from(text, prefix.length));

@@ -21,8 +21,4 @@ static inline const pg_name *pg_list(const pg_policy *policy, pg_list_id id) {
     return &policy->spellings[policy->lists[id]];
 }
 
-static inline pg_text pg_list_entry(const pg_policy *policy, pg_name entry) {
-    return (pg_text){policy->names + (entry >> 8), entry & PG_MAX_NAME};
-}
-
 #endif

@@ -3,6 +3,8 @@
 #ifndef PG_VOCABULARY_H
 #define PG_VOCABULARY_H
 
+#include <stdbool.h>
+
 /* What a program does with an operand or an option's value. */
 #define PG_ROLES(X)                                                                                \
     X(ROLE_FLAG, "flag")                                                                           \
@@ -14,6 +16,8 @@
     X(ROLE_READ_TREE, "read-tree")                                                                 \
     X(ROLE_FILE_FILTER, "file-filter")                                                             \
     X(ROLE_WRITE, "write")                                                                         \
+    X(ROLE_APPEND, "append")                                                                       \
+    X(ROLE_REFORMAT, "reformat")                                                                   \
     X(ROLE_EDIT, "edit")                                                                           \
     X(ROLE_ARCHIVE, "archive")                                                                     \
     X(ROLE_WRITE_TREE, "write-tree")                                                               \
@@ -77,24 +81,31 @@
     X(OUTPUT_SECRET, "secret")                                                                     \
     X(OUTPUT_ENVIRONMENT, "environment")
 
+enum {
+    IS_GENERAL = 1,      /* it can do anything, so unknown code in it is refused */
+    TAKES_ARGUMENTS = 2, /* the operands after inline code are the code's own */
+    HAS_PROMPT = 4,      /* it reads code from a terminal */
+    IS_FILE_DRIVEN = 8   /* a downloaded or decoded file of its code is refused unread */
+};
+
 /* The language of a program's code, code-file, code-words and script arguments. */
 #define PG_LANGUAGES(X)                                                                            \
-    X(LANGUAGE_NONE, "none")                                                                       \
-    X(LANGUAGE_SHELL, "shell")                                                                     \
-    X(LANGUAGE_PYTHON, "python")                                                                   \
-    X(LANGUAGE_JAVASCRIPT, "javascript")                                                           \
-    X(LANGUAGE_RUBY, "ruby")                                                                       \
-    X(LANGUAGE_PERL, "perl")                                                                       \
-    X(LANGUAGE_OTHER, "other")                                                                     \
-    X(LANGUAGE_POSTGRES, "postgres")                                                               \
-    X(LANGUAGE_MYSQL, "mysql")                                                                     \
-    X(LANGUAGE_SQLITE, "sqlite")                                                                   \
-    X(LANGUAGE_MONGO, "mongo")                                                                     \
-    X(LANGUAGE_REDIS, "redis")                                                                     \
-    X(LANGUAGE_AWK, "awk")                                                                         \
-    X(LANGUAGE_SED, "sed")                                                                         \
-    X(LANGUAGE_EX, "ex")                                                                           \
-    X(LANGUAGE_MAKE, "make")
+    X(LANGUAGE_NONE, "none", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                            \
+    X(LANGUAGE_SHELL, "shell", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                          \
+    X(LANGUAGE_PYTHON, "python", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                        \
+    X(LANGUAGE_JAVASCRIPT, "javascript", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                \
+    X(LANGUAGE_RUBY, "ruby", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                            \
+    X(LANGUAGE_PERL, "perl", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                            \
+    X(LANGUAGE_OTHER, "other", IS_GENERAL | HAS_PROMPT)                                            \
+    X(LANGUAGE_POSTGRES, "postgres", HAS_PROMPT)                                                   \
+    X(LANGUAGE_MYSQL, "mysql", HAS_PROMPT)                                                         \
+    X(LANGUAGE_SQLITE, "sqlite", HAS_PROMPT)                                                       \
+    X(LANGUAGE_MONGO, "mongo", HAS_PROMPT)                                                         \
+    X(LANGUAGE_REDIS, "redis", HAS_PROMPT)                                                         \
+    X(LANGUAGE_AWK, "awk", IS_FILE_DRIVEN)                                                         \
+    X(LANGUAGE_SED, "sed", IS_FILE_DRIVEN)                                                         \
+    X(LANGUAGE_EX, "ex", IS_FILE_DRIVEN)                                                           \
+    X(LANGUAGE_MAKE, "make", IS_FILE_DRIVEN)
 
 /* What the walker and the readers can notice, for rules to name under "finds". At most 32. */
 #define PG_FINDINGS(X)                                                                             \
@@ -167,13 +178,19 @@
     X(BUILTIN_BREAK, "break")                                                                      \
     X(BUILTIN_CONTINUE, "continue")
 
-#define PG_CONSTANT(constant, spelling) constant,
+#define PG_CONSTANT(constant, ...) constant,
 typedef enum { PG_ROLES(PG_CONSTANT) ROLE_COUNT } pg_role;
 typedef enum { PG_OUTPUTS(PG_CONSTANT) OUTPUT_COUNT } pg_output;
 typedef enum { PG_LANGUAGES(PG_CONSTANT) LANGUAGE_COUNT } pg_language;
 typedef enum { PG_FINDINGS(PG_CONSTANT) FINDING_COUNT } pg_finding;
 typedef enum { PG_STYLES(PG_CONSTANT) STYLE_COUNT } pg_style;
 typedef enum { PG_BUILTINS(PG_CONSTANT) BUILTIN_COUNT } pg_builtin;
+
+#define PG_TRAITS(constant, spelling, traits) traits,
+static inline bool language_has(pg_language language, unsigned trait) {
+    static const unsigned char traits[] = {PG_LANGUAGES(PG_TRAITS)};
+    return (traits[language] & trait) != 0;
+}
 
 #define ROLE_TAKES_REST(role) ((role) >= ROLE_SCRIPT)
 

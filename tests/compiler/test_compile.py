@@ -39,7 +39,7 @@ class Compile(PolicyTest):
     def test_rows_name_their_source(self):
         tables = (self.compile(self.policy(rules=[rule("frob")])) / "policy_tables.c").read_text()
         self.assertTrue('/* "my.rule, unattended-policy.json:5" */' in tables)
-        self.assertTrue(re.search(r'PG_SCOPE\(KEY_PROGRAM, 0\).*/\* "frob"', tables))
+        self.assertTrue(re.search(r'PG_SPACE\(KEY_PROGRAM, 0\).*/\* "frob"', tables))
 
     def test_earlier_output_is_kept(self):
         good = self.policy()

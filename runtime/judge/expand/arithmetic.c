@@ -27,7 +27,7 @@ static bool is_assigned(value expression, uint32_t start, uint32_t end) {
 static void judge_expression(judge *j, value expression, unsigned referrals);
 
 static void judge_variable(judge *j, value name, unsigned referrals) {
-    const binding *entry = pg_trie_find(j->state->variables, name);
+    const binding *entry = pg_trie_find(j->walk.state->variables, name);
     for (uint32_t i = 0; entry && i < entry->count; i++)
         for (uint32_t k = 0; entry->each[i].kind == HOLDS_VALUES && k < entry->each[i].count; k++)
             if (!same_text(entry->each[i].items[k], name))
@@ -49,13 +49,13 @@ static void judge_expression(judge *j, value expression, unsigned referrals) {
         judge_variable(j, name, referrals);
         if (!is_assigned(expression, at, end))
             continue;
-        const state *before = j->state;
+        const state *before = j->walk.state;
         pg_set_scalar(j, name,
                       with_flags(UNKNOWN_NAME, byte_at(expression, end) == '[' ? VALUE_SPREAD : 0));
         /* a && (x = 1) may leave x as it was, and a[1] = 1 leaves the other elements. */
         if (has_byte(expression, '?') || has_byte(expression, '&') || has_byte(expression, '|') ||
             has_byte(expression, '['))
-            j->state = merge(j, before, j->state);
+            j->walk.state = merge(j, before, j->walk.state);
         spend(j, expression.length / 16);
     }
 }

@@ -33,14 +33,14 @@ value pg_expand_assignment(judge *j, const sh_word *word) {
         array_literal *array = take(j, sizeof *array);
         *array = (array_literal){.text = text.text};
         expand_elements(j, part->operand, &array->elements);
-        array->next = j->arrays;
-        j->arrays = array;
+        array->next = j->walk.arrays;
+        j->walk.arrays = array;
     }
     return text;
 }
 
 static const word_list *array_for(const judge *j, value text) {
-    for (const array_literal *array = j->arrays; array; array = array->next)
+    for (const array_literal *array = j->walk.arrays; array; array = array->next)
         if (array->text == text.text)
             return &array->elements;
     return NULL;
@@ -113,7 +113,7 @@ void pg_assign(judge *j, value text, unsigned attributes) {
     assignment a;
     if (!parse_assignment(text, &a))
         return;
-    const binding *old = pg_trie_find(j->state->variables, a.name);
+    const binding *old = pg_trie_find(j->walk.state->variables, a.name);
     const word_list *array = array_for(j, text);
     if (a.has_subscript)
         pg_judge_arithmetic(j, a.subscript);

@@ -112,9 +112,9 @@ static uint64_t list_sequence(judge *j, sequence s, word_list *members) {
     }
     for (long i = 0; i < count; i++) {
         long member = s.first + i * s.stride * direction;
-        char letter[BLOCK] = {(char)member};
+        char letter = (char)member;
         pg_push(j, members,
-                s.letters ? pg_terminated(j, (value){letter, 1, 0})
+                s.letters ? pg_terminated(j, (value){&letter, 1, 0})
                           : pg_decimal(j, member, s.width));
     }
     return 1;

@@ -29,13 +29,6 @@ static void add_escaped(expansion *e, value text) {
     }
 }
 
-INLINE bool may_be_glob(value text) {
-    if (text.length == 0 || text.length > BLOCK)
-        return text.length != 0;
-    block bytes = load_block(text.text);
-    return has_mark(marked((bytes == '*') | (bytes == '?') | (bytes == '[')), text.length);
-}
-
 static void note_wildcards(expansion *e, value text, bool quoted) {
     bool bracket = has_byte(text, '['), own = bracket && !(text.flags & VALUE_PATTERN);
     e->has_bracket |= own;
@@ -43,28 +36,19 @@ static void note_wildcards(expansion *e, value text, bool quoted) {
     e->globbing |= !quoted && (bracket || pg_has_wildcard(text));
 }
 
-APART void add_special(expansion *e, value text, bool quoted) {
-    if (e->mode == EXPAND_PATTERN) {
-        add_escaped(e, text);
-        return;
-    }
-    note_wildcards(e, text, quoted);
-    pg_append(e->j, &e->field, text);
-}
-
 static void add_text(expansion *e, value text, bool quoted) {
     e->present |= quoted;
     e->setup = (text.flags & VALUE_SETUP) != 0;
-    if (e->mode == EXPAND_FIELDS ? may_be_glob(text) : quoted && e->mode == EXPAND_PATTERN)
-        add_special(e, text, quoted);
-    else if (e->field.value.length)
-        pg_append(e->j, &e->field, text);
+    if (e->mode == EXPAND_FIELDS)
+        note_wildcards(e, text, quoted);
+    if (quoted && e->mode == EXPAND_PATTERN)
+        add_escaped(e, text);
     else
-        begin_text(&e->field, text);
+        pg_append(e->j, &e->field, text);
 }
 
 value pg_field_separators(judge *j) {
-    if (!pg_trie_find(j->state->variables, LITERAL("IFS")))
+    if (!pg_trie_find(j->walk.state->variables, LITERAL("IFS")))
         return LITERAL(" \t\n");
     variable separators = pg_read_variable(j, LITERAL("IFS"));
     return separators.count ? separators.items[0] : LITERAL(" \t\n");
@@ -157,7 +141,7 @@ static void add_unquoted(expansion *e, value text, bool in_operand) {
         add_text(e, text, false);
 }
 
-APART void add_with_tildes(expansion *e, value text, bool first, bool last, bool in_operand) {
+static void add_with_tildes(expansion *e, value text, bool first, bool last, bool in_operand) {
     uint32_t done = 0;
     if (first && !in_operand)
         e->assigns = looks_assigned(e, text);
@@ -181,7 +165,7 @@ APART void add_with_tildes(expansion *e, value text, bool first, bool last, bool
     add_unquoted(e, after(text, done), in_operand);
 }
 
-APART void add_substitution(expansion *e, const sh_part *part) {
+static void add_substitution(expansion *e, const sh_part *part) {
     judge *j = e->j;
     switch (part->kind) {
     case PART_COMMAND:
@@ -206,30 +190,18 @@ APART void add_substitution(expansion *e, const sh_part *part) {
     }
 }
 
-static value text_of(const sh_word *word, const char *text, uint32_t length) {
+static value value_in(const sh_word *word, const char *text, uint32_t length) {
     return word->flags & WORD_UNKNOWN ? pg_value(text, length) : (value){text, length, 0};
-}
-
-/* Most parameters are a name alone, and hold one value. */
-INLINE void add_parameter(expansion *e, const sh_part *part) {
-    if (part->op != OP_NONE || part->subscript || part->text[0] <= '@') {
-        pg_add_parameter(e, part);
-        return;
-    }
-    variable list = pg_read_variable(e->j, (value){part->text, part->length, 0});
-    value item = list.count == 1 ? list.items[0] : pg_element(e->j, list, 0);
-    if (item.text || part->quoted || e->mode != EXPAND_FIELDS)
-        pg_add_result(e, item.text ? item : EMPTY_VALUE, part->quoted);
 }
 
 static void add_parts(expansion *e, const sh_word *word, const sh_part *first, bool in_operand) {
     for (const sh_part *part = first; part; part = part->next) {
         if (part->kind == PART_PARAMETER) {
-            add_parameter(e, part);
+            pg_add_parameter(e, part);
         } else if (part->kind != PART_TEXT) {
             add_substitution(e, part);
         } else {
-            value text = text_of(word, part->text, part->length);
+            value text = value_in(word, part->text, part->length);
             if (!part->quoted && (word->flags & WORD_TILDE))
                 add_with_tildes(e, text, part == first, !part->next, in_operand);
             else if (!part->quoted && in_operand)
@@ -240,17 +212,11 @@ static void add_parts(expansion *e, const sh_word *word, const sh_part *first, b
     }
 }
 
-APART void add_whole_word(expansion *e, const sh_word *word, bool in_operand) {
+/* A word without parts is one piece of text. */
+static void add_word(expansion *e, const sh_word *word, bool in_operand) {
     sh_part only = {
         .text = word->text, .length = word->length, .quoted = word->flags & WORD_QUOTED};
-    add_parts(e, word, &only, in_operand);
-}
-
-INLINE void add_word(expansion *e, const sh_word *word, bool in_operand) {
-    if (word->parts)
-        add_parts(e, word, word->parts, in_operand);
-    else
-        add_whole_word(e, word, in_operand);
+    add_parts(e, word, word->parts ? word->parts : &only, in_operand);
 }
 
 void pg_add_operand(expansion *e, const sh_word *operand) {
@@ -269,10 +235,10 @@ static bool has_stray_dollar(const sh_word *word) {
     return false;
 }
 
-APART void expand_fields(expansion *e, const sh_word *word) {
+static void expand_fields(expansion *e, const sh_word *word) {
     judge *j = e->j;
     const sh_word *copies = word->flags & WORD_BRACE ? pg_brace_words(j, word) : NULL;
-    if (copies && (j->state->options & SHELL_NO_BRACES) && pg_choose(j, 2) == 1)
+    if (copies && (j->walk.state->options & SHELL_NO_BRACES) && pg_choose(j, 2) == 1)
         copies = NULL;
     e->never_assigns |= copies != NULL;
     for (const sh_word *one = copies ? copies : word; one; one = copies ? one->next : NULL) {
@@ -282,30 +248,13 @@ APART void expand_fields(expansion *e, const sh_word *word) {
     }
 }
 
-/* ~/name, where the command has not set HOME. A later ~ in such a word is plain text. */
-static bool is_below_given_home(const judge *j, const sh_word *word) {
-    return STARTS(((value){word->text, word->length, 0}), "~/") &&
-           !pg_trie_find(j->state->variables, LITERAL("HOME"));
-}
-
 void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
-    if (word->flags == WORD_GLOB) {
-        value text = {word->text, word->length, 0};
-        pg_push(j, fields, with_flags(text, pg_has_wildcard(text) ? VALUE_PATTERN : 0));
-        return;
-    }
-    if (word->flags == WORD_TILDE && is_below_given_home(j, word)) {
-        value home = pg_given_home(j);
-        pg_push(j, fields, pg_concat(j, home, (value){word->text + 1, word->length - 1, 0}));
+    if (!(word->flags & ~WORD_QUOTED)) { /* nothing in it expands */
+        pg_push(j, fields, (value){word->text, word->length, 0});
         return;
     }
     expansion e = {.j = j, .mode = EXPAND_FIELDS, .fields = fields, .field.value = EMPTY_VALUE};
-    if (word->flags & (WORD_BRACE | WORD_DOLLAR)) {
-        expand_fields(&e, word);
-        return;
-    }
-    add_word(&e, word, false);
-    pg_end_field(&e);
+    expand_fields(&e, word);
 }
 
 void pg_expand_element(judge *j, const sh_word *word, word_list *fields) {
@@ -318,7 +267,7 @@ value pg_expand_scalar(judge *j, const sh_word *word, expansion_mode mode) {
     if (!word)
         return EMPTY_VALUE;
     if (!word->parts && !(word->flags & WORD_TILDE) && mode != EXPAND_PATTERN)
-        return text_of(word, word->text, word->length);
+        return value_in(word, word->text, word->length);
     expansion e = {.j = j, .mode = mode, .field.value = EMPTY_VALUE};
     add_word(&e, word, false);
     value text = e.field.value;

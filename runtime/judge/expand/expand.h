@@ -1,5 +1,5 @@
 /* Words to values, as bash expands them. Substitutions are walked on the way, and the present
- * state, j->state, takes in whatever the expansion assigns. */
+ * state, j->walk.state, takes in whatever the expansion assigns. */
 #ifndef PG_EXPAND_H
 #define PG_EXPAND_H
 
@@ -12,19 +12,18 @@ typedef struct {
 } variable;
 
 /* variables.c. Reading a variable that has several values picks one for this reading of the
- * command; each_way (walk.h) comes back for the others. */
+ * command; pg_each_way (walk.h) comes back for the others. */
 uint32_t pg_choose(judge *j, uint32_t count);
 variable pg_read_variable(judge *j, value name);
 value pg_element(judge *j, variable list, uint32_t index); /* NOT_FOUND: any */
 void pg_store(judge *j, binding *entry, unsigned attributes);
 void pg_set_scalar(judge *j, value name, value item);
-void pg_mark_variable(judge *j, value name, unsigned attributes);
+void pg_add_attributes(judge *j, value name, unsigned attributes);
 void pg_restore_variable(judge *j, value name, const binding *saved);
 value pg_choose_folder(judge *j);
-value pg_given_home(judge *j);
 
 static inline value pg_folder(judge *j) {
-    const binding *folder = j->state->folder;
+    const binding *folder = j->walk.state->folder;
     return folder->count == 1 ? folder->each[0].items[0] : pg_choose_folder(j);
 }
 
@@ -77,7 +76,7 @@ void pg_split(judge *j, value text, value separators, word_list *fields);
 /* parameter.c */
 void pg_add_parameter(expansion *e, const sh_part *part);
 
-/* edits.c. Outside ASCII, the locale decides what a character or a capital is. */
+/* text_operators.c. Outside ASCII, the locale decides what a character or a capital is. */
 bool pg_is_ascii(value text);
 value pg_edit(judge *j, value text, sh_operator op, value pattern, value replacement);
 value pg_change_case(judge *j, value text, value marks); /* ^, ^^, "," or ",," */

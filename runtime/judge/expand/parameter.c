@@ -84,10 +84,10 @@ static value expand_operand(judge *j, const sh_word *operand, expansion_mode mod
 
 /* An operand that is not used is still judged, as the code in an untaken branch is. */
 static void judge_unused(judge *j, const sh_word *operand) {
-    const state *before = j->state;
+    const state *before = j->walk.state;
     if (operand && operand->parts)
         expand_operand(j, operand, EXPAND_SCALAR);
-    j->state = before;
+    j->walk.state = before;
 }
 
 static bool is_missing(judge *j, variable list, bool colon) {

@@ -1,9 +1,9 @@
 /* Reading and storing the shell's variables and its folder. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/expand/expand.h"
 
 uint32_t pg_choose(judge *j, uint32_t count) {
-    choices *c = j->choices;
+    choices *c = j->walk.choices;
     if (count <= 1 || !c)
         return 0;
     if (c->made == MAX_CHOICES)
@@ -24,13 +24,13 @@ static const binding *narrow(judge *j, const binding *entry) {
 }
 
 value pg_choose_folder(judge *j) {
-    const binding *one = narrow(j, j->state->folder);
+    const binding *one = narrow(j, j->walk.state->folder);
     pg_change_state(j)->folder = one;
     return one->each[0].items[0];
 }
 
 static void put_variable(judge *j, const binding *entry) {
-    const trie *variables = pg_trie_put(j, j->state->variables, entry);
+    const trie *variables = pg_trie_put(j, j->walk.state->variables, entry);
     pg_change_state(j)->variables = variables;
 }
 
@@ -43,15 +43,11 @@ static variable scalar(judge *j, value item, bool inherited) {
 static value folder_or(judge *j, pg_text given, value otherwise) {
     if (given.length > PG_MAX_PATH)
         pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
-    return given.length && given.bytes[0] == '/' ? adopt(j, given) : otherwise;
-}
-
-value pg_given_home(judge *j) {
-    return folder_or(j, j->call->home, UNKNOWN_VALUE);
+    return given.length && given.bytes[0] == '/' ? as_value(given) : otherwise;
 }
 
 static variable previous_folder(judge *j) {
-    const binding *entry = j->state->previous_folder;
+    const binding *entry = j->walk.state->previous_folder;
     const possibility *one = entry ? &entry->each[pg_choose(j, entry->count)] : NULL;
     if (one && one->kind == HOLDS_VALUES)
         return (variable){one->items, 1, false};
@@ -70,7 +66,7 @@ static bool is_name_or_number(value name) {
 /* A variable that the command has not set. */
 static variable inherited(judge *j, value name) {
     if (IS(name, "HOME"))
-        return scalar(j, pg_given_home(j), false);
+        return scalar(j, folder_or(j, j->call->home, UNKNOWN_VALUE), false);
     if (IS(name, "TMPDIR"))
         return scalar(j, folder_or(j, j->call->tmpdir, LITERAL("/tmp")), false);
     if (IS(name, "PWD"))
@@ -94,10 +90,10 @@ static const binding *visible(const state *s, value name) {
 }
 
 variable pg_read_variable(judge *j, value name) {
-    const binding *entry = visible(j->state, name);
+    const binding *entry = visible(j->walk.state, name);
     if (entry && (entry->attributes & NAME_UNTRACKED))
         return scalar(j, with_flags(UNKNOWN_VALUE, VALUE_SPREAD), true);
-    if (entry && entry->shell != j->state->shell && (entry->attributes & NAME_MAY_STAY) &&
+    if (entry && entry->shell != j->walk.state->shell && (entry->attributes & NAME_MAY_STAY) &&
         pg_choose(j, 2) == 1)
         return inherited(j, name);
     if (entry && entry->count > 1)
@@ -131,8 +127,8 @@ value pg_variable(judge *j, value name) {
 }
 
 void pg_store(judge *j, binding *entry, unsigned attributes) {
-    const binding *old = visible(j->state, entry->name);
-    if (j->state->options & SHELL_EXPORTS_ALL)
+    const binding *old = visible(j->walk.state, entry->name);
+    if (j->walk.state->options & SHELL_EXPORTS_ALL)
         attributes |= NAME_EXPORTED | NAME_MAY_STAY;
     if (IS(entry->name, "HOME") || IS(entry->name, "TMPDIR"))
         attributes |= NAME_EXPORTED;
@@ -140,14 +136,14 @@ void pg_store(judge *j, binding *entry, unsigned attributes) {
     if (IS(entry->name, "_") || IS(entry->name, "RANDOM") || IS(entry->name, "BASH_REMATCH"))
         attributes |= NAME_UNTRACKED;
     entry->attributes = (uint8_t)(attributes | (old ? old->attributes : 0));
-    entry->shell = j->state->shell;
+    entry->shell = j->walk.state->shell;
     bool refused = old && (old->attributes & NAME_READONLY);
-    j->sets_readonly |= refused;
+    j->walk.sets_readonly |= refused;
     put_variable(j, refused ? pg_unite(j, old, entry, false) : entry);
 }
 
 void pg_set_scalar(judge *j, value name, value item) {
-    const binding *old = pg_trie_find(j->state->variables, name);
+    const binding *old = pg_trie_find(j->walk.state->variables, name);
     if (old && (old->attributes & NAME_INTEGER) && !IS(item, "\xfe")) {
         pg_judge_arithmetic(j, item);
         item = UNKNOWN_NAME;
@@ -155,8 +151,8 @@ void pg_set_scalar(judge *j, value name, value item) {
     pg_store(j, pg_bind_scalar(j, name, item), 0);
 }
 
-void pg_mark_variable(judge *j, value name, unsigned attributes) {
-    const binding *old = visible(j->state, name);
+void pg_add_attributes(judge *j, value name, unsigned attributes) {
+    const binding *old = visible(j->walk.state, name);
     old = old ? old : pg_bind_inherited(j, name);
     binding *entry = pg_new_binding(j, name, old->count);
     memcpy(entry->each, old->each, old->count * sizeof *old->each);

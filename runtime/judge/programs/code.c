@@ -1,5 +1,5 @@
 /* Text that reaches an interpreter: from an argument, a file or standard input. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 #include "judge/shell/walk.h"
 
@@ -7,7 +7,7 @@ enum { FOREIGN = TAINT_DOWNLOADED | TAINT_DECODED };
 
 static void raise_or_refuse(judge *j, pg_finding finding) {
     pg_raise(j, finding);
-    if (!is_watched(j, finding))
+    if (!pg_is_watched(j, finding))
         pg_hit_opaque(j, EMPTY_VALUE);
 }
 
@@ -42,49 +42,51 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
         return;
     }
     /* Unknown SQL or an unknown sed script is ordinary; an unknown program is not. */
-    if (language == LANGUAGE_NONE || (language <= LANGUAGE_OTHER && pg_refuse_origin(j, code)))
+    if (language == LANGUAGE_NONE ||
+        (language_has(language, IS_GENERAL) && pg_refuse_origin(j, code)))
         return;
-    const state *before = j->state;
-    sink *output = j->io.output;
-    j->io.output = NULL;
+    const state *before = j->walk.state;
+    sink *output = j->around.io.output;
+    j->around.io.output = NULL;
     spend(j, code.length / 16);
     descend(j);
     pg_read_code(j, language, pg_terminated(j, code), arguments, count);
     ascend(j);
-    j->io.output = output;
-    j->state = before;
+    j->around.io.output = output;
+    j->walk.state = before;
 }
 
 void pg_run_input(judge *j, pg_language language, const value *arguments, uint32_t count) {
-    value code = j->io.input;
-    if (j->io.socket && language <= LANGUAGE_OTHER)
+    value code = j->around.io.input;
+    if (j->around.io.socket && language_has(language, IS_GENERAL))
         pg_raise(j, FINDING_SOCKET_SHELL);
-    if ((code.flags & VALUE_TERMINAL) && j->call->unseen_keystrokes && language < LANGUAGE_AWK)
+    if ((code.flags & VALUE_TERMINAL) && j->call->unseen_keystrokes &&
+        language_has(language, HAS_PROMPT))
         pg_raise(j, FINDING_INTERACTIVE_SHELL);
     if (code.flags & (VALUE_TERMINAL | VALUE_FILE))
         return;
-    j->io.input = EMPTY_VALUE;
+    j->around.io.input = EMPTY_VALUE;
     pg_run_code(j, language, code, arguments, count);
-    j->io.input = code;
+    j->around.io.input = code;
 }
 
 /* A shell's arguments begin with $0, which a file also knows as BASH_SOURCE. */
 static void run_file_text(judge *j, pg_language language, value code, const value *words,
                           uint32_t count) {
-    const state *before = j->state;
+    const state *before = j->walk.state;
     uint32_t skipped = language != LANGUAGE_SHELL;
     if (!skipped)
         pg_store(j, pg_bind_scalar(j, LITERAL("BASH_SOURCE"), words[0]), NAME_EXPORTED);
     pg_run_code(j, language, code, words + skipped, count - skipped);
-    j->state = before;
+    j->walk.state = before;
 }
 
 void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count) {
     uint32_t skipped = language != LANGUAGE_SHELL;
     bool is_input = IS(words[0], "-") || pg_is_standard_input(words[0]);
-    value code =
-        is_input ? j->io.input : pg_read_file(j, words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
-    if (language >= LANGUAGE_AWK)
+    value code = is_input ? j->around.io.input
+                          : pg_read_file(j, words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
+    if (language_has(language, IS_FILE_DRIVEN))
         pg_judge_origin(j, code.flags);
     /* Which of a makefile's recipes run, and with what variables, is not worked out. */
     if (language == LANGUAGE_MAKE)
@@ -109,8 +111,8 @@ static pg_language language_of(judge *j, value code) {
     return LANGUAGE_OTHER;
 }
 
-void pg_run_saved_program(judge *j, const value *words, uint32_t count) {
-    const saved_file *file = find_saved(j, pg_judge_path(j, words[0], PG_EFFECT_EXEC, PATH_FOLLOW));
+void pg_run_program_file(judge *j, const value *words, uint32_t count) {
+    const made_file *file = find_made(j, pg_judge_use(j, words[0], PG_EFFECT_EXEC, PATH_FOLLOW));
     if (file && file->text.value.length)
         run_file_text(j, language_of(j, file->text.value), file->text.value, words, count);
 }

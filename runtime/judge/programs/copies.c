@@ -1,5 +1,5 @@
 /* Programs with sources and a destination: what lands where, and what is lost on the way. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 
 typedef struct {
@@ -11,42 +11,41 @@ static bool is_source(pg_role role) {
     return role == ROLE_COPY_FROM || role == ROLE_MOVE_FROM || role == ROLE_LINK_FROM;
 }
 
-static bool is_remote(const invocation *call, value path) {
-    return has_style(call, STYLE_REMOTE_PATHS) && find_byte(path, 0, ':') < find_byte(path, 0, '/');
+static bool is_remote(const invocation *run, value path) {
+    return has_style(run, STYLE_REMOTE_PATHS) && find_byte(path, 0, ':') < find_byte(path, 0, '/');
 }
 
 /* src/. and, to a program that syncs, src/ mean what is in src. */
-static bool means_contents(const invocation *call, value source) {
+static bool means_contents(const invocation *run, value source) {
     value name = pg_basename(source);
     return IS(name, ".") || IS(name, "..") || name.length == 0 ||
-           (last_byte(source) == '/' && has_style(call, STYLE_REMOTE_PATHS));
+           (last_byte(source) == '/' && has_style(run, STYLE_REMOTE_PATHS));
 }
 
-static value landed_name(judge *j, const invocation *call, value source) {
-    if (is_remote(call, source))
+static value landed_name(judge *j, const invocation *run, value source) {
+    if (is_remote(run, source))
         source = after(source, find_byte(source, 0, ':') + 1);
-    if (means_contents(call, source))
+    if (means_contents(run, source))
         return UNKNOWN_NAME;
     value name = pg_basename(source);
     name.flags &= ~VALUE_DEEP;
     return name.flags & VALUE_UNKNOWN ? pg_replace(j, name, UNKNOWN_VALUE, UNKNOWN_NAME) : name;
 }
 
-static value judge_source(judge *j, invocation *call, const argument *source,
+static value judge_source(judge *j, invocation *run, const argument *source,
                           const destination *to) {
-    if (is_remote(call, source->value)) {
-        pg_take_url(j, call, source->value, false);
+    if (is_remote(run, source->value)) {
+        pg_take_url(j, run, source->value, false);
         return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
     }
     if (source->role == ROLE_LINK_FROM)
         return EMPTY_VALUE;
     unsigned effects = to->remote ? PG_EFFECT_READ | PG_EFFECT_SEND : PG_EFFECT_READ;
     value text = pg_read_file(j, source->value, effects, PATH_TREE);
-    call->sends_secret |= to->remote && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT));
+    run->sends_secret |= to->remote && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT));
     if (source->role == ROLE_MOVE_FROM) {
         bool stays = to->path.length && !to->remote && pg_is_in_worktree(j, to->path);
-        pg_judge_path(j, source->value, PG_EFFECT_DELETE,
-                      stays ? PATH_TREE | PATH_RENAMED : PATH_TREE);
+        pg_judge_delete(j, source->value, stays ? PG_LOSS_RENAMED : PG_LOSS_ALL, PATH_TREE);
     }
     return text;
 }
@@ -56,37 +55,37 @@ static void note_link(judge *j, value path, value target) {
     bool absolute = byte_at(target, 0) == '/' || byte_at(target, 0) == PG_UNKNOWN_TEXT;
     if (path.length == 0 || target.length == 0)
         return;
-    pg_judge_path(j, absolute ? target : pg_path_below(j, pg_dirname(path), target), PG_EFFECT_READ,
-                  PATH_FOLLOW | PATH_GUESSED);
+    pg_judge_use(j, absolute ? target : pg_path_below(j, pg_dirname(path), target), PG_EFFECT_READ,
+                 PATH_FOLLOW | PATH_GUESSED);
     if (path.flags & (VALUE_PATTERN | VALUE_UNKNOWN) &&
         is_unknown_byte(byte_at(pg_basename(path), 0)))
         return;
     pg_note_file(j, path)->link = target;
-    j->has_links = true;
+    j->disk.has_links = true;
     keep(j);
 }
 
-static void land(judge *j, invocation *call, const argument *source, const destination *to,
+static void land(judge *j, invocation *run, const argument *source, const destination *to,
                  value text) {
-    value name = landed_name(j, call, source->value);
+    value name = landed_name(j, run, source->value);
     value inside = pg_path_below(j, to->path, name);
     /* cp writes through a link; mv and ln replace it. */
     unsigned how = source->role == ROLE_COPY_FROM ? PATH_TREE | PATH_FOLLOW : PATH_TREE;
     if (STARTS(source->value, "/dev/"))
         how |= PATH_EMPTIED;
-    value path = pg_judge_path(j, to->is_folder ? inside : to->path, PG_EFFECT_WRITE, how);
+    value path = pg_judge_write(j, to->is_folder ? inside : to->path, PG_LOSS_CONTENTS, how);
     if (source->role == ROLE_MOVE_FROM && STARTS(path, "/dev/"))
-        pg_judge_path(j, path, PG_EFFECT_DELETE, 0);
+        pg_judge_delete(j, to->is_folder ? inside : to->path, PG_LOSS_ALL, 0);
     /* The destination may be a folder that we cannot see. */
     if (!to->is_folder && pg_resolve(j, to->path, false).missing)
-        pg_save_text(j, pg_judge_path(j, inside, PG_EFFECT_WRITE, PATH_BY_NAME), text);
-    if (means_contents(call, source->value))
+        pg_note_text(j, pg_judge_write(j, inside, PG_LOSS_NONE, PATH_BY_NAME), text);
+    if (means_contents(run, source->value))
         pg_judge_filling(j, to->path);
     if (to->mirrors) {
         value everything = with_flags(LITERAL("*"), VALUE_PATTERN | VALUE_DEEP);
-        bool whole = means_contents(call, source->value);
-        pg_judge_path(j, whole ? pg_path_below(j, to->path, everything) : inside, PG_EFFECT_DELETE,
-                      PATH_TREE);
+        bool whole = means_contents(run, source->value);
+        pg_judge_delete(j, whole ? pg_path_below(j, to->path, everything) : inside, PG_LOSS_ALL,
+                        PATH_TREE);
     }
     uint32_t program = pg_search(source->value, LITERAL("bin/"), 0) != NOT_FOUND
                            ? pg_find_program(j, source->value)
@@ -96,43 +95,43 @@ static void land(judge *j, invocation *call, const argument *source, const desti
     if (source->role == ROLE_LINK_FROM)
         note_link(j, path, source->value);
     else
-        pg_save_text(j, path, text);
+        pg_note_text(j, path, text);
 }
 
-static destination find_destination(judge *j, invocation *call) {
+static destination find_destination(judge *j, invocation *run) {
     destination to = {.path = EMPTY_VALUE};
     uint32_t sources = 0;
-    for (uint32_t i = 0; i < call->count; i++) {
-        const argument *a = &call->arguments[i];
+    for (uint32_t i = 0; i < run->count; i++) {
+        const argument *a = &run->arguments[i];
         if (is_source((pg_role)a->role))
             sources += a->value.flags & VALUE_PATTERN ? 2 : 1;
         else if (a->role == ROLE_COPY_TO || a->role == ROLE_MIRROR_TO)
-            to = (destination){a->value, a->role == ROLE_MIRROR_TO, is_remote(call, a->value),
+            to = (destination){a->value, a->role == ROLE_MIRROR_TO, is_remote(run, a->value),
                                a->kind == ARGUMENT_OPTION};
     }
     if (to.remote)
-        pg_take_url(j, call, to.path, false);
+        pg_take_url(j, run, to.path, false);
     else if (to.path.length && sources == 0)
-        pg_apply_role(j, call, ROLE_WRITE_INTO, to.path);
+        pg_apply_role(j, run, ROLE_WRITE_INTO, to.path);
     else if (to.path.length && to.path.length <= PG_MAX_PATH)
         to.is_folder =
             to.is_folder || pg_is_folder(j, to.path) || (sources > 1 && !IS(to.path, "/dev/null"));
     return to;
 }
 
-void pg_judge_copies(judge *j, invocation *call) {
-    destination to = find_destination(j, call);
-    for (uint32_t i = 0; i < call->count; i++) {
-        const argument *source = &call->arguments[i];
+void pg_judge_copies(judge *j, invocation *run) {
+    destination to = find_destination(j, run);
+    for (uint32_t i = 0; i < run->count; i++) {
+        const argument *source = &run->arguments[i];
         if (!is_source((pg_role)source->role))
             continue;
-        char *mark = j->memory.next;
-        value text = judge_source(j, call, source, &to);
+        arena_position taken = taken_so_far(j);
+        value text = judge_source(j, run, source, &to);
         if (source->role == ROLE_LINK_FROM && to.path.length == 0)
-            land(j, call, source, &(destination){.path = LITERAL("."), .is_folder = true}, text);
+            land(j, run, source, &(destination){.path = LITERAL("."), .is_folder = true}, text);
         else if (to.path.length && !to.remote)
-            land(j, call, source, &to, text);
-        release(j, mark);
+            land(j, run, source, &to, text);
+        release(j, taken);
     }
 }
 
@@ -146,5 +145,5 @@ void pg_judge_mount(judge *j, value mount) {
     else if (source.length == mount.length)
         return;
     if (has_byte(source, '/') || byte_at(source, 0) == '.')
-        pg_judge_path(j, source, PG_EFFECT_READ, PATH_FOLLOW | PATH_TREE);
+        pg_judge_use(j, source, PG_EFFECT_READ, PATH_FOLLOW | PATH_TREE);
 }

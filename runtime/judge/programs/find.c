@@ -21,7 +21,7 @@ typedef struct {
 
 static const selection everything = {.breadth = SELECTS_ALL};
 
-INLINE value peek(const finder *f) {
+static inline value peek(const finder *f) {
     return f->next < f->count ? f->words[f->next] : EMPTY_VALUE;
 }
 
@@ -51,7 +51,7 @@ static word_list paths_of(finder *f, selection s) {
 }
 
 static void print_paths(finder *f, selection s) {
-    word_list paths = f->j->io.output ? paths_of(f, s) : (word_list){0};
+    word_list paths = f->j->around.io.output ? paths_of(f, s) : (word_list){0};
     for (uint32_t i = 0; i < paths.count; i++)
         pg_print(f->j, pg_concat(f->j, paths.items[i], LITERAL("\n")));
 }
@@ -65,18 +65,18 @@ static void run_action(finder *f, selection s, bool in_folder) {
     uint32_t count = f->next - first;
     next_word(f);
     word_list paths = paths_of(f, s);
-    j->branches++;
+    j->around.branches++;
     for (uint32_t i = 0; i < paths.count; i++) {
-        const state *before = j->state;
+        const state *before = j->walk.state;
         value path = paths.items[i];
         if (in_folder) {
             pg_enter_folder(j, pg_dirname(path));
             path = pg_path_below(j, LITERAL("."), pg_basename(path));
         }
         pg_run_with_item(j, f->words + first, count, LITERAL("{}"), path);
-        j->state = before;
+        j->walk.state = before;
     }
-    j->branches--;
+    j->around.branches--;
 }
 
 static bool read_action(finder *f, value word, selection s) {
@@ -85,13 +85,13 @@ static bool read_action(finder *f, value word, selection s) {
         for (uint32_t i = 0; i < paths.count; i++)
             pg_judge_argument(f->j, ROLE_DELETE, paths.items[i]);
     } else if (IS_AMONG(word, "-exec -ok -execdir -okdir ")) {
-        run_action(f, s, last_byte(word) == 'r');
+        run_action(f, s, IS_AMONG(word, "-execdir -okdir "));
     } else if (IS(word, "-print") || IS(word, "-print0")) {
         print_paths(f, s);
     } else if (IS_AMONG(word, "-ls -printf -fls -fprint -fprint0 -fprintf ")) {
-        if (word.text[1] == 'f')
+        if (STARTS(word, "-f"))
             pg_judge_argument(f->j, ROLE_WRITE, next_word(f));
-        if (last_byte(word) == 'f')
+        if (IS_AMONG(word, "-printf -fprintf "))
             next_word(f);
         pg_print(f->j, UNKNOWN_VALUE);
     } else {

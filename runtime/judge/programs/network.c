@@ -1,5 +1,5 @@
 /* URLs, the hosts that they name, and what is sent to them. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 
 enum { SECRETS = TAINT_SECRET | TAINT_ENVIRONMENT };
@@ -12,9 +12,9 @@ bool pg_judge_name(judge *j, uint32_t list, value name) {
     spend(j, total / 8);
     pg_mark *marks = take(j, total * sizeof *marks);
     for (uint32_t i = 0; i < total; i++)
-        if (pg_fits(j->policy, rows[i].glob, name) && !merge_mark(marks, count, rows[i].mark))
+        if (pg_fits(j->policy, rows[i].glob, name) && !pg_merge_mark(marks, count, rows[i].mark))
             marks[count++] = rows[i].mark;
-    return pg_settle_marks(j, marks, count, name.text);
+    return pg_apply_marks(j, marks, count, name.text);
 }
 
 typedef struct {
@@ -23,30 +23,17 @@ typedef struct {
 
 /* Where the authority that begins at `start` ends. Moves `start` past the last @ in it. */
 static uint32_t scan_authority(value url, uint32_t *start) {
-    for (uint32_t at = *start; at < url.length; at += BLOCK) {
-        block bytes = load_block(url.text + at);
-        unsigned ends = marked((bytes == '/') | (bytes == '?') | (bytes == '#') | (bytes == '\\'));
-        uint32_t left = url.length - at, length = first_mark(ends | 1u << smaller(left, BLOCK));
-        unsigned ats = marked(bytes == '@') & ((1u << length) - 1);
-        if (ats)
-            *start = at + 32 - (uint32_t)__builtin_clz(ats);
-        if (length < BLOCK)
-            return at + length;
-    }
-    return url.length;
+    uint32_t end = *start + (uint32_t)text_find_any(as_text(after(url, *start)), "/?#\\");
+    for (uint32_t at = *start; at < end; at++)
+        if (url.text[at] == '@')
+            *start = at + 1;
+    return end;
 }
 
 /* The length of `scheme://`, or 0. */
 static uint32_t scan_scheme(value url) {
-    for (uint32_t at = 0; at < url.length; at += BLOCK) {
-        block bytes = load_block(url.text + at);
-        unsigned ends = marked((bytes == ':') | (bytes == '/'));
-        if (ends) {
-            uint32_t end = at + first_mark(ends) + 3;
-            return end <= url.length && memcmp(url.text + end - 3, "://", 3) == 0 ? end : 0;
-        }
-    }
-    return 0;
+    uint32_t end = (uint32_t)text_find_any(as_text(url), ":/");
+    return STARTS(after(url, end), "://") ? end + 3 : 0;
 }
 
 static url_parts split_url(value url) {
@@ -61,12 +48,9 @@ static url_parts split_url(value url) {
     return (url_parts){host, after(url, end)};
 }
 
-static bool is_loopback(judge *j, value host) {
-    if (to_lower(last_byte(host)) == 't') {
-        value name = pg_lower(j, host);
-        return IS(name, "localhost") ||
-               (name.length >= 10 && IS(after(name, name.length - 10), ".localhost"));
-    }
+static bool is_loopback(value host) {
+    if (pg_glob(LITERAL("localhost"), host, true) || pg_glob(LITERAL("*.localhost"), host, true))
+        return true;
     bool numeric = STARTS(host, "127.");
     for (uint32_t i = 4; numeric && i < host.length; i++)
         numeric = is_digit(host.text[i]) || host.text[i] == '.';
@@ -74,15 +58,14 @@ static bool is_loopback(judge *j, value host) {
 }
 
 static bool is_file_url(value url) {
-    return url.length > 5 &&
-           first_mark(~marked(lowered(load_block(url.text)) == load_block(PADDED("file:")))) >= 5;
+    return pg_glob(LITERAL("file:?*"), url, true);
 }
 
 /* Returns whether its host is another machine. */
 static bool judge_url(judge *j, value url, const url_parts *parts) {
     if (is_file_url(url)) {
         value path = STARTS(after(url, 5), "//") ? parts->path : after(url, 5);
-        pg_judge_path(j, path, PG_EFFECT_READ, PATH_FOLLOW);
+        pg_judge_use(j, path, PG_EFFECT_READ, PATH_FOLLOW);
         return false;
     }
     value host = parts->host;
@@ -90,7 +73,7 @@ static bool judge_url(judge *j, value url, const url_parts *parts) {
         return false;
     if (j->policy->hosts)
         pg_judge_name(j, j->policy->hosts, host.flags & VALUE_UNKNOWN ? UNKNOWN_VALUE : host);
-    bool remote = !is_loopback(j, host);
+    bool remote = !is_loopback(host);
     if (remote)
         pg_raise(j, FINDING_REMOTE_HOST);
     return remote;
@@ -101,12 +84,12 @@ void pg_judge_url(judge *j, value url) {
     judge_url(j, url, &parts);
 }
 
-void pg_take_url(judge *j, invocation *call, value url, bool saved) {
+void pg_take_url(judge *j, invocation *run, value url, bool saved) {
     url_parts parts = split_url(url);
-    call->has_url = true;
-    call->has_remote_url |= judge_url(j, url, &parts);
+    run->has_url = true;
+    run->has_remote_url |= judge_url(j, url, &parts);
     /* A token before the @ is how a URL logs in. */
-    call->sends_secret |=
+    run->sends_secret |=
         (url.flags & SECRETS) && ((parts.host.flags | parts.path.flags) & VALUE_UNKNOWN);
     if (!saved)
         return;
@@ -114,30 +97,30 @@ void pg_take_url(judge *j, invocation *call, value url, bool saved) {
     name = last_byte(name) == '/' || name.length == 0 ? UNKNOWN_NAME : pg_basename(name);
     name = pg_replace(j, name, UNKNOWN_VALUE, UNKNOWN_NAME);
     name.flags &= VALUE_UNKNOWN;
-    pg_apply_role(j, call, ROLE_WRITE, pg_path_below(j, LITERAL("."), name));
+    pg_apply_role(j, run, ROLE_WRITE, pg_path_below(j, LITERAL("."), name));
 }
 
-void pg_send_file(judge *j, invocation *call, value path) {
+void pg_send_file(judge *j, invocation *run, value path) {
     value text = IS(path, "-") || IS(path, ".")
-                     ? j->io.input
+                     ? j->around.io.input
                      : pg_read_file(j, path, PG_EFFECT_READ | PG_EFFECT_SEND, PATH_TREE);
-    call->sends_secret |= (text.flags & SECRETS) != 0;
+    run->sends_secret |= (text.flags & SECRETS) != 0;
 }
 
-void pg_take_data(judge *j, invocation *call, value data) {
-    call->sends_secret |= (data.flags & SECRETS) != 0;
+void pg_take_data(judge *j, invocation *run, value data) {
+    run->sends_secret |= (data.flags & SECRETS) != 0;
     uint32_t at = 0;
     while (is_name_byte(byte_at(data, at)) || (at < data.length && strchr("-[].", data.text[at])))
         at++;
     at += byte_at(data, at) == '=';
     if (byte_at(data, at) == '@' || (at && byte_at(data, at) == '<'))
-        pg_send_file(j, call, slice(data, at + 1, find_byte(data, at, ';')));
+        pg_send_file(j, run, slice(data, at + 1, find_byte(data, at, ';')));
 }
 
-void pg_settle_sending(judge *j, const invocation *call) {
-    bool sends = call->sends_secret;
-    for (uint32_t i = 0; call->has_url && i < call->count; i++)
-        sends |= (call->arguments[i].value.flags & TAINT_ENVIRONMENT) != 0;
-    if (sends && (call->has_remote_url || !call->has_url))
+void pg_judge_sending(judge *j, const invocation *run) {
+    bool sends = run->sends_secret;
+    for (uint32_t i = 0; run->has_url && i < run->count; i++)
+        sends |= (run->arguments[i].value.flags & TAINT_ENVIRONMENT) != 0;
+    if (sends && (run->has_remote_url || !run->has_url))
         pg_raise(j, FINDING_SECRET_SENT);
 }

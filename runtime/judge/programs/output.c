@@ -1,5 +1,5 @@
 /* What a program prints, as far as its table says. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/expand/expand.h"
 #include "judge/programs/program.h"
 
@@ -8,33 +8,32 @@ static value line(judge *j, value text) {
 }
 
 /* No text if there are not that many. */
-static value operand(const invocation *call, uint32_t index) {
-    for (uint32_t i = call->first; i < call->count; i++)
-        if (call->arguments[i].kind == ARGUMENT_OPERAND && index-- == 0)
-            return call->arguments[i].value;
+static value operand(const invocation *run, uint32_t index) {
+    for (uint32_t i = run->first; i < run->count; i++)
+        if (run->arguments[i].kind == ARGUMENT_OPERAND && index-- == 0)
+            return run->arguments[i].value;
     return (value){NULL, 0, 0};
 }
 
-static value contents(const judge *j, const invocation *call) {
-    return call->has_files ? call->contents.value : j->io.input;
+static value contents(const judge *j, const invocation *run) {
+    return run->has_files ? run->contents.value : j->around.io.input;
 }
 
 /* A selection from a list of all files is some files. */
-static value some_lines(judge *j, const invocation *call) {
-    value text = contents(j, call);
+static value some_lines(judge *j, const invocation *run) {
+    value text = contents(j, run);
     if (!(text.flags & VALUE_SPREAD))
         return with_flags(text, VALUE_UNCERTAIN);
-    if (call->count == 0 || call->form->output == OUTPUT_MOST_LINES ||
-        !(text.flags & VALUE_PATTERN))
+    if (run->count == 0 || run->form->output == OUTPUT_MOST_LINES || !(text.flags & VALUE_PATTERN))
         return text;
     return pg_replace(j, text, LITERAL("/*\n"), with_flags(LITERAL("/\xfe\n"), VALUE_UNKNOWN));
 }
 
-static value files_below(judge *j, const invocation *call, bool all) {
+static value files_below(judge *j, const invocation *run, bool all) {
     value member = all ? with_flags(LITERAL("*"), VALUE_PATTERN) : UNKNOWN_NAME;
     builder list = {.value = {"", 0, VALUE_SPREAD}};
-    for (uint32_t i = call->first; i < call->count; i++) {
-        const argument *a = &call->arguments[i];
+    for (uint32_t i = run->first; i < run->count; i++) {
+        const argument *a = &run->arguments[i];
         if (a->kind != ARGUMENT_OPERAND ||
             (a->role != ROLE_PATH && a->role != ROLE_READ_TREE && a->role != ROLE_READ))
             continue;
@@ -50,21 +49,22 @@ static value files_below(judge *j, const invocation *call, bool all) {
     return list.value;
 }
 
-static value temp_path(judge *j, const invocation *call) {
-    value name = operand(call, 0);
-    word_list folders = pg_arguments_in(j, call, ROLE_TEMP_FOLDER);
+static value temp_path(judge *j, const invocation *run) {
+    value name = operand(run, 0);
+    word_list folders = pg_arguments_in(j, run, ROLE_TEMP_FOLDER);
     value folder = folders.count ? folders.items[0] : EMPTY_VALUE;
     if (folder.length == 0 && (folders.count || !name.text))
         folder = pg_variable(j, LITERAL("TMPDIR"));
     if (!name.text) {
         /* Two in one command are two files; the same one in a loop stays one value. */
-        long place = j->site && j->site->words ? (long)j->site->words->start : 0;
+        long place =
+            j->ruling.site && j->ruling.site->words ? (long)j->ruling.site->words->start : 0;
         name = pg_concat(j, LITERAL("tmp."), pg_decimal(j, place, 0));
     }
     while (last_byte(name) == 'X')
         name.length--;
     value path = pg_concat(j, folder.length ? pg_path_below(j, folder, name) : name, UNKNOWN_NAME);
-    value made = pg_judge_path(j, path, PG_EFFECT_WRITE, 0);
+    value made = pg_judge_write(j, path, PG_LOSS_NONE, 0);
     if (made.length)
         pg_note_file(j, made)->is_folder = true;
     return path;
@@ -90,47 +90,50 @@ value pg_program_path(judge *j, value name) {
     return line(j, with_flags(path, VALUE_SPREAD));
 }
 
-static value of_operand(judge *j, const invocation *call, pg_output kind) {
-    value path = operand(call, 0);
+static value of_operand(judge *j, const invocation *run, pg_output kind) {
+    value path = operand(run, 0);
     if (!path.text || path.length > PG_MAX_PATH ||
-        call->operands > (kind == OUTPUT_BASENAME ? 2u : 1u))
+        run->operands > (kind == OUTPUT_BASENAME ? 2u : 1u))
         return UNKNOWN_VALUE;
     if (kind == OUTPUT_PROGRAM_PATH)
         return pg_program_path(j, path);
     if (kind == OUTPUT_BASENAME)
-        return line(j, base_name(j, path, operand(call, 1)));
+        return line(j, base_name(j, path, operand(run, 1)));
     return line(j, kind == OUTPUT_DIRNAME ? pg_dirname(path) : pg_resolve(j, path, true).path);
 }
 
-static uint32_t taints_passed_on(const judge *j, const invocation *call) {
-    uint32_t taints = j->io.input.flags | call->contents.value.flags;
+static uint32_t taints_passed_on(const judge *j, const invocation *run) {
+    uint32_t taints = j->around.io.input.flags | run->contents.value.flags;
     /* A build that is given a downloaded version number does not write downloaded code. */
-    for (uint32_t i = 0; call->written.count == 0 && i < call->count; i++)
-        taints |= call->arguments[i].value.flags;
+    for (uint32_t i = 0; run->written.count == 0 && i < run->count; i++)
+        taints |= run->arguments[i].value.flags;
     /* A program that is handed a token uses it; only a filter is taken to print it. */
     return taints & TAINTS & ~(uint32_t)TAINT_SECRET;
 }
 
-INLINE value any_text(const judge *j, const invocation *call) {
-    uint32_t hidden_secret = j->io.shown ? 0 : j->io.input.flags & TAINT_SECRET;
-    return with_flags(UNKNOWN_VALUE, taints_passed_on(j, call) | hidden_secret);
+static inline value any_text(const judge *j, const invocation *run) {
+    uint32_t hidden_secret = j->around.io.shown ? 0 : j->around.io.input.flags & TAINT_SECRET;
+    return with_flags(UNKNOWN_VALUE, taints_passed_on(j, run) | hidden_secret);
 }
 
-APART value described_output(judge *j, invocation *call, pg_output kind) {
+value pg_output_of(judge *j, invocation *run) {
+    pg_output kind = (pg_output)run->form->output;
     switch (kind) {
+    case OUTPUT_DOWNLOAD:
+        return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
     case OUTPUT_CONTENTS:
-        return contents(j, call);
+        return contents(j, run);
     case OUTPUT_SOME_LINES:
     case OUTPUT_MOST_LINES:
     case OUTPUT_EXCERPT:
-        return some_lines(j, call);
+        return some_lines(j, run);
     case OUTPUT_ALL_FILES:
     case OUTPUT_SOME_FILES:
-        return files_below(j, call, kind == OUTPUT_ALL_FILES);
+        return files_below(j, run, kind == OUTPUT_ALL_FILES);
     case OUTPUT_NAME:
         return with_flags(LITERAL("\xfe\n"), VALUE_UNKNOWN);
     case OUTPUT_TEMP_PATH:
-        return line(j, temp_path(j, call));
+        return line(j, temp_path(j, run));
     case OUTPUT_WORKTREE:
         return line(j, repository(j));
     case OUTPUT_GIT_FOLDER:
@@ -139,27 +142,20 @@ APART value described_output(judge *j, invocation *call, pg_output kind) {
     case OUTPUT_BASENAME:
     case OUTPUT_ABSOLUTE_PATH:
     case OUTPUT_PROGRAM_PATH:
-        return of_operand(j, call, kind);
+        return of_operand(j, run, kind);
     case OUTPUT_TOOL_FOLDER:
         return with_flags(LITERAL("/opt/\xfe\n"), VALUE_UNKNOWN);
     case OUTPUT_RESPELLED:
-        return unknown_like(with_flags(contents(j, call), taints_passed_on(j, call)));
+        return unknown_like(with_flags(contents(j, run), taints_passed_on(j, run)));
     case OUTPUT_DECODED:
-        return with_flags(UNKNOWN_VALUE, TAINT_DECODED | taints_passed_on(j, call));
+        return with_flags(UNKNOWN_VALUE, TAINT_DECODED | taints_passed_on(j, run));
     case OUTPUT_SECRET:
         return with_flags(UNKNOWN_VALUE, TAINT_SECRET);
     case OUTPUT_ENVIRONMENT:
         return with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT | VALUE_VARIABLES);
     case OUTPUT_SETUP:
-        return with_flags(UNKNOWN_VALUE, VALUE_SETUP | taints_passed_on(j, call));
+        return with_flags(UNKNOWN_VALUE, VALUE_SETUP | taints_passed_on(j, run));
     default:
-        return any_text(j, call);
+        return any_text(j, run);
     }
-}
-
-value pg_output_of(judge *j, invocation *call) {
-    pg_output kind = (pg_output)call->form->output;
-    if (kind == OUTPUT_DOWNLOAD)
-        return with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED);
-    return kind == OUTPUT_TEXT ? any_text(j, call) : described_output(j, call, kind);
 }

@@ -11,19 +11,19 @@ static bool mentions(const value *words, uint32_t count, value placeholder) {
 
 /* The command does not get the input that its items came from. */
 static void run_without_input(judge *j, const word_list *words) {
-    value input = j->io.input;
-    j->io.input = EMPTY_VALUE;
+    value input = j->around.io.input;
+    j->around.io.input = EMPTY_VALUE;
     pg_judge_words(j, words->items, words->count);
-    j->io.input = input;
+    j->around.io.input = input;
 }
 
 void pg_run_with_item(judge *j, const value *words, uint32_t count, value placeholder, value item) {
-    char *mark = j->memory.next;
+    arena_position taken = taken_so_far(j);
     word_list filled = {0};
     for (uint32_t i = 0; i < count; i++)
         pg_push(j, &filled, pg_replace(j, words[i], placeholder, item));
     run_without_input(j, &filled);
-    release(j, mark);
+    release(j, taken);
 }
 
 static word_list items_of(judge *j, value input, bool by_lines) {
@@ -42,7 +42,7 @@ void pg_run_per_input(judge *j, const value *words, uint32_t count, value placeh
     if (placeholder.length == 0 && mentions(words, count, LITERAL("{}")))
         placeholder = LITERAL("{}");
     word_list items = items_of(j, input, placeholder.length != 0);
-    j->branches++;
+    j->around.branches++;
     if (placeholder.length && items.count) {
         for (uint32_t i = 0; i < items.count; i++)
             pg_run_with_item(j, words, count, placeholder, pg_trim(items.items[i]));
@@ -52,7 +52,7 @@ void pg_run_per_input(judge *j, const value *words, uint32_t count, value placeh
             pg_push(j, &all, i < count ? words[i] : items.items[i - count]);
         run_without_input(j, &all);
     }
-    j->branches--;
+    j->around.branches--;
 }
 
 /* {}, {.}, {/}, {1} and the like all become "$1": each is the item or a part of it. */
@@ -77,7 +77,7 @@ void pg_run_jobs(judge *j, const value *words, uint32_t count) {
     uint32_t length = 0;
     while (length < count && !STARTS(words[length], ":::"))
         length++;
-    word_list items = length == count ? items_of(j, j->io.input, true) : (word_list){0};
+    word_list items = length == count ? items_of(j, j->around.io.input, true) : (word_list){0};
     bool from_files = false;
     for (uint32_t i = length; i < count; i++) {
         if (STARTS(words[i], ":::")) {
@@ -89,10 +89,10 @@ void pg_run_jobs(judge *j, const value *words, uint32_t count) {
         pg_push(j, &items, from_files ? UNKNOWN_VALUE : words[i]);
     }
     value code = with_parameter(j, pg_join(j, words, length, LITERAL(" ")));
-    j->branches++;
+    j->around.branches++;
     for (uint32_t i = 0; i < items.count; i++) {
         value arguments[] = {LITERAL("sh"), items.items[i]};
         pg_run_child_shell(j, length ? code : items.items[i], arguments, 2);
     }
-    j->branches--;
+    j->around.branches--;
 }

@@ -24,10 +24,10 @@ typedef struct {
     const pg_form *form;
     argument *arguments;
     uint32_t count;
-    uint32_t first;                       /* the argument after the last subcommand */
-    uint32_t operands;                    /* from there on */
-    uint64_t options;                     /* bits */
-    uint64_t ends;                        /* of all but the options' values */
+    uint32_t first;    /* the argument after the last subcommand */
+    uint32_t operands; /* from there on */
+    uint64_t options;  /* bits */
+
     uint64_t option_roles, operand_roles; /* 1 << role */
     const value *rest;                    /* the words of a role that takes all that follow */
     uint32_t rest_count;
@@ -42,18 +42,12 @@ typedef struct {
     word_list written; /* resolved paths that receive its output */
 } invocation;
 
-static inline bool has_style(const invocation *call, pg_style style) {
-    return (call->command->styles >> style & 1) != 0;
+static inline bool has_style(const invocation *run, pg_style style) {
+    return (run->command->styles >> style & 1) != 0;
 }
 
-/* The command row for a program's name or path; 0 if it has none. */
-static inline uint32_t pg_find_program(judge *j, value word) {
-    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, word);
-    return key ? key->target : pg_find_respelled_program(j, word);
-}
-
-INLINE bool has_role(const invocation *call, pg_role role) {
-    return ((call->option_roles | call->operand_roles) & ROLE_BIT(role)) != 0;
+static inline bool has_role(const invocation *run, pg_role role) {
+    return ((run->option_roles | run->operand_roles) & ROLE_BIT(role)) != 0;
 }
 
 /* run.c */
@@ -61,40 +55,27 @@ outcome pg_run_words(judge *j, const value *words, uint32_t count);
 void pg_apply_default(judge *j);
 
 /* arguments.c: `words` follow the program's name. */
-void pg_read_arguments(judge *j, invocation *call, const value *words, uint32_t count);
-word_list pg_arguments_in(judge *j, const invocation *call, pg_role role);
+void pg_read_arguments(judge *j, invocation *run, const value *words, uint32_t count);
+word_list pg_arguments_in(judge *j, const invocation *run, pg_role role);
 
-/* conditions.c. match_rules is false if no command rule matched. */
-const pg_form *pg_try_forms(judge *j, const invocation *call, const pg_form *form);
-bool pg_try_rules(judge *j, const invocation *call);
-
-INLINE bool has_rules(const pg_command *command) {
-    return command->matches || command->parent || (command->flags & COMMAND_HAS_WORDS);
-}
-
-INLINE bool match_rules(judge *j, const invocation *call) {
-    return has_rules(call->command) && pg_try_rules(j, call);
-}
-
-INLINE const pg_form *choose_form(judge *j, const invocation *call) {
-    const pg_form *first = &j->policy->forms[call->command->forms];
-    return first->when.terms ? pg_try_forms(j, call, first) : first;
-}
+/* conditions.c. pg_match_rules is false if no command rule matched. */
+const pg_form *pg_choose_form(judge *j, const invocation *run);
+bool pg_match_rules(judge *j, const invocation *run);
 
 /* roles.c: false if the program is sure to succeed. */
-bool pg_apply_roles(judge *j, invocation *call);
-void pg_apply_role(judge *j, invocation *call, pg_role role, value word);
+bool pg_apply_roles(judge *j, invocation *run);
+void pg_apply_role(judge *j, invocation *run, pg_role role, value word);
 
 /* copies.c */
-void pg_judge_copies(judge *j, invocation *call);
+void pg_judge_copies(judge *j, invocation *run);
 void pg_judge_mount(judge *j, value mount);
 
 /* network.c */
 void pg_judge_url(judge *j, value url);
-void pg_take_url(judge *j, invocation *call, value url, bool saved);
-void pg_take_data(judge *j, invocation *call, value data);
-void pg_send_file(judge *j, invocation *call, value path);
-void pg_settle_sending(judge *j, const invocation *call);
+void pg_take_url(judge *j, invocation *run, value url, bool saved);
+void pg_take_data(judge *j, invocation *run, value data);
+void pg_send_file(judge *j, invocation *run, value path);
+void pg_judge_sending(judge *j, const invocation *run);
 bool pg_judge_name(judge *j, uint32_t marks, value name); /* whether any rule matched */
 
 /* code.c */
@@ -103,17 +84,13 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
                  uint32_t count);
 void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count);
 void pg_run_input(judge *j, pg_language language, const value *arguments, uint32_t count);
-void pg_run_saved_program(judge *j, const value *words, uint32_t count);
+void pg_run_program_file(judge *j, const value *words, uint32_t count);
 
-/* wrapped.c: what the call runs besides itself. True if that prints in its place. */
-static inline bool may_wrap(const invocation *call) {
-    return call->rest || call->command->language || call->form->input == ROLE_SHELL;
-}
-
-bool pg_run_wrapped(judge *j, invocation *call);
+/* wrapped.c: what the program runs besides itself. True if that prints in its place. */
+bool pg_run_wrapped(judge *j, invocation *run);
 
 /* output.c */
-value pg_output_of(judge *j, invocation *call);
+value pg_output_of(judge *j, invocation *run);
 value pg_program_path(judge *j, value name);
 
 /* find.c and per_input.c */

@@ -1,18 +1,19 @@
 /* What each argument's role does: its effects on paths, and the code that it names. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 #include "judge/shell/builtins.h"
 
-static void add_contents(judge *j, invocation *call, value text) {
-    call->has_files = true;
+static void add_contents(judge *j, invocation *run, value text) {
+    run->has_files = true;
     /* Only what the call itself saved is worth joining. */
-    if ((text.flags & VALUE_FILE) && last_byte(call->contents.value) == PG_UNKNOWN_TEXT)
+    if ((text.flags & VALUE_FILE) && last_byte(run->contents.value) == PG_UNKNOWN_TEXT)
         return;
-    pg_append(j, &call->contents, text);
+    pg_append(j, &run->contents, text);
 }
 
-static void read_file(judge *j, invocation *call, value path) {
-    add_contents(j, call, IS(path, "-") ? j->io.input : pg_read_file(j, path, PG_EFFECT_READ, 0));
+static void read_file(judge *j, invocation *run, value path) {
+    add_contents(j, run,
+                 IS(path, "-") ? j->around.io.input : pg_read_file(j, path, PG_EFFECT_READ, 0));
 }
 
 /* As git writes a pattern of files to leave out. */
@@ -22,29 +23,32 @@ static bool is_exclusion(value word) {
 }
 
 /* An unknown program's argument may be FILE, @FILE or KEY=FILE. */
-static void guess(judge *j, invocation *call, value word) {
+static void guess(judge *j, invocation *run, value word) {
     uint32_t start = 0;
-    for (uint32_t equals; (equals = scan_for(word.text, word.length, start, '=')) < word.length;)
+    for (uint32_t equals; (equals = find_byte(word, start, '=')) < word.length;)
         start = equals + 1;
     start += byte_at(word, start) == '@';
     if ((word.length > PG_MAX_NAME && has_byte(word, '\n')) || is_exclusion(word))
         return;
     value text = pg_read_file(j, after(word, start), PG_EFFECT_READ, PATH_GUESSED);
-    call->contents.value.flags |= text.flags & TAINTS;
+    run->contents.value.flags |= text.flags & TAINTS;
 }
 
-static void write_file(judge *j, invocation *call, value word, unsigned effects) {
+static void write_file(judge *j, invocation *run, pg_role role, value word) {
     if (IS(word, "-"))
         return;
-    value path = pg_judge_path(j, word, effects,
-                               effects & PG_EFFECT_READ ? PATH_FOLLOW : PATH_FOLLOW | PATH_EMPTIED);
-    pg_push(j, &call->written, path);
+    pg_loss loss = role == ROLE_APPEND || role == ROLE_REFORMAT ? PG_LOSS_NONE : PG_LOSS_CONTENTS;
+    pg_push(j, &run->written,
+            role == ROLE_EDIT || role == ROLE_REFORMAT
+                ? pg_judge_edit(j, word, loss)
+                : pg_judge_write(j, word, loss,
+                                 role == ROLE_WRITE ? PATH_FOLLOW | PATH_EMPTIED : PATH_FOLLOW));
 }
 
-static void make_folder(judge *j, invocation *call, value word) {
-    value path = pg_judge_path(j, word, PG_EFFECT_WRITE, PATH_FOLLOW);
-    call->made_folder = true;
-    if (!j->branches && !j->unreachable && !j->remote)
+static void make_folder(judge *j, invocation *run, value word) {
+    value path = pg_judge_write(j, word, PG_LOSS_NONE, PATH_FOLLOW);
+    run->made_folder = true;
+    if (!j->around.branches && !j->around.unreachable && runs_here(j))
         pg_note_folder(j, path);
 }
 
@@ -57,10 +61,10 @@ static bool names_a_path(judge *j, value word) {
            pg_exists(j, pg_resolve(j, word, false).path);
 }
 
-static void apply_setting(judge *j, invocation *call, value key, value text) {
-    pg_role role = pg_setting_role(j->policy, call->command->settings, pg_trim(key));
+static void apply_setting(judge *j, invocation *run, value key, value text) {
+    pg_role role = pg_setting_role(j->policy, run->command->settings, pg_trim(key));
     if (role != ROLE_SETTING)
-        pg_apply_role(j, call, ROLE_TAKES_REST(role) ? ROLE_SHELL : role, text);
+        pg_apply_role(j, run, ROLE_TAKES_REST(role) ? ROLE_SHELL : role, text);
 }
 
 static uint32_t key_length(value setting) {
@@ -68,96 +72,99 @@ static uint32_t key_length(value setting) {
     return equals < space ? equals : space;
 }
 
-static void read_setting(judge *j, invocation *call, value setting) {
+static void read_setting(judge *j, invocation *run, value setting) {
     uint32_t length = key_length(setting);
     if (byte_at(setting, 0) == '@')
-        pg_take_data(j, call, setting);
+        pg_take_data(j, run, setting);
     else if (length < setting.length)
-        apply_setting(j, call, slice(setting, 0, length), after(setting, length + 1));
+        apply_setting(j, run, slice(setting, 0, length), after(setting, length + 1));
 }
 
 /* TYPE:VALUE,OPTIONS, or a file. */
-static void read_address(judge *j, invocation *call, value address) {
+static void read_address(judge *j, invocation *run, value address) {
     value place = slice(address, 0, find_byte(address, 0, ','));
     uint32_t colon = find_byte(place, 0, ':');
-    pg_take_data(j, call, address);
+    pg_take_data(j, run, address);
     if (colon < find_byte(place, 0, '/'))
-        apply_setting(j, call, slice(place, 0, colon), after(place, colon + 1));
+        apply_setting(j, run, slice(place, 0, colon), after(place, colon + 1));
     else if (has_byte(place, '/'))
-        pg_send_file(j, call, place);
+        pg_send_file(j, run, place);
 }
 
 /* Its output is not this command's. A leading | only marks it as a command, as in LESSOPEN. */
 static void run_aside(judge *j, value code) {
     while (byte_at(code, 0) == '|')
         code = after(code, 1);
-    streams outer = j->io;
-    j->io.output = NULL;
+    streams outer = j->around.io;
+    j->around.io.output = NULL;
     pg_run_child_shell(j, code, NULL, 0);
-    j->io = outer;
+    j->around.io = outer;
 }
 
-static void run_alias(judge *j, const invocation *call, value text) {
+static void run_alias(judge *j, const invocation *run, value text) {
     if (byte_at(text, 0) == '!')
         run_aside(j, after(text, 1));
-    else if (call->name.length)
-        run_aside(j, pg_concat(j, pg_concat(j, pg_basename(call->name), LITERAL(" ")), text));
+    else if (run->name.length)
+        run_aside(j, pg_concat(j, pg_concat(j, pg_basename(run->name), LITERAL(" ")), text));
 }
 
 /* An archiver whose operands are read or removed is filling its archive. */
-static bool packs_operands(const judge *j, const invocation *call) {
-    if (!call->form || call->form->role_count == 0)
+static bool packs_operands(const judge *j, const invocation *run) {
+    if (!run->form || run->form->role_count == 0)
         return false;
-    pg_role role = (pg_role)j->policy->roles[call->form->roles];
+    pg_role role = (pg_role)j->policy->roles[run->form->roles];
     return role == ROLE_READ_TREE || role == ROLE_DELETE;
 }
 
-void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
+void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     switch (role) {
     case ROLE_GUESS:
-        guess(j, call, word);
+        guess(j, run, word);
         break;
     case ROLE_NAME_OR_PATH:
         if (names_a_path(j, word))
             pg_raise(j, FINDING_PATH_OPERAND);
         break;
     case ROLE_READ:
-        read_file(j, call, word);
+        read_file(j, run, word);
         break;
     case ROLE_READ_TREE:
-        add_contents(j, call, pg_read_file(j, word, PG_EFFECT_READ, PATH_TREE));
+        add_contents(j, run, pg_read_file(j, word, PG_EFFECT_READ, PATH_TREE));
         break;
     case ROLE_WRITE:
-        write_file(j, call, word, PG_EFFECT_WRITE);
-        break;
+    case ROLE_APPEND:
     case ROLE_EDIT:
-        write_file(j, call, word, PG_EFFECT_READ | PG_EFFECT_WRITE);
+    case ROLE_REFORMAT:
+        write_file(j, run, role, word);
         break;
     case ROLE_ARCHIVE:
-        pg_apply_role(j, call, packs_operands(j, call) ? ROLE_WRITE : ROLE_READ, word);
+        pg_apply_role(j, run, packs_operands(j, run) ? ROLE_WRITE : ROLE_READ, word);
         break;
     case ROLE_WRITE_TREE:
     case ROLE_ATTRIBUTES:
-        pg_judge_path(j, word, PG_EFFECT_WRITE, PATH_FOLLOW | PATH_TREE);
+        pg_judge_write(j, word, role == ROLE_ATTRIBUTES ? PG_LOSS_NONE : PG_LOSS_CONTENTS,
+                       PATH_FOLLOW | PATH_TREE);
         break;
     case ROLE_WRITE_INTO:
         if (word.length)
-            pg_judge_path(j, pg_path_below(j, word, UNKNOWN_NAME), PG_EFFECT_WRITE, PATH_FOLLOW);
+            pg_judge_write(j, pg_path_below(j, word, UNKNOWN_NAME), PG_LOSS_CONTENTS, PATH_FOLLOW);
         pg_judge_filling(j, word);
         break;
     case ROLE_MAKE_FOLDER:
-        make_folder(j, call, word);
+        make_folder(j, run, word);
         break;
     case ROLE_DELETE:
+        pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE);
+        break;
     case ROLE_DELETE_EMPTY:
-        pg_judge_path(j, word, PG_EFFECT_DELETE, role == ROLE_DELETE ? PATH_TREE : 0);
+        pg_judge_delete(j, word, PG_LOSS_NONE, 0);
         break;
     case ROLE_COPY_FROM:
     case ROLE_MOVE_FROM:
     case ROLE_LINK_FROM:
     case ROLE_COPY_TO:
     case ROLE_MIRROR_TO:
-        call->has_sources = true;
+        run->has_sources = true;
         break;
     case ROLE_CHDIR:
         pg_enter_folder(j, word.length > PG_MAX_PATH ? UNKNOWN_VALUE : word);
@@ -167,33 +174,33 @@ void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
         break;
     case ROLE_URL:
     case ROLE_URL_SAVED:
-        pg_take_url(j, call, word, role == ROLE_URL_SAVED);
+        pg_take_url(j, run, word, role == ROLE_URL_SAVED);
         break;
     case ROLE_DATA:
-        pg_take_data(j, call, word);
+        pg_take_data(j, run, word);
         break;
     case ROLE_SEND:
-        pg_send_file(j, call, word);
+        pg_send_file(j, run, word);
         break;
     case ROLE_SETTING:
-        read_setting(j, call, word);
+        read_setting(j, run, word);
         break;
     case ROLE_ADDRESS:
-        read_address(j, call, word);
+        read_address(j, run, word);
         break;
     case ROLE_ASSIGN:
         pg_assign(j, word, NAME_EXPORTED);
         break;
     case ROLE_CODE_FILE:
     case ROLE_SCRIPT:
-        call->has_code = true;
-        pg_run_code_file(j, (pg_language)call->command->language, &word, 1);
+        run->has_code = true;
+        pg_run_code_file(j, (pg_language)run->command->language, &word, 1);
         break;
     case ROLE_SHELL:
         run_aside(j, word);
         break;
     case ROLE_ALIAS:
-        run_alias(j, call, word);
+        run_alias(j, run, word);
         break;
     default:
         break;
@@ -201,93 +208,96 @@ void pg_apply_role(judge *j, invocation *call, pg_role role, value word) {
 }
 
 void pg_judge_argument(judge *j, pg_role role, value word) {
-    invocation call = {.command = j->policy->commands};
-    pg_apply_role(j, &call, role, word);
-    pg_settle_sending(j, &call);
+    invocation run = {.command = j->policy->commands};
+    pg_apply_role(j, &run, role, word);
+    pg_judge_sending(j, &run);
 }
 
-static void search(judge *j, invocation *call, value folder, const word_list *filters) {
+static void search(judge *j, invocation *run, value folder, const word_list *filters) {
     if (filters->count)
         pg_judge_search(j, folder, filters->items, filters->count);
     else
-        pg_apply_role(j, call, IS(folder, "-") ? ROLE_READ : ROLE_READ_TREE, folder);
+        pg_apply_role(j, run, IS(folder, "-") ? ROLE_READ : ROLE_READ_TREE, folder);
 }
 
-static void apply_to_operands(judge *j, invocation *call, const word_list *filters) {
-    const argument *end = call->arguments + call->count;
-    for (const argument *a = call->arguments; a < end; a++) {
+static void apply_to_operands(judge *j, invocation *run, const word_list *filters) {
+    const argument *end = run->arguments + run->count;
+    for (const argument *a = run->arguments; a < end; a++) {
         if (a->kind != ARGUMENT_OPERAND || a->role <= ROLE_TEXT)
             continue;
         if (a->role == ROLE_READ_TREE)
-            search(j, call, a->value, filters);
+            search(j, run, a->value, filters);
         else if (a->role == ROLE_SETTING && key_length(a->value) == a->value.length && a + 1 < end)
-            apply_setting(j, call, a->value, a[1].value);
+            apply_setting(j, run, a->value, a[1].value);
         else
-            pg_apply_role(j, call, (pg_role)a->role, a->value);
+            pg_apply_role(j, run, (pg_role)a->role, a->value);
     }
 }
 
-APART void apply_early_roles(judge *j, invocation *call, word_list *filters) {
-    bool folders_last = has_style(call, STYLE_BUNDLED);
-    for (uint32_t i = 0; i < call->count; i++) {
-        const argument *a = &call->arguments[i];
+static void apply_early_roles(judge *j, invocation *run, word_list *filters) {
+    bool folders_last = has_style(run, STYLE_BUNDLED);
+    for (uint32_t i = 0; i < run->count; i++) {
+        const argument *a = &run->arguments[i];
         if (a->role == ROLE_FILE_FILTER)
             pg_expand_braces(j, a->value, filters);
         else if (a->kind == ARGUMENT_OPTION && a->role > ROLE_TEXT &&
                  !(folders_last && a->role == ROLE_CHDIR))
-            pg_apply_role(j, call, (pg_role)a->role, a->value);
+            pg_apply_role(j, run, (pg_role)a->role, a->value);
     }
-    for (uint32_t i = 0; folders_last && i < call->count; i++)
-        if (call->arguments[i].role == ROLE_CHDIR)
-            pg_apply_role(j, call, ROLE_CHDIR, call->arguments[i].value);
+    for (uint32_t i = 0; folders_last && i < run->count; i++)
+        if (run->arguments[i].role == ROLE_CHDIR)
+            pg_apply_role(j, run, ROLE_CHDIR, run->arguments[i].value);
 }
 
-static void apply_to_arguments(judge *j, invocation *call) {
+static void apply_to_arguments(judge *j, invocation *run) {
     word_list filters = {0};
-    if ((call->option_roles & ACTIVE_ROLES) ||
-        (call->operand_roles & (ROLE_BIT(ROLE_FILE_FILTER) | ROLE_BIT(ROLE_CHDIR))))
-        apply_early_roles(j, call, &filters);
-    if (call->operand_roles & ACTIVE_ROLES)
-        apply_to_operands(j, call, &filters);
-    const pg_form *form = call->form;
+    if ((run->option_roles & ACTIVE_ROLES) ||
+        (run->operand_roles & (ROLE_BIT(ROLE_FILE_FILTER) | ROLE_BIT(ROLE_CHDIR))))
+        apply_early_roles(j, run, &filters);
+    if (run->operand_roles & ACTIVE_ROLES)
+        apply_to_operands(j, run, &filters);
+    const pg_form *form = run->form;
     if (form->repeated >= form->role_count)
         return;
     /* Without such an operand, these two roles apply to the folder. */
     pg_role repeated = (pg_role)j->policy->roles[form->roles + form->repeated];
     if ((repeated != ROLE_WRITE_INTO && repeated != ROLE_READ_TREE) ||
-        (call->operand_roles & ROLE_BIT(repeated)) || call->asks_help || call->asks_version)
+        (run->operand_roles & ROLE_BIT(repeated)) || run->asks_help || run->asks_version)
         return;
     if (repeated == ROLE_WRITE_INTO)
-        pg_apply_role(j, call, repeated, LITERAL("."));
-    else if (j->io.input.flags & VALUE_TERMINAL)
-        search(j, call, LITERAL("."), &filters);
+        pg_apply_role(j, run, repeated, LITERAL("."));
+    else if (j->around.io.input.flags & VALUE_TERMINAL)
+        search(j, run, LITERAL("."), &filters);
 }
 
 /* Scripts count on mkdir, mktemp, dirname and `| tail`, and so does the walker. */
-static bool may_fail(const judge *j, const invocation *call, pg_output kind) {
+static bool may_fail(const judge *j, const invocation *run, pg_output kind) {
     if (kind == OUTPUT_EXCERPT)
-        return call->has_files;
-    if (call->made_folder && !call->command->parent)
+        return run->has_files;
+    if (run->made_folder && !run->command->parent)
         return false;
-    return !j->io.output || kind < OUTPUT_TEMP_PATH || kind > OUTPUT_ABSOLUTE_PATH;
+    bool names_a_place = kind == OUTPUT_TEMP_PATH || kind == OUTPUT_WORKTREE ||
+                         kind == OUTPUT_GIT_FOLDER || kind == OUTPUT_DIRNAME ||
+                         kind == OUTPUT_BASENAME || kind == OUTPUT_ABSOLUTE_PATH;
+    return !j->around.io.output || !names_a_place;
 }
 
-bool pg_apply_roles(judge *j, invocation *call) {
-    apply_to_arguments(j, call);
-    if (call->has_sources)
-        pg_judge_copies(j, call);
-    bool printed = may_wrap(call) && pg_run_wrapped(j, call);
-    if (call->form->input == ROLE_DATA)
-        call->sends_secret |= (j->io.input.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)) != 0;
-    if (call->has_url || call->sends_secret)
-        pg_settle_sending(j, call);
-    pg_output kind = (pg_output)call->form->output;
-    if (!printed && (j->io.output || call->written.count || kind == OUTPUT_TEMP_PATH ||
-                     kind == OUTPUT_SECRET || (j->io.input.flags & TAINT_SECRET))) {
-        value output = pg_output_of(j, call);
-        for (uint32_t i = 0; i < call->written.count; i++)
-            pg_save_text(j, call->written.items[i], output);
+bool pg_apply_roles(judge *j, invocation *run) {
+    apply_to_arguments(j, run);
+    if (run->has_sources)
+        pg_judge_copies(j, run);
+    bool printed = pg_run_wrapped(j, run);
+    if (run->form->input == ROLE_DATA)
+        run->sends_secret |= (j->around.io.input.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)) != 0;
+    if (run->has_url || run->sends_secret)
+        pg_judge_sending(j, run);
+    pg_output kind = (pg_output)run->form->output;
+    if (!printed && (j->around.io.output || run->written.count || kind == OUTPUT_TEMP_PATH ||
+                     kind == OUTPUT_SECRET || (j->around.io.input.flags & TAINT_SECRET))) {
+        value output = pg_output_of(j, run);
+        for (uint32_t i = 0; i < run->written.count; i++)
+            pg_note_text(j, run->written.items[i], output);
         pg_print(j, output);
     }
-    return may_fail(j, call, kind);
+    return may_fail(j, run, kind);
 }

@@ -2,38 +2,38 @@
 #include "judge/programs/program.h"
 #include "judge/shell/builtins.h"
 
-static word_list operands_after(judge *j, const invocation *call, uint32_t index) {
+static word_list operands_after(judge *j, const invocation *run, uint32_t index) {
     word_list operands = {0};
-    for (uint32_t i = index; i < call->count; i++)
-        if (call->arguments[i].kind == ARGUMENT_OPERAND)
-            pg_push(j, &operands, call->arguments[i].value);
+    for (uint32_t i = index; i < run->count; i++)
+        if (run->arguments[i].kind == ARGUMENT_OPERAND)
+            pg_push(j, &operands, run->arguments[i].value);
     return operands;
 }
 
-static void run_code_arguments(judge *j, invocation *call) {
-    pg_language language = (pg_language)call->command->language;
-    for (uint32_t i = 0; i < call->count; i++) {
-        if (call->arguments[i].role != ROLE_CODE)
+static void run_code_arguments(judge *j, invocation *run) {
+    pg_language language = (pg_language)run->command->language;
+    for (uint32_t i = 0; i < run->count; i++) {
+        if (run->arguments[i].role != ROLE_CODE)
             continue;
         word_list arguments = {0};
-        if (language <= LANGUAGE_PERL)
-            arguments = operands_after(j, call, i + 1);
-        call->has_code = true;
-        pg_run_code(j, language, call->arguments[i].value, arguments.items, arguments.count);
+        if (language_has(language, TAKES_ARGUMENTS))
+            arguments = operands_after(j, run, i + 1);
+        run->has_code = true;
+        pg_run_code(j, language, run->arguments[i].value, arguments.items, arguments.count);
     }
 }
 
-static void run_script(judge *j, const invocation *call) {
-    pg_run_code_file(j, (pg_language)call->command->language, call->rest, call->rest_count);
-    value script = call->rest[0];
+static void run_script(judge *j, const invocation *run) {
+    pg_run_code_file(j, (pg_language)run->command->language, run->rest, run->rest_count);
+    value script = run->rest[0];
     uint32_t row = script.flags & VALUE_UNKNOWN ? 0 : pg_find_program(j, script);
     const pg_command *described = &j->policy->commands[row];
     if (row && !described->builtin && described->language != LANGUAGE_SHELL) {
-        pg_judge_words(j, call->rest, call->rest_count);
+        pg_judge_words(j, run->rest, run->rest_count);
         return;
     }
-    for (uint32_t i = 1; i < call->rest_count; i++) {
-        value word = call->rest[i];
+    for (uint32_t i = 1; i < run->rest_count; i++) {
+        value word = run->rest[i];
         bool attached = has_byte(word, '=');
         if (pg_is_path_option(j->policy, word))
             i += !attached;
@@ -42,83 +42,82 @@ static void run_script(judge *j, const invocation *call) {
     }
 }
 
-static void run_command(judge *j, const invocation *call) {
-    pg_judge_words(j, call->rest, call->rest_count);
+static void run_command(judge *j, const invocation *run) {
+    pg_judge_words(j, run->rest, run->rest_count);
     /* The word that was taken for the command may be an unlisted option's value. */
-    if (call->doubtful && call->rest_count > 1 && !pg_find_program(j, call->rest[0]) &&
-        !(call->rest[1].flags & (VALUE_UNKNOWN | VALUE_PATTERN)) &&
-        pg_find_program(j, call->rest[1]))
-        pg_judge_words(j, call->rest + 1, call->rest_count - 1);
+    if (run->doubtful && run->rest_count > 1 && !pg_find_program(j, run->rest[0]) &&
+        !(run->rest[1].flags & (VALUE_UNKNOWN | VALUE_PATTERN)) && pg_find_program(j, run->rest[1]))
+        pg_judge_words(j, run->rest + 1, run->rest_count - 1);
 }
 
-static void run_per_input(judge *j, invocation *call) {
-    word_list placeholders = pg_arguments_in(j, call, ROLE_PLACEHOLDER);
+static void run_per_input(judge *j, invocation *run) {
+    word_list placeholders = pg_arguments_in(j, run, ROLE_PLACEHOLDER);
     value placeholder = placeholders.count ? placeholders.items[0] : EMPTY_VALUE;
     if (placeholders.count && placeholder.length == 0)
         placeholder = LITERAL("{}");
-    value input = call->has_files ? call->contents.value : j->io.input;
-    if (call->form->output == OUTPUT_ALL_FILES || call->form->output == OUTPUT_SOME_FILES)
-        input = pg_output_of(j, call);
-    pg_run_per_input(j, call->rest, call->rest_count, placeholder, input);
+    value input = run->has_files ? run->contents.value : j->around.io.input;
+    if (run->form->output == OUTPUT_ALL_FILES || run->form->output == OUTPUT_SOME_FILES)
+        input = pg_output_of(j, run);
+    pg_run_per_input(j, run->rest, run->rest_count, placeholder, input);
 }
 
-static void run_rest(judge *j, invocation *call) {
-    call->has_code = true;
-    switch (call->rest_role) {
+static void run_rest(judge *j, invocation *run) {
+    run->has_code = true;
+    switch (run->rest_role) {
     case ROLE_SCRIPT:
-        run_script(j, call);
+        run_script(j, run);
         break;
     case ROLE_COMMAND:
-        run_command(j, call);
+        run_command(j, run);
         break;
     case ROLE_SHELL_WORDS:
     case ROLE_CODE_WORDS:
         pg_run_code(j,
-                    call->rest_role == ROLE_CODE_WORDS ? (pg_language)call->command->language
-                                                       : LANGUAGE_SHELL,
-                    pg_join(j, call->rest, call->rest_count, LITERAL(" ")), NULL, 0);
+                    run->rest_role == ROLE_CODE_WORDS ? (pg_language)run->command->language
+                                                      : LANGUAGE_SHELL,
+                    pg_join(j, run->rest, run->rest_count, LITERAL(" ")), NULL, 0);
         break;
     case ROLE_COMMAND_PER_INPUT:
-        run_per_input(j, call);
+        run_per_input(j, run);
         break;
     case ROLE_JOB_TEMPLATE:
-        pg_run_jobs(j, call->rest, call->rest_count);
+        pg_run_jobs(j, run->rest, run->rest_count);
         break;
     default:
-        pg_judge_find(j, call->rest, call->rest_count);
+        pg_judge_find(j, run->rest, run->rest_count);
     }
 }
 
-static void run_input(judge *j, const invocation *call) {
-    pg_role role = (pg_role)call->form->input;
+static void run_input(judge *j, const invocation *run) {
+    pg_role role = (pg_role)run->form->input;
     pg_language language =
-        role == ROLE_SHELL ? LANGUAGE_SHELL : (pg_language)call->command->language;
+        role == ROLE_SHELL ? LANGUAGE_SHELL : (pg_language)run->command->language;
     bool reads_code =
-        role == ROLE_CODE || (!call->has_code && (role == ROLE_SHELL || role == ROLE_FLAG));
-    if (!reads_code || language == LANGUAGE_NONE || call->asks_help || call->asks_version)
+        role == ROLE_CODE || (!run->has_code && (role == ROLE_SHELL || role == ROLE_FLAG));
+    if (!reads_code || language == LANGUAGE_NONE || run->asks_help || run->asks_version)
         return;
     word_list arguments = {0};
     if (language == LANGUAGE_SHELL)
-        pg_push(j, &arguments, call->name);
-    word_list operands = operands_after(j, call, call->first);
+        pg_push(j, &arguments, run->name);
+    word_list operands = operands_after(j, run, run->first);
     for (uint32_t i = 0; role != ROLE_SHELL && i < operands.count; i++)
         pg_push(j, &arguments, operands.items[i]);
     pg_run_input(j, language, arguments.items, arguments.count);
 }
 
-bool pg_run_wrapped(judge *j, invocation *call) {
-    bool elsewhere = has_style(call, STYLE_ON_HOST) || has_style(call, STYLE_IN_CONTAINER);
-    uint32_t contained = j->contained;
-    j->remote += elsewhere;
-    j->contained = elsewhere ? has_style(call, STYLE_IN_CONTAINER) : contained;
-    if (has_style(call, STYLE_ON_HOST))
+bool pg_run_wrapped(judge *j, invocation *run) {
+    pg_place outer = j->around.place;
+    if (has_style(run, STYLE_ON_HOST)) {
+        j->around.place = PG_PLACE_REMOTE;
         pg_enter_folder(j, pg_variable(j, LITERAL("HOME")));
-    if (call->command->language && has_role(call, ROLE_CODE))
-        run_code_arguments(j, call);
-    if (call->rest)
-        run_rest(j, call);
-    run_input(j, call);
-    j->remote -= elsewhere;
-    j->contained = contained;
-    return call->rest_role == ROLE_COMMAND || call->rest_role == ROLE_FIND_EXPRESSION;
+    }
+    if (has_style(run, STYLE_IN_CONTAINER))
+        j->around.place = PG_PLACE_CONTAINER;
+    if (run->command->language && has_role(run, ROLE_CODE))
+        run_code_arguments(j, run);
+    if (run->rest)
+        run_rest(j, run);
+    run_input(j, run);
+    j->around.place = outer;
+    return run->rest_role == ROLE_COMMAND || run->rest_role == ROLE_FIND_EXPRESSION;
 }

@@ -5,7 +5,7 @@
 bool pg_library_find(judge *j, pg_script_type owner, value name, pg_meaning *meaning) {
     if (name.length == 0 || name.length > PG_MAX_NAME)
         return false;
-    const pg_key *key = pg_lookup(pg_policy_of(j), PG_SCOPE(KEY_MEMBER, owner), name);
+    const pg_key *key = pg_lookup(pg_policy_of(j), KEY_MEMBER, owner, name);
     if (key != NULL)
         *meaning = pg_meaning_of(key->target);
     return key != NULL;

@@ -12,14 +12,14 @@ static bool overrides(const pg_policy *policy, uint32_t rule, uint32_t other) {
 
 static bool decides_over(const judge *j, uint32_t rule) {
     unsigned decision = j->policy->rules[rule].decision;
-    unsigned present = j->rule ? j->policy->rules[j->rule].decision : PG_ALLOW;
+    unsigned present = j->ruling.rule ? j->policy->rules[j->ruling.rule].decision : PG_ALLOW;
     if (decision != present)
         return decision < present;
-    return (j->rule == RULE_OPAQUE || j->rule == RULE_DEFAULT) && rule >= RULE_FIRST;
+    return (j->ruling.rule == RULE_OPAQUE || j->ruling.rule == RULE_DEFAULT) && rule >= RULE_FIRST;
 }
 
 static bool is_final(const judge *j) {
-    return j->rule >= RULE_FIRST && j->policy->rules[j->rule].decision == PG_DENY;
+    return j->ruling.rule >= RULE_FIRST && j->policy->rules[j->ruling.rule].decision == PG_DENY;
 }
 
 static bool holds(value field, const char *text) {
@@ -28,46 +28,38 @@ static bool holds(value field, const char *text) {
 
 /* The word that `text` came from, or NULL. */
 static const sh_word *source_of(const site *here, const char *text) {
-    const value *item = here->fields->items, *end = item + here->fields->count;
-    const sh_word *word = here->words;
-    for (const value *literal = item + here->literal; item < literal; item++, word = word->next)
-        if (holds(*item, text))
-            return word;
-    while (item < end && !holds(*item, text))
-        item++;
-    if (item == end)
+    uint32_t field = 0;
+    while (field < here->fields->count && !holds(here->fields->items[field], text))
+        field++;
+    if (field == here->fields->count)
         return NULL;
-    for (const uint32_t *after = here->ends; here->fields->items + *after <= item; after++)
+    const sh_word *word = here->words;
+    for (const uint32_t *end = here->ends; *end <= field; end++)
         word = word->next;
     return word;
 }
 
-/* Marks the word that `text` came from, or else all the words. */
+/* Points at the word that `text` came from, or else all the words. */
 static void point_at(judge *j, const char *text) {
-    const site *here = j->site;
+    const site *here = j->ruling.site;
     if (!here || !here->words) {
-        j->offset = 0;
-        j->end = (uint32_t)j->call->input.length;
+        j->ruling.offset = 0;
+        j->ruling.end = (uint32_t)j->call->input.length;
         return;
     }
     const sh_word *one = !here->fields ? here->words : text ? source_of(here, text) : NULL;
     const sh_word *last = one ? one : here->words;
-    j->offset = last->start;
+    j->ruling.offset = last->start;
     while (!one && last->next)
         last = last->next;
-    j->end = last->end;
+    j->ruling.end = last->end;
 }
 
 static void decide(judge *j, hit found) {
     if (!decides_over(j, found.rule))
         return;
-    j->rule = found.rule;
+    j->ruling.rule = found.rule;
     point_at(j, found.word);
-}
-
-static void finish_if_final(judge *j) {
-    if (!j->call->observer && is_final(j))
-        siglongjmp(j->done, 1);
 }
 
 static void report_rule(judge *j, uint32_t rule) {
@@ -77,56 +69,48 @@ static void report_rule(judge *j, uint32_t rule) {
 }
 
 /* Nothing that its scope matches later can win over such a rule. */
-INLINE bool is_decisive(const judge *j, uint32_t rule) {
+static inline bool is_decisive(const judge *j, uint32_t rule) {
     const pg_rule *row = &j->policy->rules[rule];
     return row->decision == PG_DENY && !row->is_overridden && rule >= RULE_FIRST &&
-           !(j->scope && j->scope->count);
+           !(j->ruling.scope && j->ruling.scope->count);
 }
 
-APART void hold_hit(judge *j, hit found) {
-    scope *hits = j->scope;
+static void add_hit(judge *j, hit found) {
+    scope *hits = j->ruling.scope;
     for (uint32_t i = 0; hits && i < hits->count; i++)
         if (hits->hits[i].rule == found.rule)
             return;
     report_rule(j, found.rule);
     bool has_room = hits && hits->count < MAX_HITS;
-    if (!has_room || is_decisive(j, found.rule)) {
+    if (!has_room || is_decisive(j, found.rule))
         decide(j, found);
-        finish_if_final(j);
-    }
     if (has_room)
         hits->hits[hits->count++] = found;
-}
-
-APART _Noreturn void deny(judge *j, uint32_t rule, const char *word) {
-    j->rule = rule;
-    point_at(j, word);
-    siglongjmp(j->done, 1);
-}
-
-INLINE void add_hit(judge *j, hit found) {
-    if (is_decisive(j, found.rule) && !j->call->observer)
-        deny(j, found.rule, found.word);
-    scope *hits = j->scope;
-    if (hits && hits->count == 0 && !j->call->observer)
-        hits->hits[hits->count++] = found;
-    else
-        hold_hit(j, found);
 }
 
 void pg_hit(judge *j, uint32_t rule, const char *word) {
     add_hit(j, (hit){rule, false, word});
 }
 
-APART bool is_overridden(const pg_policy *policy, const pg_mark *marks, uint32_t count,
-                         uint32_t rule) {
+static bool is_overridden(const pg_policy *policy, const pg_mark *marks, uint32_t count,
+                          uint32_t rule) {
     for (uint32_t i = 0; i < count; i++)
         if (!marks[i].except && overrides(policy, marks[i].rule, rule))
             return true;
     return false;
 }
 
-bool pg_settle_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word) {
+bool pg_merge_mark(pg_mark *marks, uint32_t count, pg_mark mark) {
+    for (pg_mark *known = marks; known < marks + count; known++) {
+        if (known->rule == mark.rule) {
+            known->except |= mark.except;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word) {
     bool matched = false;
     for (const pg_mark *mark = marks; mark < marks + count; mark++) {
         if (mark->except)
@@ -145,37 +129,67 @@ void pg_hit_opaque(judge *j, value word) {
     pg_hit(j, RULE_OPAQUE, word.text);
 }
 
+bool pg_is_watched(const judge *j, pg_finding finding) {
+    return j->policy->findings[finding] != 0;
+}
+
 void pg_raise(judge *j, pg_finding finding) {
-    if (j->scope)
-        j->scope->findings |= 1u << finding;
+    if (j->ruling.scope)
+        j->ruling.scope->findings |= 1u << finding;
     for (const pg_match *row = &j->policy->matches[j->policy->findings[finding]]; row->rule; row++)
         pg_hit(j, row->rule, NULL);
 }
 
-APART bool is_overridden_in(const pg_policy *policy, const scope *hits, uint32_t rule) {
+static bool is_overridden_in(const pg_policy *policy, const scope *hits, uint32_t rule) {
     for (uint32_t i = 0; i < hits->count; i++)
         if (!hits->hits[i].spent && overrides(policy, hits->hits[i].rule, rule))
             return true;
     return false;
 }
 
-void pg_settle_scope(judge *j, const scope *hits) {
+void pg_open_scope(judge *j, scope *hits) {
+    hits->outer = j->ruling.scope;
+    hits->findings = j->around.place == PG_PLACE_CONTAINER ? 1u << FINDING_IN_CONTAINER : 0;
+    hits->count = 0;
+    j->ruling.scope = hits;
+}
+
+void pg_close_scope(judge *j, const scope *hits) {
+    assert(j->ruling.scope == hits);
+    j->ruling.scope = hits->outer;
     for (const hit *one = hits->hits; one < hits->hits + hits->count; one++)
         if (!j->policy->rules[one->rule].is_overridden ||
             !is_overridden_in(j->policy, hits, one->rule))
             decide(j, *one);
-    finish_if_final(j);
 }
 
 void pg_stop(judge *j, uint32_t rule, const char *reason) {
     if (!is_final(j)) {
         report_rule(j, rule);
-        j->rule = rule;
-        j->reason = reason;
+        j->ruling.rule = rule;
+        j->ruling.reason = reason;
     }
-    siglongjmp(j->done, 1);
+    siglongjmp(*j->budget.done, 1);
 }
 
 void pg_stop_at_limit(judge *j, const char *reason) {
     pg_stop(j, RULE_LIMIT, reason);
+}
+
+pg_verdict pg_verdict_so_far(const judge *j) {
+    const ruling *so_far = &j->ruling;
+    if (!so_far->rule)
+        return (pg_verdict){PG_ALLOW, "", "", "", "", 0, 0, 0};
+    const pg_rule *rule = &j->policy->rules[so_far->rule];
+    const char *prose = j->policy->prose;
+    size_t end = so_far->end < j->call->input.length ? so_far->end : j->call->input.length;
+    size_t offset = so_far->offset < end ? so_far->offset : end;
+    return (pg_verdict){.decision = (pg_decision)rule->decision,
+                        .rule = prose + rule->id,
+                        .reason = so_far->reason ? so_far->reason : prose + rule->reason,
+                        .instead = prose + rule->instead,
+                        .file = prose + rule->file,
+                        .line = rule->line,
+                        .offset = offset,
+                        .length = end - offset};
 }

@@ -1,6 +1,6 @@
 /* Dispatches the builtins, and models those that run code or change the flow. */
 #include "judge/shell/builtins.h"
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 
 builtin_arguments pg_builtin_options(const value *words, uint32_t count, const char *valued,
@@ -58,7 +58,7 @@ static outcome builtin_source(judge *j, const value *words, uint32_t count) {
     if (code.flags & (VALUE_FILE | VALUE_TERMINAL))
         return either_way(j);
     const trie *saved = a.count > 1 ? pg_save_variable(j, NULL, LITERAL("@")) : NULL;
-    const state *before = j->state;
+    const state *before = j->walk.state;
     if (saved)
         pg_store(j, pg_bind_values(j, LITERAL("@"), a.words + 1, a.count - 1), 0);
     outcome o = pg_restore_all(j, eval_unless_setup(j, code), saved);
@@ -70,15 +70,15 @@ static outcome builtin_trap(judge *j, const value *words, uint32_t count) {
     if (a.letters || a.count < 2 || IS(a.words[0], "-") || pg_number(a.words[0]) != NOT_FOUND)
         return succeeds(j);
     trap *entry = take(j, sizeof *entry);
-    *entry = (trap){j->shell->traps, a.words[0]};
+    *entry = (trap){j->around.shell->traps, a.words[0]};
     keep(j);
-    j->shell->traps = entry;
-    j->shell->trapped = j->state;
+    j->around.shell->traps = entry;
+    j->around.shell->trapped = j->walk.state;
     return succeeds(j);
 }
 
 static outcome leave(judge *j) {
-    pg_leave_shell_at(j, j->state);
+    pg_leave_shell_at(j, j->walk.state);
     return (outcome){NULL, NULL};
 }
 
@@ -105,22 +105,22 @@ static outcome builtin_command(judge *j, const value *words, uint32_t count) {
 }
 
 static outcome builtin_return(judge *j) {
-    if (!j->function)
+    if (!j->around.function)
         return either_way(j);
-    if (j->function == j->shell->outer_function)
+    if (j->around.function == j->around.shell->outer_function)
         return leave(j);
-    gather(j, &j->function->returns, j->state);
+    gather(j, &j->around.function->returns, j->walk.state);
     return (outcome){NULL, NULL};
 }
 
 static outcome leave_loop(judge *j, pg_builtin builtin, const value *words, uint32_t count) {
-    if (!j->loop)
+    if (!j->around.loop)
         return either_way(j);
     uint32_t levels = count > 1 ? pg_number(words[1]) : 1;
-    for (loop *at = j->loop; at; at = at->outer) {
+    for (loop *at = j->around.loop; at; at = at->outer) {
         bool is_target = levels <= 1 || !at->outer;
         if (is_target || levels == NOT_FOUND)
-            gather(j, builtin == BUILTIN_BREAK ? &at->broken : &at->continued, j->state);
+            gather(j, builtin == BUILTIN_BREAK ? &at->broken : &at->continued, j->walk.state);
         if (is_target)
             break;
         levels -= levels != NOT_FOUND;

@@ -1,6 +1,6 @@
 /* cd and its kin. A cd may fail and leave the shell where it was, unless the folder is known to
  * exist. The disk is not asked: the command may change it before the cd is reached. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/shell/builtins.h"
 
 #define STACK LITERAL("folder stack") /* no variable can have this name */
@@ -22,36 +22,36 @@ void pg_enter_folder(judge *j, value path) {
 
 static bool surely_exists(judge *j, value folder, value present) {
     pg_text home = j->call->home;
-    if (is_within(j->start, folder) || is_within(present, folder) ||
+    if (is_within(j->disk.start, folder) || is_within(present, folder) ||
         (home.length && home.length == folder.length &&
          !memcmp(home.bytes, folder.text, home.length)))
         return folder.text[0] == '/';
-    const saved_file *made = j->files ? find_saved(j, pg_resolve(j, folder, true).path) : NULL;
-    return made && made->is_folder && !j->lost_folders;
+    const made_file *made = j->disk.made ? find_made(j, pg_resolve(j, folder, true).path) : NULL;
+    return made && made->is_folder && !j->disk.lost_folders;
 }
 
 static outcome change_to(judge *j, value target, bool physical) {
     if (target.length > PG_MAX_PATH ||
-        (byte_at(target, 0) != '/' && pg_trie_find(j->state->variables, LITERAL("CDPATH"))))
+        (byte_at(target, 0) != '/' && pg_trie_find(j->walk.state->variables, LITERAL("CDPATH"))))
         target = UNKNOWN_VALUE;
     value present = pg_folder(j);
-    const state *before = j->state;
+    const state *before = j->walk.state;
     value folder = physical ? pg_resolve(j, target, true).path : pg_normalize(j, target);
     folder.flags &= VALUE_UNKNOWN | VALUE_PATTERN | VALUE_SPREAD;
     set_folder(j, folder.length > PG_MAX_PATH ? UNKNOWN_VALUE : folder);
-    return (outcome){j->state, surely_exists(j, folder, present) ? NULL : before};
+    return (outcome){j->walk.state, surely_exists(j, folder, present) ? NULL : before};
 }
 
 outcome pg_builtin_cd(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "", '\0', NULL);
     if (a.letters & ~(LETTER_BIT('L') | LETTER_BIT('P') | LETTER_BIT('e') | LETTER_BIT('q')))
-        return (outcome){NULL, j->state};
+        return (outcome){NULL, j->walk.state};
     value target = a.count ? a.words[0] : pg_variable(j, LITERAL("HOME"));
     if (IS(target, "-")) {
         target = pg_variable(j, LITERAL("OLDPWD"));
         pg_print(j, pg_concat(j, target, LITERAL("\n")));
     }
-    const state *before = j->state;
+    const state *before = j->walk.state;
     outcome o = change_to(j, target, has_letter(a, 'P'));
     return (outcome){o.ok, a.count > 1 ? before : o.failed};
 }
@@ -66,10 +66,10 @@ static word_list read_stack(judge *j) {
 
 /* Rotating the stack is not followed. */
 static outcome lose_track(judge *j) {
-    const state *before = j->state;
+    const state *before = j->walk.state;
     pg_set_scalar(j, STACK, with_flags(UNKNOWN_VALUE, VALUE_SPREAD));
     set_folder(j, UNKNOWN_VALUE);
-    return (outcome){j->state, before};
+    return (outcome){j->walk.state, before};
 }
 
 outcome pg_builtin_pushd(judge *j, const value *words, uint32_t count) {
@@ -80,7 +80,7 @@ outcome pg_builtin_pushd(judge *j, const value *words, uint32_t count) {
     pg_push(j, &folders, pg_folder(j));
     outcome o = change_to(j, words[1], false);
     pg_store(j, pg_bind_values(j, STACK, folders.items, folders.count), 0);
-    return (outcome){j->state, o.failed};
+    return (outcome){j->walk.state, o.failed};
 }
 
 outcome pg_builtin_popd(judge *j, uint32_t count) {
@@ -89,23 +89,23 @@ outcome pg_builtin_popd(judge *j, uint32_t count) {
     if (count > 1 || (folders.count && (folders.items[folders.count - 1].flags & VALUE_SPREAD)))
         return lose_track(j);
     if (folders.count == 0)
-        return (outcome){NULL, j->state};
+        return (outcome){NULL, j->walk.state};
     set_folder(j, folders.items[--folders.count]);
     pg_store(j, pg_bind_values(j, STACK, folders.items, folders.count), 0);
     return succeeds(j);
 }
 
 outcome pg_builtin_pwd(judge *j, uint32_t count) {
-    sink *output = j->io.output;
+    sink *output = j->around.io.output;
     if (!output)
         return succeeds(j);
     /* $(cd dir && pwd) is how a script names a folder, and is taken as that folder. */
-    uint32_t branches = j->branches;
-    if (output->text.value.length == 0 && !j->loop && branches == output->branches + 1 &&
-        j->state->previous_folder && j->state->folder->count == 1)
-        j->branches = output->branches;
+    uint32_t branches = j->around.branches;
+    if (output->text.value.length == 0 && !j->around.loop && branches == output->branches + 1 &&
+        j->walk.state->previous_folder && j->walk.state->folder->count == 1)
+        j->around.branches = output->branches;
     value folder = count > 1 ? pg_resolve(j, LITERAL("."), true).path : pg_folder(j);
     pg_print(j, pg_concat(j, folder, LITERAL("\n")));
-    j->branches = branches;
+    j->around.branches = branches;
     return succeeds(j);
 }

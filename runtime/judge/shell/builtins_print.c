@@ -52,7 +52,7 @@ static bool is_heard(const judge *j, const value *words, uint32_t count) {
     uint32_t flags = 0;
     for (uint32_t i = 1; i < count; i++)
         flags |= words[i].flags;
-    return j->io.output || (flags & TAINT_SECRET);
+    return j->around.io.output || (flags & TAINT_SECRET);
 }
 
 outcome pg_builtin_echo(judge *j, const value *words, uint32_t count) {

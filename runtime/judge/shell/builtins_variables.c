@@ -30,7 +30,7 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
         pg_print(j, with_flags(UNKNOWN_VALUE, a.count ? 0 : TAINT_ENVIRONMENT));
         return either_way(j);
     }
-    if (builtin == BUILTIN_LOCAL && !j->function)
+    if (builtin == BUILTIN_LOCAL && !j->around.function)
         return either_way(j);
     unsigned attributes = declared_attributes(builtin, a);
     bool local = builtin != BUILTIN_EXPORT && builtin != BUILTIN_READONLY && !has_letter(a, 'g');
@@ -44,17 +44,17 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
         if (local)
             pg_make_local(j, name);
         if (equals == a.words[i].length) {
-            pg_mark_variable(j, name, attributes);
+            pg_add_attributes(j, name, attributes);
             continue;
         }
         value text = after(a.words[i], equals + 1);
         if (has_letter(a, 'n') && pg_name_length(text))
-            pg_mark_variable(j, name_in(text), NAME_UNTRACKED);
+            pg_add_attributes(j, name_in(text), NAME_UNTRACKED);
         /* declare -a 'x=($(cmd))' expands the quoted text once more. */
         if (byte_at(text, 0) == '(' && last_byte(text) == ')' &&
             (has_letter(a, 'a') || has_letter(a, 'A')))
-            j->state = merge(j, j->state, afterwards(j, pg_eval(j, a.words[i])));
-        if (has_letter(a, 'g') && j->function)
+            j->walk.state = merge(j, j->walk.state, afterwards(j, pg_eval(j, a.words[i])));
+        if (has_letter(a, 'g') && j->around.function)
             pg_assign_global(j, a.words[i], attributes);
         else
             pg_assign(j, a.words[i], attributes);
@@ -64,12 +64,13 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
 
 /* In a function, it may uncover what a caller's `local` or `name=value` had hidden. */
 static void unset_variable(judge *j, value name) {
-    const binding *old = pg_trie_find(j->state->variables, name);
+    const binding *old = pg_trie_find(j->walk.state->variables, name);
     pg_store(j, pg_bind_values(j, name, NULL, 0), NAME_MAY_STAY);
-    if (old && j->function && (j->function->outer || (old->attributes & NAME_EXPORTED))) {
-        const state *unset = j->state;
+    if (old && j->around.function &&
+        (j->around.function->outer || (old->attributes & NAME_EXPORTED))) {
+        const state *unset = j->walk.state;
         pg_restore_variable(j, name, NULL);
-        j->state = merge(j, unset, j->state);
+        j->walk.state = merge(j, unset, j->walk.state);
     }
 }
 
@@ -77,13 +78,13 @@ outcome pg_builtin_unset(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "", '\0', NULL);
     for (uint32_t i = 0; i < a.count; i++) {
         value name = name_in(a.words[i]);
-        const state *before = j->state;
+        const state *before = j->walk.state;
         if (!has_letter(a, 'v'))
             pg_forget_function(j, a.words[i]);
         if (has_letter(a, 'f'))
             continue;
         /* Without -f, the function goes only if there is no such variable. */
-        j->state = merge(j, j->state, before);
+        j->walk.state = merge(j, j->walk.state, before);
         if (byte_at(a.words[i], name.length) == '[')
             pg_set_named(j, a.words[i], ANY_WORDS);
         else if (name.length && (name.length == a.words[i].length || a.words[i].flags))
@@ -131,23 +132,23 @@ static void split_line(judge *j, value line, builtin_arguments a, value array) {
 
 /* How much of the input is left is not followed: each read may get any line. */
 outcome pg_builtin_read(judge *j, const value *words, uint32_t count) {
-    value array = EMPTY_VALUE, input = j->io.input;
+    value array = EMPTY_VALUE, input = j->around.io.input;
     builtin_arguments a = pg_builtin_options(words, count, "adinNptu", 'a', &array);
     bool by_lines = !has_letter(a, 'n') && !has_letter(a, 'N') && !has_letter(a, 'u') &&
                     (!has_letter(a, 'd') || (input.flags & VALUE_SPREAD)) &&
                     (has_letter(a, 'r') || !has_byte(input, '\\'));
     word_list lines = lines_of(j, by_lines ? input : unknown_like(input));
-    const state *before = j->state;
+    const state *before = j->walk.state;
     split_line(j, lines.count ? lines.items[pg_choose(j, lines.count)] : EMPTY_VALUE, a, array);
-    if (!j->tests)
+    if (!j->around.tests)
         return either_way(j);
     /* At the end of the input: `read x || [ -n "$x" ]` may still find a last, unended line. */
-    const state *filled = j->state;
+    const state *filled = j->walk.state;
     if (last_byte(input) == '\n') {
-        j->state = before;
+        j->walk.state = before;
         split_line(j, EMPTY_VALUE, a, array);
     }
-    return (outcome){filled, j->state};
+    return (outcome){filled, j->walk.state};
 }
 
 outcome pg_builtin_mapfile(judge *j, const value *words, uint32_t count) {
@@ -155,7 +156,8 @@ outcome pg_builtin_mapfile(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "dnOsuCc", 'C', &callback);
     if (callback.length)
         pg_eval(j, pg_concat(j, pg_concat(j, callback, LITERAL(" 0 ")), UNKNOWN_VALUE));
-    value input = a.letters & ~(LETTER_BIT('t') | LETTER_BIT('d')) ? UNKNOWN_VALUE : j->io.input;
+    value input =
+        a.letters & ~(LETTER_BIT('t') | LETTER_BIT('d')) ? UNKNOWN_VALUE : j->around.io.input;
     bool exact = a.letters == LETTER_BIT('t') && !(input.flags & (VALUE_UNKNOWN | VALUE_UNCERTAIN));
     word_list lines = lines_of(j, with_flags(input, exact ? 0 : VALUE_SPREAD));
     value name = a.count ? name_in(a.words[0]) : LITERAL("MAPFILE");
@@ -165,8 +167,8 @@ outcome pg_builtin_mapfile(judge *j, const value *words, uint32_t count) {
 
 static void set_option(judge *j, unsigned option, bool on) {
     on = on != (option == SHELL_NO_BRACES);
-    unsigned options = on ? j->state->options | option : j->state->options & ~option;
-    if (options != j->state->options)
+    unsigned options = on ? j->walk.state->options | option : j->walk.state->options & ~option;
+    if (options != j->walk.state->options)
         pg_change_state(j)->options = (uint8_t)options;
 }
 
@@ -217,7 +219,7 @@ outcome pg_builtin_shift(judge *j, const value *words, uint32_t count) {
     for (uint32_t i = 0; exact && i < by && i < all.count; i++)
         exact = !(all.items[i].flags & (VALUE_SPREAD | VALUE_PATTERN));
     if (exact && by > all.count)
-        return (outcome){NULL, j->state};
+        return (outcome){NULL, j->walk.state};
     if (exact && by) {
         pg_store(j, pg_bind_values(j, LITERAL("@"), all.items + by, all.count - by), 0);
     } else if (!exact) {

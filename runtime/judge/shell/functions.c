@@ -2,15 +2,15 @@
 #include "judge/shell/walk.h"
 
 static void put_function(judge *j, binding *entry) {
-    entry->shell = j->state->shell;
-    const trie *functions = pg_trie_put(j, j->state->functions, entry);
+    entry->shell = j->walk.state->shell;
+    const trie *functions = pg_trie_put(j, j->walk.state->functions, entry);
     pg_change_state(j)->functions = functions;
 }
 
 void pg_define_function(judge *j, const sh_node *node) {
     definition *function = take(j, sizeof *function);
-    *function = (definition){j->definitions, node->body, j->nested, false};
-    j->definitions = function;
+    *function = (definition){j->walk.definitions, node->body, j->around.nested, false};
+    j->walk.definitions = function;
     binding *entry = pg_new_binding(j, pg_expand_scalar(j, node->words, EXPAND_SCALAR), 1);
     entry->each[0] = (possibility){.function = function, .kind = HOLDS_FUNCTION};
     put_function(j, entry);
@@ -19,21 +19,21 @@ void pg_define_function(judge *j, const sh_node *node) {
 /* Whether aliases are expanded depends on the host's shell, so the name keeps its old meaning too.
  */
 void pg_define_alias(judge *j, value name, value code) {
-    const binding *old = pg_trie_find(j->state->functions, name);
+    const binding *old = pg_trie_find(j->walk.state->functions, name);
     const binding *both = pg_unite(j, old, pg_bind_scalar(j, name, code), false);
-    const trie *functions = pg_trie_put(j, j->state->functions, both);
+    const trie *functions = pg_trie_put(j, j->walk.state->functions, both);
     pg_change_state(j)->functions = functions;
 }
 
 void pg_forget_function(judge *j, value name) {
-    if (pg_trie_find(j->state->functions, name))
+    if (pg_trie_find(j->walk.state->functions, name))
         put_function(j, pg_bind_inherited(j, name));
 }
 
 const trie *pg_save_variable(judge *j, const trie *saved, value name) {
     if (pg_trie_find(saved, name))
         return saved;
-    const binding *entry = pg_trie_find(j->state->variables, name);
+    const binding *entry = pg_trie_find(j->walk.state->variables, name);
     return pg_trie_put(j, saved, entry ? entry : pg_bind_inherited(j, name));
 }
 
@@ -44,48 +44,48 @@ static bool restore_one(judge *j, const binding *entry, const void *unused) {
 }
 
 static const state *restored(judge *j, const state *s, const trie *saved) {
-    j->state = s;
+    j->walk.state = s;
     if (s)
         pg_trie_any(j, saved, restore_one, NULL);
-    return j->state;
+    return j->walk.state;
 }
 
 outcome pg_restore_all(judge *j, outcome o, const trie *saved) {
-    const state *before = j->state, *ok = restored(j, o.ok, saved);
+    const state *before = j->walk.state, *ok = restored(j, o.ok, saved);
     o = (outcome){ok, o.failed == o.ok ? ok : restored(j, o.failed, saved)};
-    j->state = before;
+    j->walk.state = before;
     return o;
 }
 
 void pg_make_local(judge *j, value name) {
-    function_call *call = j->function;
+    frame *call = j->around.function;
     if (!call)
         return;
     /* If it is local already, it keeps its value. */
-    const state *kept = pg_trie_find(call->perhaps_shadowed, name) ? j->state : NULL;
+    const state *kept = pg_trie_find(call->perhaps_shadowed, name) ? j->walk.state : NULL;
     /* The caller's values, all of them: this reading may have narrowed them to one. */
     const binding *callers = pg_trie_find(call->entry->variables, name);
-    const binding *present = pg_trie_find(j->state->variables, name);
+    const binding *present = pg_trie_find(j->walk.state->variables, name);
     /* It also keeps the value of `name=value function`, which is known here only as exported. */
     if (present && (present->attributes & NAME_EXPORTED))
-        kept = j->state;
-    if (call == j->shell->outer_function) {
+        kept = j->walk.state;
+    if (call == j->around.shell->outer_function) {
         /* A subshell's locals are not recorded, as nothing has to be put back. */
-        kept = present != callers ? j->state : kept;
+        kept = present != callers ? j->walk.state : kept;
     } else {
         if (pg_trie_find(call->shadowed, name))
             return;
         const trie **saved =
-            j->branches > call->branches ? &call->perhaps_shadowed : &call->shadowed;
+            j->around.branches > call->branches ? &call->perhaps_shadowed : &call->shadowed;
         const binding *earlier = pg_trie_find(call->perhaps_shadowed, name);
         const binding *hidden =
             callers || present ? pg_unite(j, callers, present, false) : pg_bind_inherited(j, name);
         *saved = pg_trie_put(j, *saved, earlier ? pg_unite(j, earlier, hidden, false) : hidden);
     }
     binding *unset = pg_bind_values(j, name, NULL, 0);
-    unset->shell = j->state->shell;
+    unset->shell = j->walk.state->shell;
     pg_restore_variable(j, name, unset);
-    j->state = merge(j, j->state, kept);
+    j->walk.state = merge(j, j->walk.state, kept);
 }
 
 static bool unite_hidden(judge *j, const trie **hidden, const binding *entry) {
@@ -98,27 +98,27 @@ static bool unite_hidden(judge *j, const trie **hidden, const binding *entry) {
 /* `declare -g` sets what a `local` or `name=value function` hides, and leaves that as it is. */
 void pg_assign_global(judge *j, value assignment, unsigned attributes) {
     value name = {assignment.text, pg_name_length(assignment), 0};
-    const state *before = j->state;
+    const state *before = j->walk.state;
     const binding *old = pg_trie_find(before->variables, name);
     pg_assign(j, assignment, attributes);
-    const binding *entry = pg_trie_find(j->state->variables, name);
+    const binding *entry = pg_trie_find(j->walk.state->variables, name);
     /* A subshell's locals are not recorded. */
-    bool hidden = old && ((old->attributes & NAME_EXPORTED) || j->shell->outer_function);
-    for (function_call *call = j->function; call && entry; call = call->outer) {
+    bool hidden = old && ((old->attributes & NAME_EXPORTED) || j->around.shell->outer_function);
+    for (frame *call = j->around.function; call && entry; call = call->outer) {
         hidden |= unite_hidden(j, &call->shadowed, entry);
         hidden |= unite_hidden(j, &call->perhaps_shadowed, entry);
     }
     if (hidden)
-        j->state = merge(j, j->state, before);
+        j->walk.state = merge(j, j->walk.state, before);
 }
 
 /* How many calls of this body are under way. One that forks itself is a bomb. */
 static unsigned recursions(judge *j, const sh_node *body) {
     unsigned count = 0;
-    for (const function_call *call = j->function; call; call = call->outer) {
+    for (const frame *call = j->around.function; call; call = call->outer) {
         if (call->body != body)
             continue;
-        if (j->forks > call->forks)
+        if (j->around.forks > call->forks)
             pg_raise(j, FINDING_FORK_BOMB);
         count++;
     }
@@ -127,29 +127,29 @@ static unsigned recursions(judge *j, const sh_node *body) {
 
 static outcome walk_function(judge *j, definition *function, const value *arguments,
                              uint32_t count) {
-    static const value any = {PADDED("\xff"), 1, VALUE_UNKNOWN | VALUE_SPREAD};
+    static const value any = {"\xff", 1, VALUE_UNKNOWN | VALUE_SPREAD};
     enum { EXACT_CALLS = 2 }; /* one more follows with unknown arguments, standing for the rest */
     unsigned active = recursions(j, function->body);
     if (active > EXACT_CALLS)
         return either_way(j);
-    function_call call = {.outer = j->function,
-                          .body = function->body,
-                          .entry = j->state,
-                          .shadowed = pg_save_variable(j, NULL, LITERAL("@")),
-                          .branches = j->branches,
-                          .forks = j->forks};
-    loop *outer_loop = j->loop;
+    frame call = {.outer = j->around.function,
+                  .body = function->body,
+                  .entry = j->walk.state,
+                  .shadowed = pg_save_variable(j, NULL, LITERAL("@")),
+                  .branches = j->around.branches,
+                  .forks = j->around.forks};
+    loop *outer_loop = j->around.loop;
     bool exact = arguments && active < EXACT_CALLS;
     pg_store(j, pg_bind_values(j, LITERAL("@"), exact ? arguments : &any, exact ? count : 1), 0);
     function->called = true;
-    j->function = &call;
-    j->loop = NULL;
-    j->nested += function->nested;
-    outcome o = pg_walk_command(j, function->body, j->state);
-    j->nested -= function->nested;
-    j->loop = outer_loop;
-    j->function = call.outer;
-    j->state = call.entry;
+    j->around.function = &call;
+    j->around.loop = NULL;
+    j->around.nested += function->nested;
+    outcome o = pg_walk_command(j, function->body, j->walk.state);
+    j->around.nested -= function->nested;
+    j->around.loop = outer_loop;
+    j->around.function = call.outer;
+    j->walk.state = call.entry;
     o = (outcome){merge(j, o.ok, call.returns.all), merge(j, o.failed, call.returns.all)};
     if (call.perhaps_shadowed)
         o = merge_outcomes(j, o, pg_restore_all(j, o, call.perhaps_shadowed));
@@ -158,7 +158,7 @@ static outcome walk_function(judge *j, definition *function, const value *argume
 
 static outcome expand_alias(judge *j, value code, const value *words, uint32_t count) {
     const trie *saved = pg_save_variable(j, NULL, LITERAL("@"));
-    const state *before = j->state;
+    const state *before = j->walk.state;
     pg_forget_function(j, words[0]);
     pg_store(j, pg_bind_values(j, LITERAL("@"), words + 1, count - 1), 0);
     outcome o = pg_eval(j, count > 1 ? pg_concat(j, code, LITERAL(" \"$@\"")) : code);
@@ -167,11 +167,11 @@ static outcome expand_alias(judge *j, value code, const value *words, uint32_t c
 }
 
 bool pg_call_function(judge *j, const value *words, uint32_t count, outcome *result) {
-    const binding *entry = pg_trie_find(j->state->functions, words[0]);
+    const binding *entry = pg_trie_find(j->walk.state->functions, words[0]);
     if (!entry)
         return false;
     /* A child shell has the function only if it was exported. */
-    uint32_t chosen = pg_choose(j, entry->count + (entry->shell != j->state->shell));
+    uint32_t chosen = pg_choose(j, entry->count + (entry->shell != j->walk.state->shell));
     if (chosen == entry->count || entry->each[chosen].kind == HOLDS_INHERITED)
         return false;
     const possibility *one = &entry->each[chosen];
@@ -183,10 +183,10 @@ bool pg_call_function(judge *j, const value *words, uint32_t count, outcome *res
 /* Some hosts keep one shell for many calls, and the call that uses a function would show nothing.
  */
 void pg_walk_uncalled(judge *j, const state *s) {
-    while (j->definitions) {
-        definition *function = j->definitions;
-        j->definitions = function->next;
-        j->state = s;
+    while (j->walk.definitions) {
+        definition *function = j->walk.definitions;
+        j->walk.definitions = function->next;
+        j->walk.state = s;
         if (!function->called)
             walk_function(j, function, NULL, 0);
     }

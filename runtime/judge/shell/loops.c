@@ -14,13 +14,13 @@ static const state *next_entry(judge *j, const state *entry, const state *again,
 
 static const state *walk_pass(judge *j, const sh_node *node, const state *s, const state *last) {
     const state *end = afterwards(j, pg_walk_branch(j, node->body, s, last));
-    end = merge(j, end, j->loop->continued.all);
-    j->loop->continued = (state_union){0};
+    end = merge(j, end, j->around.loop->continued.all);
+    j->around.loop->continued = (state_union){0};
     return end;
 }
 
 static outcome end_loop(judge *j, const loop *self, const state *finished) {
-    j->loop = self->outer;
+    j->around.loop = self->outer;
     const state *end = merge(j, finished, self->broken.all);
     return (outcome){end, end};
 }
@@ -32,15 +32,15 @@ static outcome walk_arithmetic_header(judge *j, const sh_node *node) {
 
 static outcome walk_header(judge *j, const sh_node *node, const state *entry) {
     if (node->kind == NODE_FOR_ARITHMETIC)
-        return each_way(j, node, entry, walk_arithmetic_header);
+        return pg_each_way(j, node, entry, walk_arithmetic_header);
     outcome test = pg_walk_test(j, node->test, entry, entry);
     return node->flags & NODE_UNTIL ? (outcome){test.failed, test.ok} : test;
 }
 
 outcome pg_walk_while(judge *j, const sh_node *node) {
-    loop self = {.outer = j->loop};
-    j->loop = &self;
-    const state *entry = j->state, *finished = NULL;
+    loop self = {.outer = j->around.loop};
+    j->around.loop = &self;
+    const state *entry = j->walk.state, *finished = NULL;
     for (unsigned pass = 0;; pass++) {
         outcome test = walk_header(j, node, entry);
         finished = merge(j, finished, test.failed);
@@ -56,25 +56,25 @@ static const state *walk_item(judge *j, const sh_node *node, const state *s, val
     const binding *old = pg_trie_find(s->variables, name);
     /* The loop ends if its variable refuses the item. */
     if (old && (old->attributes & (NAME_READONLY | NAME_UNTRACKED)))
-        gather(j, &j->loop->broken, s);
-    j->state = s;
+        gather(j, &j->around.loop->broken, s);
+    j->walk.state = s;
     pg_set_scalar(j, name, item);
-    return walk_pass(j, node, j->state, s);
+    return walk_pass(j, node, j->walk.state, s);
 }
 
 /* The item stands for any number of words. A pattern that matches nothing is still one word. */
 static const state *walk_many(judge *j, const sh_node *node, const state *s, value item) {
     value name = {node->words->text, node->words->length, 0};
-    j->state = s;
+    j->walk.state = s;
     pg_set_scalar(j, name, item);
-    const state *entry = j->state, *finished = item.flags & VALUE_SPREAD ? s : NULL;
+    const state *entry = j->walk.state, *finished = item.flags & VALUE_SPREAD ? s : NULL;
     for (unsigned pass = 0;; pass++) {
         const state *again = walk_pass(j, node, entry, entry);
         finished = merge(j, finished, again);
         if (again && again != entry) {
-            j->state = again;
+            j->walk.state = again;
             pg_set_scalar(j, name, item);
-            again = j->state;
+            again = j->walk.state;
         }
         const state *next = next_entry(j, entry, again, pass);
         if (next == entry)
@@ -102,15 +102,15 @@ static word_list list_items(judge *j, const sh_node *node) {
 
 outcome pg_walk_for(judge *j, const sh_node *node) {
     word_list items = list_items(j, node);
-    loop self = {.outer = j->loop};
-    const state *s = j->state;
+    loop self = {.outer = j->around.loop};
+    const state *s = j->walk.state;
     bool left =
         false; /* some pass always leaves the loop; the later ones are judged all the same */
-    j->loop = &self;
+    j->around.loop = &self;
     if (items.count == 0) {
-        j->unreachable++;
+        j->around.unreachable++;
         walk_item(j, node, s, UNKNOWN_NAME);
-        j->unreachable--;
+        j->around.unreachable--;
     }
     for (uint32_t i = 0; i < items.count; i++) {
         value item = items.items[i];

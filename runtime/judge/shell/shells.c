@@ -1,57 +1,59 @@
 /* Everything that starts a shell, or gives one text to run: pipes, subshells, eval, traps and
  * `sh -c`. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 #include "judge/shell/walk.h"
 
 static void enter_shell(judge *j, shell *self) {
-    *self = (shell){.outer = j->shell, .outer_loop = j->loop, .outer_function = j->function};
-    j->shell = self;
-    j->loop = NULL;
+    *self = (shell){.outer = j->around.shell,
+                    .outer_loop = j->around.loop,
+                    .outer_function = j->around.function};
+    j->around.shell = self;
+    j->around.loop = NULL;
 }
 
 void pg_leave_shell_at(judge *j, const state *s) {
-    if (j->shell->traps)
-        gather(j, &j->shell->exits, s);
+    if (j->around.shell->traps)
+        gather(j, &j->around.shell->exits, s);
 }
 
 void pg_may_abort(judge *j) {
-    pg_leave_shell_at(j, j->state);
-    if (j->io.output)
-        j->io.output->text.value.flags |= VALUE_UNCERTAIN;
+    pg_leave_shell_at(j, j->walk.state);
+    if (j->around.io.output)
+        j->around.io.output->text.value.flags |= VALUE_UNCERTAIN;
 }
 
 /* A trap is judged in every state in which the shell could end. */
-APART void run_traps(judge *j, shell *self, const state *end) {
+static void run_traps(judge *j, shell *self, const state *end) {
     trap *traps = self->traps;
     gather(j, &self->exits, end || self->exits.all ? end : self->trapped);
     for (unsigned generation = 0; traps; generation++) {
         if (generation == PG_MAX_NESTING)
             pg_stop_at_limit(j, "The command is nested more than 64 levels deep.");
         self->traps = NULL;
-        for (j->branches++; traps; traps = traps->next) {
-            j->state = self->exits.all;
+        for (j->around.branches++; traps; traps = traps->next) {
+            j->walk.state = self->exits.all;
             gather(j, &self->exits, afterwards(j, pg_eval(j, traps->code)));
         }
-        j->branches--;
+        j->around.branches--;
         traps = self->traps;
     }
 }
 
-INLINE void leave_shell(judge *j, shell *self, outcome o) {
+static inline void leave_shell(judge *j, shell *self, outcome o) {
     if (self->traps)
         run_traps(j, self, afterwards(j, o));
-    j->shell = self->outer;
-    j->loop = self->outer_loop;
+    j->around.shell = self->outer;
+    j->around.loop = self->outer_loop;
 }
 
 void pg_walk_call(judge *j, const sh_node *commands) {
-    const state *start = j->state;
+    const state *start = j->walk.state;
     shell self;
     enter_shell(j, &self);
     outcome o = pg_walk_list(j, commands, start);
     leave_shell(j, &self, o);
-    if (j->definitions) {
+    if (j->walk.definitions) {
         const state *end = afterwards(j, o);
         enter_shell(j, &self);
         pg_walk_uncalled(j, end ? end : start);
@@ -70,44 +72,43 @@ outcome pg_walk_subshell(judge *j, const sh_node *list, const state *s) {
 static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
     shell self;
     enter_shell(j, &self);
-    j->forks++;
+    j->around.forks++;
     outcome o = pg_walk_unforked(j, node, s);
-    j->forks--;
+    j->around.forks--;
     leave_shell(j, &self, o);
     return o;
 }
 
-__attribute__((noinline)) outcome pg_walk_background(judge *j, const sh_node *node,
-                                                     const state *s) {
-    j->branches++;
+outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
+    j->around.branches++;
     walk_forked(j, node, s);
-    j->branches--;
+    j->around.branches--;
     return (outcome){s, NULL};
 }
 
 outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
-    streams outer = j->io;
+    streams outer = j->around.io;
     const sh_node *stage = node->body;
     /* What flows inside the pipe is needed even where the pipe's own output is not. */
-    uint32_t unreachable = j->unreachable;
-    j->unreachable = 0;
+    uint32_t unreachable = j->around.unreachable;
+    j->around.unreachable = 0;
     for (; stage->next; stage = stage->next) {
         sink pipe = new_sink(j);
-        j->io.output = &pipe;
-        j->io.shown = false;
+        j->around.io.output = &pipe;
+        j->around.io.shown = false;
         walk_forked(j, stage, s);
-        j->io.input = pipe.text.value;
+        j->around.io.input = pipe.text.value;
     }
-    j->unreachable = unreachable;
-    j->io.output = outer.output;
-    j->io.shown = outer.shown;
+    j->around.unreachable = unreachable;
+    j->around.io.output = outer.output;
+    j->around.io.shown = outer.shown;
     outcome last = walk_forked(j, stage, s);
-    j->io = outer;
+    j->around.io = outer;
     if (s->options & SHELL_LASTPIPE)
         s = merge(j, s, afterwards(j, last));
     /* A nested shell may have been started with pipefail, and a function may exit. */
     bool succeeds = last.ok && !last.failed && stage->kind == NODE_SIMPLE && !stage->redirects &&
-                    !s->functions && !j->nested && !(s->options & SHELL_PIPEFAIL);
+                    !s->functions && !j->around.nested && !(s->options & SHELL_PIPEFAIL);
     return (outcome){s, succeeds ? NULL : s};
 }
 
@@ -119,19 +120,19 @@ void pg_check_parse_limits(judge *j, sh_status status) {
 }
 
 static outcome walk_code(judge *j, value code) {
-    const state *s = j->state;
+    const state *s = j->walk.state;
     spend(j, code.length / 8);
     descend(j);
-    sh_script script =
-        pg_parse_shell(pg_terminated(j, code).text, code.length, j->depth, &j->memory);
+    sh_script script = pg_parse_shell(pg_terminated(j, code).text, code.length, j->budget.depth,
+                                      &j->budget.memory);
     pg_check_parse_limits(j, script.status);
     if (script.status != PARSE_OK)
         pg_hit_opaque(j, code);
-    j->nested++;
+    j->around.nested++;
     outcome o = pg_walk_list(j, script.status == PARSE_OK ? script.commands : NULL, s);
-    j->nested--;
+    j->around.nested--;
     ascend(j);
-    j->state = s;
+    j->walk.state = s;
     return o;
 }
 
@@ -142,9 +143,9 @@ outcome pg_eval(judge *j, value code) {
 void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count) {
     if (pg_refuse_origin(j, code))
         return;
-    const state *s = j->state;
-    function_call *function = j->function;
-    uint32_t tests = j->tests;
+    const state *s = j->walk.state;
+    frame *function = j->around.function;
+    uint32_t tests = j->around.tests;
     state *child = pg_change_state(j);
     child->shell++;
     child->options = 0;
@@ -153,11 +154,11 @@ void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t c
         pg_store(j, pg_bind_values(j, LITERAL("@"), arguments + 1, count - 1), 0);
     }
     shell self;
-    j->function = NULL;
-    j->tests = 0;
+    j->around.function = NULL;
+    j->around.tests = 0;
     enter_shell(j, &self);
     leave_shell(j, &self, walk_code(j, code));
-    j->tests = tests;
-    j->function = function;
-    j->state = s;
+    j->around.tests = tests;
+    j->around.function = function;
+    j->walk.state = s;
 }

@@ -1,4 +1,5 @@
 /* The bindings' trie, and merging states after a branch. */
+#include "core/hash.h"
 #include "judge/judge.h"
 
 enum { FANOUT = 4, BITS = 2 };
@@ -10,7 +11,7 @@ typedef struct {
 
 binding *pg_new_binding(judge *j, value name, uint32_t count) {
     binding *entry = take(j, sizeof *entry + count * sizeof *entry->each);
-    *entry = (binding){.count = count, .name = name, .hash = name.length ? pg_hash(name) : 0};
+    *entry = (binding){.count = count, .name = name, .hash = pg_hash_text(as_text(name), 0)};
     keep(j);
     return entry;
 }
@@ -35,9 +36,9 @@ binding *pg_bind_inherited(judge *j, value name) {
 
 state *pg_change_state(judge *j) {
     state *copy = take(j, sizeof *copy);
-    *copy = *j->state;
+    *copy = *j->walk.state;
     keep(j);
-    j->state = copy;
+    j->walk.state = copy;
     return copy;
 }
 
@@ -46,14 +47,16 @@ static unsigned way(uint64_t hash, unsigned shift) {
 }
 
 /* A lone binding counts as a branch that holds only it. */
-INLINE const trie *child(const trie *node, unsigned index, unsigned shift) {
+static inline const trie *child(const trie *node, unsigned index, unsigned shift) {
     if (!node || node->is_branch)
         return node ? ((const branch *)node)->child[index] : NULL;
     return way(((const binding *)node)->hash, shift) == index ? node : NULL;
 }
 
-const binding *pg_trie_search(const trie *root, value name) {
-    uint64_t hash = pg_hash(name);
+const binding *pg_trie_find(const trie *root, value name) {
+    if (!root)
+        return NULL;
+    uint64_t hash = pg_hash_text(as_text(name), 0);
     for (unsigned shift = 0; root && root->is_branch; shift += BITS)
         root = child(root, way(hash, shift), shift);
     const binding *entry = (const binding *)root;

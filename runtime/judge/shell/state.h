@@ -18,7 +18,7 @@ typedef enum {
 typedef struct definition {
     struct definition *next;
     const sh_node *body;
-    uint32_t nested; /* j->nested where it was defined */
+    uint32_t nested; /* how deep in strings it was defined */
     bool called;
 } definition;
 
@@ -26,7 +26,7 @@ typedef struct {
     union {
         const value *items;
         definition *function;
-        struct saved_file *file;
+        struct made_file *file;
     };
     uint32_t count;
     uint8_t kind;
@@ -89,11 +89,7 @@ binding *pg_bind_values(judge *j, value name, const value *items, uint32_t count
 binding *pg_bind_scalar(judge *j, value name, value item);
 binding *pg_bind_inherited(judge *j, value name);
 
-const binding *pg_trie_search(const trie *root, value name);
-
-INLINE const binding *pg_trie_find(const trie *root, value name) {
-    return root ? pg_trie_search(root, name) : NULL;
-}
+const binding *pg_trie_find(const trie *root, value name);
 
 const trie *pg_trie_put(judge *j, const trie *root, const binding *entry);
 bool pg_trie_any(judge *j, const trie *root, bool (*test)(judge *, const binding *, const void *),

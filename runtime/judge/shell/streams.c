@@ -1,17 +1,17 @@
 /* Redirections, and where a command's output goes. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 #include "judge/shell/walk.h"
 
 void pg_print(judge *j, value text) {
-    if ((text.flags & TAINT_SECRET) && j->io.shown)
+    if ((text.flags & TAINT_SECRET) && j->around.io.shown)
         pg_raise(j, FINDING_SECRET_PRINTED);
-    sink *output = j->io.output;
-    if (!output || j->unreachable)
+    sink *output = j->around.io.output;
+    if (!output || j->around.unreachable)
         return;
     value *all = &output->text.value;
     text.flags &= ~(VALUE_FILE | VALUE_TERMINAL);
-    if (j->branches > output->branches)
+    if (j->around.branches > output->branches)
         text.flags |= VALUE_UNCERTAIN;
     if (is_plain_unknown(text) && all->length == 0) {
         *all = with_flags(UNKNOWN_VALUE, text.flags);
@@ -28,22 +28,22 @@ const pg_policy *pg_policy_of(const judge *j) {
 }
 
 value pg_standard_input(judge *j) {
-    return j->io.input;
+    return j->around.io.input;
 }
 
 static bool open_socket(judge *j, value path) {
     if (!STARTS(path, "/dev/tcp/") && !STARTS(path, "/dev/udp/"))
         return false;
-    j->io.socket = true;
+    j->around.io.socket = true;
     pg_judge_url(j, slice(path, 9, find_byte(path, 9, '/')));
     return true;
 }
 
 static void set_input(judge *j, int fd, value text) {
     if (fd == 0)
-        j->io.input = text;
+        j->around.io.input = text;
     else if (fd > 2)
-        pg_save_text(j, pg_concat(j, LITERAL("/dev/fd/"), pg_decimal(j, fd, 0)), text);
+        pg_note_text(j, pg_concat(j, LITERAL("/dev/fd/"), pg_decimal(j, fd, 0)), text);
 }
 
 static void open_input(judge *j, const sh_redirect *redirect, value path) {
@@ -53,12 +53,15 @@ static void open_input(judge *j, const sh_redirect *redirect, value path) {
 }
 
 static void open_output(judge *j, const sh_redirect *redirect, value word, redirection *r) {
-    unsigned how = redirect->kind == REDIRECT_APPEND ? PATH_FOLLOW : PATH_FOLLOW | PATH_EMPTIED;
-    value path = open_socket(j, word) ? word : pg_judge_path(j, word, PG_EFFECT_WRITE, how);
+    bool appends = redirect->kind == REDIRECT_APPEND;
+    value path = open_socket(j, word)
+                     ? word
+                     : pg_judge_write(j, word, appends ? PG_LOSS_NONE : PG_LOSS_CONTENTS,
+                                      appends ? PATH_FOLLOW : PATH_FOLLOW | PATH_EMPTIED);
     if ((redirect->fd != 1 && redirect->kind != REDIRECT_WRITE_BOTH) || IS(path, "/dev/stdout"))
         return;
-    j->io.shown = IS(path, "/dev/stderr") || IS(path, "/dev/tty");
-    j->io.output = j->io.shown || IS(path, "/dev/null") ? NULL : &r->file;
+    j->around.io.shown = IS(path, "/dev/stderr") || IS(path, "/dev/tty");
+    j->around.io.output = j->around.io.shown || IS(path, "/dev/null") ? NULL : &r->file;
     r->path = path;
 }
 
@@ -69,17 +72,18 @@ static bool is_descriptor(value word) {
 
 static void duplicate(judge *j, const sh_redirect *redirect, value source) {
     if (redirect->fd == 0 && !IS(source, "0"))
-        j->io.input = pg_read_file(j, pg_concat(j, LITERAL("/dev/fd/"), source), PG_EFFECT_READ, 0);
+        j->around.io.input =
+            pg_read_file(j, pg_concat(j, LITERAL("/dev/fd/"), source), PG_EFFECT_READ, 0);
     if (redirect->fd == 0)
-        j->io.input.flags &= ~VALUE_FILE;
+        j->around.io.input.flags &= ~VALUE_FILE;
     if (redirect->fd != 1 || IS(source, "1"))
         return;
     /* The other descriptor may well lead back to where the output went before. */
-    if (j->io.output && !IS(source, "-"))
-        j->io.output->text.value.flags |= VALUE_UNCERTAIN;
+    if (j->around.io.output && !IS(source, "-"))
+        j->around.io.output->text.value.flags |= VALUE_UNCERTAIN;
     if (IS(source, "2") || IS(source, "-")) {
-        j->io.output = NULL;
-        j->io.shown = IS(source, "2");
+        j->around.io.output = NULL;
+        j->around.io.shown = IS(source, "2");
     }
 }
 
@@ -106,8 +110,6 @@ static void open_redirect(judge *j, const sh_redirect *redirect, redirection *r)
         value text = pg_expand_scalar(j, target, EXPAND_VALUE);
         set_input(j, redirect->fd,
                   with_flags(pg_concat(j, text, LITERAL("\n")), text.flags & VALUE_SETUP));
-    } else if (!(target->flags & ~WORD_QUOTED)) {
-        open_target(j, redirect, (value){target->text, target->length, 0}, r);
     } else {
         word_list words = {0};
         pg_expand_fields(j, target, &words);
@@ -117,27 +119,27 @@ static void open_redirect(judge *j, const sh_redirect *redirect, redirection *r)
 }
 
 void pg_open_redirects(judge *j, const sh_redirect *list, redirection *r) {
-    const site *outer = j->site;
-    *r = (redirection){.outer = j->io, .file = new_sink(j), .path = EMPTY_VALUE};
+    const site *outer = j->ruling.site;
+    *r = (redirection){.outer = j->around.io, .file = new_sink(j), .path = EMPTY_VALUE};
     for (; list; list = list->next) {
         site here = {.words = list->target};
-        if (!j->nested)
-            j->site = &here;
-        const state *before = j->state;
+        if (!j->around.nested)
+            j->ruling.site = &here;
+        const state *before = j->walk.state;
         open_redirect(j, list, r);
         /* A program's redirections are expanded in its own process, and ${a:=b} stays there. */
-        if (j->state->variables != before->variables)
-            j->state = merge(j, j->state, before);
-        j->site = outer;
+        if (j->walk.state->variables != before->variables)
+            j->walk.state = merge(j, j->walk.state, before);
+        j->ruling.site = outer;
     }
 }
 
 void pg_close_redirects(judge *j, const redirection *r) {
     value text = r->file.text.value;
-    bool socket = j->io.socket;
-    j->io = r->outer;
+    bool socket = j->around.io.socket;
+    j->around.io = r->outer;
     if (socket && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)))
         pg_raise(j, FINDING_SECRET_SENT);
     if (text.length)
-        pg_save_text(j, r->path, text);
+        pg_note_text(j, r->path, text);
 }

@@ -1,5 +1,5 @@
 /* $( ), <( ) and >( ): the commands are judged, and what they print becomes a value. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/shell/walk.h"
 
 enum { MAX_ALTERNATIVES = 8 }; /* members of a && || list, and texts that it may print */
@@ -10,23 +10,23 @@ typedef struct {
 } capture;
 
 static capture run_captured(judge *j, const sh_node *body, const state *s) {
-    streams outer = j->io;
-    const state *before = j->state;
-    uint32_t unreachable = j->unreachable;
+    streams outer = j->around.io;
+    const state *before = j->walk.state;
+    uint32_t unreachable = j->around.unreachable;
     sink output = new_sink(j);
-    j->state = s;
+    j->walk.state = s;
     if (s->options & SHELL_ERREXIT)
         pg_change_state(j)->options &= (uint8_t)~SHELL_ERREXIT;
-    j->io.output = &output;
-    j->io.shown = false;
-    j->unreachable = 0;
+    j->around.io.output = &output;
+    j->around.io.shown = false;
+    j->around.unreachable = 0;
     descend(j);
-    outcome o = pg_walk_subshell(j, body, j->state);
+    outcome o = pg_walk_subshell(j, body, j->walk.state);
     ascend(j);
-    j->may_have_failed = o.failed || !o.ok;
-    j->unreachable = unreachable;
-    j->io = outer;
-    j->state = before;
+    j->walk.may_have_failed = o.failed || !o.ok;
+    j->around.unreachable = unreachable;
+    j->around.io = outer;
+    j->walk.state = before;
     return (capture){output.text.value, o};
 }
 
@@ -46,7 +46,7 @@ static bool is_silent_on_failure(capture member) {
 /* Each text that `test && echo a || echo b` may print; none if they cannot be told apart. */
 static word_list alternatives(judge *j, const sh_node *members) {
     word_list ok = {0}, failed = {0};
-    const state *s = j->state;
+    const state *s = j->walk.state;
     uint32_t count = 0;
     pg_push(j, &ok, EMPTY_VALUE);
     for (const sh_node *member = members; member; member = member->next) {
@@ -75,13 +75,13 @@ static word_list alternatives(judge *j, const sh_node *members) {
 }
 
 /* One reading of a text of which some may not be printed. */
-APART value choose_output(judge *j, const sh_node *body, value text) {
+static value choose_output(judge *j, const sh_node *body, value text) {
     if (body->kind == NODE_AND_OR && !body->next && !(body->flags & NODE_BACKGROUND) &&
         !has_byte(text, PG_UNKNOWN_TEXT)) {
-        j->branches++;
+        j->around.branches++;
         word_list texts = alternatives(j, body->body);
-        j->branches--;
-        j->may_have_failed = true;
+        j->around.branches--;
+        j->walk.may_have_failed = true;
         if (texts.count)
             return texts.items[pg_choose(j, texts.count)];
     }
@@ -95,7 +95,7 @@ static value without_newlines(value text) {
 }
 
 /* The unknown text in $(echo a; program) may be none, and then the newline before it goes too. */
-APART value choose_end(judge *j, value text) {
+static value choose_end(judge *j, value text) {
     value head = text;
     while (last_byte(head) == '\n' || last_byte(head) == PG_UNKNOWN_TEXT)
         head.length--;
@@ -105,7 +105,7 @@ APART value choose_end(judge *j, value text) {
 }
 
 value pg_substitute_command(judge *j, const sh_node *body) {
-    value text = without_newlines(run_captured(j, body, j->state).text);
+    value text = without_newlines(run_captured(j, body, j->walk.state).text);
     if ((text.flags & VALUE_UNCERTAIN) && !is_plain_unknown(text))
         text = without_newlines(choose_output(j, body, text));
     if (last_byte(text) == PG_UNKNOWN_TEXT)
@@ -116,28 +116,28 @@ value pg_substitute_command(judge *j, const sh_node *body) {
 }
 
 void pg_walk_reader(judge *j, const sh_node *body, value input) {
-    streams outer = j->io;
-    const state *s = j->state;
-    j->io.input = input;
-    j->io.output = NULL;
+    streams outer = j->around.io;
+    const state *s = j->walk.state;
+    j->around.io.input = input;
+    j->around.io.output = NULL;
     descend(j);
     pg_walk_subshell(j, body, s);
     ascend(j);
-    j->io = outer;
-    j->state = s;
+    j->around.io = outer;
+    j->walk.state = s;
 }
 
 /* The descriptor is noted as a file, so that `sh <(curl URL)` is `sh` on a saved download. */
 value pg_substitute_process(judge *j, const sh_node *body, bool is_read) {
     value text = EMPTY_VALUE;
     if (is_read)
-        text = run_captured(j, body, j->state).text;
+        text = run_captured(j, body, j->walk.state).text;
     else
         pg_walk_reader(j, body, UNKNOWN_VALUE);
     /* The real number is bash's choice; ours only tells one from another. */
-    value number = pg_concat(j, UNKNOWN_NAME, pg_decimal(j, j->serial++, 0));
+    value number = pg_concat(j, UNKNOWN_NAME, pg_decimal(j, j->walk.serial++, 0));
     value path = pg_concat(j, pg_concat(j, LITERAL("/dev/fd/"), number), UNKNOWN_NAME);
-    saved_file *file = pg_note_file(j, path);
+    made_file *file = pg_note_file(j, path);
     file->text.value = text;
     file->reader = is_read ? NULL : body;
     return with_flags(path, VALUE_SPREAD);

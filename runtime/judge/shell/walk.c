@@ -12,30 +12,36 @@ static bool next_way(choices *c) {
     return true;
 }
 
-outcome pg_other_ways(judge *j, const sh_node *node, const state *s, way_walker *walk,
-                      outcome all) {
-    while (next_way(j->choices)) {
-        char *mark = j->memory.next;
-        j->state = s;
-        j->branches++;
-        outcome one = walk(j, node);
-        j->branches--;
-        all = merge_outcomes(j, all, one);
-        release(j, mark);
-    }
+outcome pg_each_way(judge *j, const sh_node *node, const state *s, way_walker *walk) {
+    choices ways, *outer = j->walk.choices;
+    ways.made = ways.known = 0;
+    j->walk.choices = &ways;
+    uint32_t branches = j->around.branches;
+    outcome all = {NULL, NULL};
+    do {
+        arena_position taken = taken_so_far(j);
+        j->walk.state = s;
+        all = merge_outcomes(j, all, walk(j, node));
+        release(j, taken);
+        j->around.branches = branches + 1;
+    } while (next_way(&ways));
+    j->around.branches = branches;
+    j->walk.choices = outer;
     return all;
 }
 
-APART void walk_unreachable(judge *j, const sh_node *list, const state *s, bool whole_list) {
-    j->unreachable++;
+static void walk_unreachable(judge *j, const sh_node *list, const state *s, bool whole_list) {
+    j->around.unreachable++;
     for (const sh_node *node = list; node; node = whole_list ? node->next : NULL) {
         const state *next = afterwards(j, pg_walk_command(j, node, s));
         s = next ? next : s;
     }
-    j->unreachable--;
+    j->around.unreachable--;
 }
 
-APART outcome walk_sequence(judge *j, const sh_node *list, const state *s) {
+outcome pg_walk_list(judge *j, const sh_node *list, const state *s) {
+    if (!list)
+        return (outcome){s, NULL};
     for (const sh_node *node = list;; node = node->next) {
         outcome o = pg_walk_command(j, node, s);
         if (!node->next)
@@ -49,42 +55,36 @@ APART outcome walk_sequence(judge *j, const sh_node *list, const state *s) {
     }
 }
 
-outcome pg_walk_list(judge *j, const sh_node *list, const state *s) {
-    if (!list)
-        return (outcome){s, NULL};
-    return list->next ? walk_sequence(j, list, s) : pg_walk_command(j, list, s);
-}
-
 outcome pg_walk_branch(judge *j, const sh_node *list, const state *s, const state *last) {
     outcome o = {NULL, NULL};
-    j->branches++;
+    j->around.branches++;
     if (s)
         o = pg_walk_list(j, list, s);
     else
         walk_unreachable(j, list, last, true);
-    j->branches--;
+    j->around.branches--;
     return o;
 }
 
 outcome pg_walk_test(judge *j, const sh_node *list, const state *s, const state *last) {
-    j->tests++;
+    j->around.tests++;
     outcome o = pg_walk_branch(j, list, s, last);
-    j->tests--;
+    j->around.tests--;
     return o;
 }
 
 static outcome walk_and_or(judge *j, const sh_node *node, const state *s) {
     state_union ok = {0}, failed = {0};
-    uint32_t branches = j->branches;
+    uint32_t branches = j->around.branches;
     for (const sh_node *member = node->body; member; member = member->next) {
         const state *from = s;
         if (member != node->body) {
             state_union *taken = member->flags & NODE_AFTER_AND ? &ok : &failed;
             from = taken->all;
             *taken = (state_union){0};
-            j->branches = branches + ((ok.all || failed.all) ? 1 : 0);
+            j->around.branches = branches + ((ok.all || failed.all) ? 1 : 0);
         }
-        j->tests += member->next != NULL;
+        j->around.tests += member->next != NULL;
         if (from) {
             outcome o = pg_walk_command(j, member, s = from);
             gather(j, &ok, o.ok);
@@ -92,15 +92,15 @@ static outcome walk_and_or(judge *j, const sh_node *node, const state *s) {
         } else {
             walk_unreachable(j, member, s, false);
         }
-        j->tests -= member->next != NULL;
+        j->around.tests -= member->next != NULL;
     }
-    j->branches = branches;
+    j->around.branches = branches;
     return (outcome){ok.all, failed.all};
 }
 
 static outcome walk_if(judge *j, const sh_node *node) {
     state_union ok = {0}, failed = {0};
-    const state *last = j->state, *next = last;
+    const state *last = j->walk.state, *next = last;
     for (const sh_node *clause = node->body; clause; clause = clause->next) {
         outcome test = {next, NULL};
         if (clause->test)
@@ -126,20 +126,20 @@ static outcome walk_case(judge *j, const sh_node *node) {
     bool exhaustive = false;
     pg_expand_scalar(j, node->words, EXPAND_SCALAR);
     for (const sh_node *clause = node->body; clause; clause = clause->next) {
-        const state *before = j->state;
+        const state *before = j->walk.state;
         for (const sh_word *pattern = clause->words; pattern; pattern = pattern->next) {
             pg_expand_scalar(j, pattern, EXPAND_SCALAR);
             exhaustive |= matches_anything(pattern);
         }
-        const state *tried = merge(j, before, j->state);
+        const state *tried = merge(j, before, j->walk.state);
         outcome o = pg_walk_branch(j, clause->body, merge(j, tried, fallen), tried);
         gather(j, &ok, o.ok);
         gather(j, &failed, o.failed);
         if (clause->flags & NODE_FALLS_THROUGH)
             fallen = merge(j, fallen, afterwards(j, o));
-        j->state = tried;
+        j->walk.state = tried;
     }
-    gather(j, &ok, exhaustive ? NULL : j->state);
+    gather(j, &ok, exhaustive ? NULL : j->walk.state);
     return (outcome){ok.all, failed.all};
 }
 
@@ -150,7 +150,7 @@ static bool is_numeric_test(const sh_word *word) {
 }
 
 static outcome walk_condition(judge *j, const sh_node *node) {
-    const state *before = j->state;
+    const state *before = j->walk.state;
     for (const sh_word *word = node->words, *previous = NULL; word; word = word->next) {
         value text = pg_expand_scalar(j, word, EXPAND_SCALAR);
         if (node->kind == NODE_ARITHMETIC || is_numeric_test(previous) ||
@@ -160,12 +160,12 @@ static outcome walk_condition(judge *j, const sh_node *node) {
     }
     /* && and || inside [[ ]] may skip an expansion that assigns. */
     if (node->kind == NODE_CONDITION)
-        j->state = merge(j, before, j->state);
+        j->walk.state = merge(j, before, j->walk.state);
     return either_way(j);
 }
 
 static outcome walk_body(judge *j, const sh_node *node) {
-    const state *s = j->state;
+    const state *s = j->walk.state;
     switch (node->kind) {
     case NODE_GROUP:
         return pg_walk_list(j, node->body, s);
@@ -195,23 +195,23 @@ static outcome walk_compound(judge *j, const sh_node *node) {
     redirection r;
     pg_open_redirects(j, node->redirects, &r);
     /* The shell's own error messages are not followed. */
-    for (const sh_redirect *one = node->redirects; one && j->io.output; one = one->next)
+    for (const sh_redirect *one = node->redirects; one && j->around.io.output; one = one->next)
         if (one->fd == 2 && one->kind == REDIRECT_DUP_OUT)
-            j->io.output->text.value.flags |= VALUE_UNCERTAIN;
-    const state *opened = j->state;
+            j->around.io.output->text.value.flags |= VALUE_UNCERTAIN;
+    const state *opened = j->walk.state;
     outcome o = walk_body(j, node);
-    j->state = opened;
+    j->walk.state = opened;
     pg_close_redirects(j, &r);
     return (outcome){o.ok, merge(j, o.failed, opened)};
 }
 
-APART outcome walk_structure(judge *j, const sh_node *node, const state *s) {
+static outcome walk_structure(judge *j, const sh_node *node, const state *s) {
     if (node->kind == NODE_PIPELINE)
         return unless_fatal(j, pg_walk_pipeline(j, node, s));
     if (node->kind == NODE_AND_OR)
         return walk_and_or(j, node, s);
     descend(j);
-    outcome o = each_way(j, node, s, walk_compound);
+    outcome o = pg_each_way(j, node, s, walk_compound);
     ascend(j);
     return node->kind == NODE_SUBSHELL ? unless_fatal(j, o) : o;
 }
@@ -220,10 +220,10 @@ static outcome walk_unnegated(judge *j, const sh_node *node, const state *s) {
     return node->kind == NODE_SIMPLE ? pg_walk_simple(j, node, s) : walk_structure(j, node, s);
 }
 
-APART outcome walk_negated(judge *j, const sh_node *node, const state *s) {
-    j->tests++;
+static outcome walk_negated(judge *j, const sh_node *node, const state *s) {
+    j->around.tests++;
     outcome o = walk_unnegated(j, node, s);
-    j->tests--;
+    j->around.tests--;
     return (outcome){o.failed, o.ok};
 }
 

@@ -17,7 +17,7 @@ typedef struct shell {
     const state *trapped; /* when the last trap was set */
     state_union exits;    /* gathered only once there are traps */
     struct loop *outer_loop;
-    struct function_call *outer_function;
+    struct frame *outer_function;
 } shell;
 
 typedef struct loop {
@@ -25,8 +25,9 @@ typedef struct loop {
     state_union broken, continued;
 } loop;
 
-typedef struct function_call {
-    struct function_call *outer;
+/* One call of a shell function. */
+typedef struct frame {
+    struct frame *outer;
     const sh_node *body;
     const state *entry;
     const trie *shadowed;         /* what `local` has hidden */
@@ -34,16 +35,16 @@ typedef struct function_call {
     uint32_t branches;
     state_union returns;
     uint32_t forks;
-} function_call;
+} frame;
 
 typedef outcome way_walker(judge *j, const sh_node *node);
 
 static inline outcome either_way(const judge *j) {
-    return (outcome){j->state, j->state};
+    return (outcome){j->walk.state, j->walk.state};
 }
 
 static inline outcome succeeds(const judge *j) {
-    return (outcome){j->state, NULL};
+    return (outcome){j->walk.state, NULL};
 }
 
 static inline const state *afterwards(judge *j, outcome o) {
@@ -63,22 +64,8 @@ outcome pg_walk_unforked(judge *j, const sh_node *node, const state *s);
 outcome pg_walk_branch(judge *j, const sh_node *list, const state *s, const state *last);
 outcome pg_walk_test(judge *j, const sh_node *list, const state *s, const state *last);
 
-outcome pg_other_ways(judge *j, const sh_node *node, const state *s, way_walker *walk, outcome all);
-
-/* Calls `walk` with j->state set to `s`, once for each combination of the values that it reads. */
-INLINE outcome each_way(judge *j, const sh_node *node, const state *s, way_walker *walk) {
-    choices ways, *outer = j->choices;
-    ways.made = ways.known = 0;
-    j->choices = &ways;
-    j->state = s;
-    char *mark = j->memory.next;
-    outcome all = walk(j, node);
-    release(j, mark);
-    if (ways.made)
-        all = pg_other_ways(j, node, s, walk, all);
-    j->choices = outer;
-    return all;
-}
+/* Calls `walk` from the state `s`, once for each combination of the values that it reads. */
+outcome pg_each_way(judge *j, const sh_node *node, const state *s, way_walker *walk);
 
 /* loops.c */
 outcome pg_walk_while(judge *j, const sh_node *node);
@@ -98,8 +85,8 @@ outcome pg_eval(judge *j, value code);
 void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count);
 
 /* Under `set -e`, a failure that nothing tests ends the shell. */
-INLINE outcome unless_fatal(judge *j, outcome o) {
-    if (!o.failed || !(o.failed->options & SHELL_ERREXIT) || j->tests)
+static inline outcome unless_fatal(judge *j, outcome o) {
+    if (!o.failed || !(o.failed->options & SHELL_ERREXIT) || j->around.tests)
         return o;
     pg_leave_shell_at(j, o.failed);
     return (outcome){o.ok, NULL};
@@ -122,7 +109,7 @@ void pg_close_redirects(judge *j, const redirection *r);
 void pg_print(judge *j, value text);
 
 static inline sink new_sink(const judge *j) {
-    return (sink){.text.value = EMPTY_VALUE, .branches = j->branches};
+    return (sink){.text.value = EMPTY_VALUE, .branches = j->around.branches};
 }
 
 /* simple.c */

@@ -1,23 +1,24 @@
 /* Remembers what the call itself writes, so that `curl -o x URL && sh x` is read as one deed.
  * Nothing is ever forgotten: a later write adds to what the file may hold. */
-#include "judge/disk/paths.h"
+#include "judge/disk/disk.h"
 #include "judge/shell/walk.h"
 
-saved_file *pg_note_file(judge *j, value path) {
-    saved_file *file = find_saved(j, path);
+made_file *pg_note_file(judge *j, value path) {
+    made_file *file = find_made(j, path);
     if (file)
         return file;
     file = take(j, sizeof *file);
-    *file = (saved_file){.text = {.value = EMPTY_VALUE}};
+    *file = (made_file){.text = {.value = EMPTY_VALUE}};
     binding *entry = pg_new_binding(j, path, 1);
     entry->each[0] = (possibility){.file = file, .kind = HOLDS_FILE};
-    j->files = pg_trie_put(j, j->files, entry);
+    j->disk.made = pg_trie_put(j, j->disk.made, entry);
     return file;
 }
 
 void pg_note_folder(judge *j, value path) {
-    for (unsigned i = 0; i < PG_MAX_NESTING && path.length > 1 && !is_within(j->start, path); i++) {
-        saved_file *file = pg_note_file(j, path);
+    for (unsigned i = 0; i < PG_MAX_NESTING && path.length > 1 && !is_within(j->disk.start, path);
+         i++) {
+        made_file *file = pg_note_file(j, path);
         if (file->is_folder)
             return;
         file->is_folder = true;
@@ -27,15 +28,15 @@ void pg_note_folder(judge *j, value path) {
 
 void pg_note_deletion(judge *j, value path) {
     bool vague = path.flags & (VALUE_PATTERN | VALUE_UNKNOWN);
-    const saved_file *file = find_saved(j, path);
+    const made_file *file = find_made(j, path);
     if (vague && !file)
-        j->lost_folders |= !find_saved(j, pg_dirname(path));
+        j->disk.lost_folders |= !find_made(j, pg_dirname(path));
     else
-        j->lost_folders |= file && file->is_folder;
+        j->disk.lost_folders |= file && file->is_folder;
 }
 
-void pg_save_text(judge *j, value path, value text) {
-    const saved_file *known = find_saved(j, path);
+void pg_note_text(judge *j, value path, value text) {
+    const made_file *known = find_made(j, path);
     if (known && known->reader) {
         pg_walk_reader(j, known->reader, text);
         return;
@@ -53,12 +54,12 @@ bool pg_is_standard_input(value path) {
     return IS(path, "/dev/stdin") || IS(path, "/dev/fd/0") || IS(path, "/proc/self/fd/0");
 }
 
-value pg_read_file(judge *j, value path, unsigned effects, unsigned how) {
+value pg_read_file(judge *j, value path, unsigned actions, unsigned how) {
     if (byte_at(path, 0) == '/' && pg_is_standard_input(path))
-        return j->io.input;
+        return j->around.io.input;
     if (IS(path, "/dev/null"))
         return EMPTY_VALUE;
-    const saved_file *file = find_saved(j, pg_judge_path(j, path, effects, how | PATH_FOLLOW));
+    const made_file *file = find_made(j, pg_judge_use(j, path, actions, how | PATH_FOLLOW));
     if (file && file->text.value.length) {
         spend(j, file->text.value.length / BYTES_PER_STEP);
         return with_flags(file->text.value, VALUE_UNCERTAIN);

@@ -1,0 +1,140 @@
+/* Judges one effect on one path, be it an operand, a redirection or a host's file tool. */
+#include "judge/disk/disk.h"
+
+enum { CHANGES = PG_EFFECT_WRITE | PG_EFFECT_DELETE };
+
+static bool consists_of(value text, const char *bytes) {
+    for (uint32_t i = 0; i < text.length; i++)
+        if (!strchr(bytes, text.text[i]))
+            return false;
+    return true;
+}
+
+/* `./$x` can be the whole worktree and `/tmp/$x` all of scratch; `build/$x` and `log-$x` cannot. */
+static bool may_be_anchor(judge *j, value path, unsigned actions) {
+    uint32_t unknown = find_byte(path, 0, PG_UNKNOWN_TEXT);
+    if (unknown == path.length)
+        return false;
+    uint32_t end = find_byte(path, unknown, '/');
+    value parent = pg_dirname(slice(path, 0, end));
+    if (!consists_of(pg_basename(slice(path, 0, end)), "\xff.*"))
+        return false;
+    if (same_text(parent, j->disk.real.worktree))
+        return true;
+    return (actions & PG_EFFECT_DELETE) && consists_of(after(path, end), "\xff*/") &&
+           same_text(parent, pg_scratch_folder(j, path, &j->disk.real));
+}
+
+static bool is_all_of_worktree(value path, value worktree) {
+    if (!is_within(path, worktree))
+        return false;
+    value rest = after(path, worktree.length);
+    return (last_byte(rest) == '*' || last_byte(rest) == '?') && has_byte(rest, '*') &&
+           (consists_of(rest, "*?/") || IS(rest, "/[!.]*") || IS(rest, "/[^.]*") ||
+            IS(rest, "/*.*"));
+}
+
+static void report_effect(judge *j, const effect *e) {
+    const pg_observer *observer = j->call->observer;
+    if (!observer || (e->how & (PATH_BY_NAME | PATH_GUESSED)))
+        return;
+    uint32_t flags = e->path.flags;
+    unsigned shape = (flags & VALUE_PATTERN ? PG_SHAPE_PATTERN : 0) |
+                     (e->how & PATH_TREE ? PG_SHAPE_TREE : 0) |
+                     (flags & (VALUE_FOUND | VALUE_DEEP) ? PG_SHAPE_ANY_DEPTH : 0) |
+                     (flags & VALUE_UNKNOWN ? PG_SHAPE_PARTLY_UNKNOWN : 0);
+    if (observer->effect)
+        observer->effect(j->call->context, e->actions,
+                         (pg_word){as_text(e->path), !(flags & VALUE_UNKNOWN)});
+    if (observer->record)
+        observer->record(j->call->context, &(pg_effect_record){as_text(e->path), e->actions, shape,
+                                                               e->loss, e->place});
+}
+
+/* What is more to judge of a pattern or a partly unknown path. */
+static void judge_vague_path(judge *j, effect *e, const anchors *real) {
+    if ((e->actions & CHANGES) &&
+        (e->path.text[0] == PG_UNKNOWN_TEXT || may_be_anchor(j, e->path, e->actions))) {
+        pg_hit_opaque(j, e->word);
+        e->how |= PATH_BY_NAME;
+    }
+    if ((e->path.flags & VALUE_PATTERN) && is_all_of_worktree(e->path, real->worktree)) {
+        effect whole = *e;
+        whole.path = real->worktree;
+        if (e->loss == PG_LOSS_ALL && (e->how & PATH_TREE))
+            pg_match_path(j, &whole, real);
+        whole.actions = PG_EFFECT_DELETE;
+        whole.how = 0;
+        if (e->how & PATH_EMPTIED)
+            pg_match_path(j, &whole, real);
+    }
+    if (e->path.flags & VALUE_DEEP)
+        e->how |= PATH_TREE;
+}
+
+static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, unsigned how) {
+    /* The kernel opens neither. */
+    if (word.length == 0 || word.length > PG_MAX_PATH) {
+        if (word.length && (actions & CHANGES))
+            pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
+        return EMPTY_VALUE;
+    }
+    const anchors *real = pg_anchors(j);
+    resolution found = pg_resolve(j, word, how & PATH_FOLLOW);
+    effect e = {word, found.path, actions, how, loss, j->around.place};
+    report_effect(j, &e);
+    /* A container's own folders are there to be written; what is deleted may be a volume's data. */
+    if (e.place == PG_PLACE_CONTAINER && !(actions & PG_EFFECT_DELETE) && !(how & PATH_TREE))
+        e.how |= PATH_BY_NAME;
+    if (e.path.flags & (VALUE_UNKNOWN | VALUE_PATTERN))
+        judge_vague_path(j, &e, real);
+    if (j->disk.made && (actions & PG_EFFECT_DELETE))
+        pg_note_deletion(j, e.path);
+    pg_match_path(j, &e, real);
+    /* A link named .env is as secret as the file that it leads to. */
+    if (found.linked) {
+        e.path = pg_normalize(j, word);
+        e.how |= PATH_BY_NAME;
+        pg_match_path(j, &e, &j->disk.spelled);
+    }
+    return found.path;
+}
+
+value pg_judge_use(judge *j, value word, unsigned actions, unsigned how) {
+    assert(!(actions & CHANGES));
+    return judge_effect(j, word, actions, PG_LOSS_NONE, how);
+}
+
+value pg_judge_write(judge *j, value word, pg_loss loss, unsigned how) {
+    return judge_effect(j, word, PG_EFFECT_WRITE, loss, how);
+}
+
+value pg_judge_edit(judge *j, value word, pg_loss loss) {
+    return judge_effect(j, word, PG_EFFECT_READ | PG_EFFECT_WRITE, loss, PATH_FOLLOW);
+}
+
+value pg_judge_delete(judge *j, value word, pg_loss loss, unsigned how) {
+    return judge_effect(j, word, PG_EFFECT_DELETE, loss, how);
+}
+
+/* Unknown files that land in .claude may be the ones that its rules name. The same is true of the
+ * worktree itself, but refusing that would stop all unpacking. */
+void pg_judge_filling(judge *j, value folder) {
+    value worktree = pg_worktree(j), path = pg_resolve(j, folder, true).path;
+    if (path.length > worktree.length && is_within(path, worktree))
+        pg_judge_write(j, folder, PG_LOSS_NONE, PATH_FOLLOW | PATH_TREE | PATH_BY_NAME);
+}
+
+void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count) {
+    bool narrowed = false, everything = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (byte_at(filters[i], 0) == '!')
+            continue;
+        narrowed = true;
+        everything |= consists_of(filters[i], "\xff*/");
+        value files = pg_path_below(j, folder, filters[i]);
+        pg_judge_use(j, with_flags(files, VALUE_PATTERN), PG_EFFECT_READ, PATH_FOLLOW);
+    }
+    pg_judge_use(j, folder, PG_EFFECT_READ,
+                 narrowed && !everything ? PATH_FOLLOW : PATH_FOLLOW | PATH_TREE);
+}

@@ -1,0 +1,60 @@
+/* From the rules that match to one verdict. */
+#ifndef PG_VERDICT_H
+#define PG_VERDICT_H
+
+#include "judge/text.h"
+#include "syntax/syntax.h"
+#include "tables/tables.h"
+
+enum { MAX_HITS = 12 }; /* rules held back until overrides are known */
+
+typedef struct {
+    uint32_t rule;
+    bool spent;       /* its overrides were for one path or host, and have been applied */
+    const char *word; /* within the offending word's text, or NULL */
+} hit;
+
+/* The rules that one run or file tool matches, among which overrides apply. */
+typedef struct scope {
+    struct scope *outer;
+    uint32_t findings;
+    uint32_t count;
+    hit hits[MAX_HITS];
+} scope;
+
+/* The words being judged, so that a verdict can point at one. */
+typedef struct {
+    const sh_word *words;
+    const word_list *fields; /* NULL if they are not known */
+    const uint32_t *ends;    /* how many fields there are after each word */
+} site;
+
+typedef struct {
+    scope *scope;
+    const site *site;
+    uint32_t rule;        /* the verdict so far */
+    const char *reason;   /* in place of a built-in rule's own */
+    uint32_t offset, end; /* the offending words */
+} ruling;
+
+void pg_open_scope(judge *j, scope *hits);
+void pg_close_scope(judge *j, const scope *hits);
+
+void pg_hit(judge *j, uint32_t rule, const char *word);
+void pg_hit_opaque(judge *j, value word);
+
+/* Whether any rule without a command names the finding. */
+bool pg_is_watched(const judge *j, pg_finding finding);
+
+/* Folds the mark into the one for its rule. False if there is none yet. */
+bool pg_merge_mark(pg_mark *marks, uint32_t count, pg_mark mark);
+
+/* Hits the rules of one path or name, which has one mark for each. Returns whether any stands. */
+bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word);
+
+/* Ends judging with a built-in rule, unless one of the policy's denies the call already. */
+_Noreturn void pg_stop(judge *j, uint32_t rule, const char *reason);
+
+pg_verdict pg_verdict_so_far(const judge *j);
+
+#endif

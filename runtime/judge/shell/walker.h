@@ -1,0 +1,55 @@
+/* The walker's part of the judge: where it stands, and what lies around the present command. */
+#ifndef PG_WALKER_H
+#define PG_WALKER_H
+
+#include "judge/shell/state.h"
+
+enum {
+    MAX_POSSIBILITIES = 64, /* values of one variable; the rest count as unknown */
+    MAX_CHOICES = 20        /* variables with several values in one command */
+};
+
+/* Which of its values each many-valued variable takes in this reading of a command. */
+typedef struct {
+    uint32_t made, known;
+    uint32_t taken[MAX_CHOICES], count[MAX_CHOICES];
+} choices;
+
+typedef struct {
+    const state *state;
+    choices *choices;
+    struct array_literal *arrays; /* expand.h */
+    definition *definitions;
+    uint32_t serial;      /* numbers process substitutions */
+    bool may_have_failed; /* the last command substitution */
+    bool sets_readonly;   /* somewhere, which fails in commands that otherwise cannot */
+} walker;
+
+/* Collects what commands print, for a pipe, a substitution or a file. */
+typedef struct {
+    builder text;
+    uint32_t branches; /* around the command that opened it */
+} sink;
+
+typedef struct {
+    value input;
+    sink *output; /* NULL if nobody reads it */
+    bool shown;   /* the output goes to the agent */
+    bool socket;  /* some descriptor is /dev/tcp or /dev/udp */
+} streams;
+
+/* Whoever changes a member on the way into a construct puts it back on the way out. */
+typedef struct {
+    streams io;
+    struct shell *shell; /* walk.h, like the next two */
+    struct loop *loop;
+    struct frame *function;
+    uint32_t branches;    /* conditions and loops around the command */
+    uint32_t tests;       /* commands around it whose failure `set -e` ignores */
+    uint32_t forks;       /* pipes and background jobs around it */
+    uint32_t nested;      /* it comes from a string, not from the call's own text */
+    uint32_t unreachable; /* it is judged, though the shell would not get there */
+    pg_place place;
+} surroundings;
+
+#endif
