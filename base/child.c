@@ -79,7 +79,7 @@ static _Noreturn void become(const child *job, const int streams[STREAM_COUNT]) 
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    bool ready = (!job->folder || chdir(job->folder) == 0) &&
+    bool ready = (!job->detached || setsid() > 0) && (!job->folder || chdir(job->folder) == 0) &&
                  (!job->output_descriptor || redirect(job->output_descriptor, STDOUT_FILENO));
     for (int i = 0; i < STREAM_COUNT; i++)
         ready = ready && (streams[i] == INHERITED || redirect(streams[i], i));

@@ -16,6 +16,7 @@ typedef struct {
     buffer *output, *errors; /* appended to and terminated; for run_child() only */
     int output_descriptor;   /* in place of `output` */
     unsigned seconds;        /* after which it gets SIGALRM */
+    bool detached;           /* it leads a session and a process group, without a terminal */
 } child;
 
 enum { CHILD_NOT_STARTED = 127, CHILD_SIGNALLED = 128 };

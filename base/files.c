@@ -84,19 +84,31 @@ bool write_all(int descriptor, const char *bytes, size_t length) {
     return true;
 }
 
-bool write_file(const char *path, const char *bytes, size_t length, mode_t mode) {
+/* `owner` is NULL for ourselves. */
+static bool write_owned_file(const char *path, const char *bytes, size_t length, mode_t mode,
+                             const struct stat *owner) {
     char *draft = join_path(parent_folder(path), ".XXXXXX" DRAFT_SUFFIX);
     int descriptor = mkstemps(draft, (int)strlen(DRAFT_SUFFIX));
     if (descriptor < 0)
         return cannot("write", path);
-    bool written = write_all(descriptor, bytes, length) && fchmod(descriptor, mode) == 0 &&
+    bool owned = !owner || fchown(descriptor, owner->st_uid, owner->st_gid) == 0;
+    bool written = owned && write_all(descriptor, bytes, length) && fchmod(descriptor, mode) == 0 &&
                    fsync(descriptor) == 0 && rename(draft, path) == 0;
     if (!written) {
-        cannot("write", path);
+        cannot(owned ? "write" : "keep the owner of", path);
         unlink(draft);
     }
     close(descriptor);
     return written && flush_path(parent_folder(path));
+}
+
+bool write_file(const char *path, const char *bytes, size_t length, mode_t mode) {
+    return write_owned_file(path, bytes, length, mode, NULL);
+}
+
+bool write_file_like(const char *path, const char *bytes, size_t length, const struct stat *model) {
+    return write_owned_file(path, bytes, length, model->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO),
+                            model);
 }
 
 bool create_file(const char *path, const char *bytes, size_t length, mode_t mode) {

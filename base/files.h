@@ -34,6 +34,10 @@ bool write_all(int descriptor, const char *bytes, size_t length); /* quiet */
 #define DRAFT_SUFFIX ".draft"
 bool write_file(const char *path, const char *bytes, size_t length, mode_t mode);
 
+/* The same, with the permissions, owner and group of the file that `model` describes. */
+struct stat;
+bool write_file_like(const char *path, const char *bytes, size_t length, const struct stat *model);
+
 /* Makes a new file, and private folders above it. Fails if anything, a link too, has that name.
  * It is for a folder that nobody reads yet, so it is neither atomic nor flushed. */
 bool create_file(const char *path, const char *bytes, size_t length, mode_t mode);

@@ -104,19 +104,25 @@ static strings pi_arguments(const request *asked, const plan *launch, bool inter
 
 /* The guard inside cannot reach the user's log. What it wrote may have been tampered with, so only
  * whole records are passed on. */
+static void collect_records(const char *path, const char *log, const char *needed_key) {
+    char *rest = read_regular_file(path, NULL);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (strlen(line) >= PG_AUDIT_MAX_RECORD)
+            continue;
+        json_t *record = json_loads(line, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, NULL);
+        if (json_integer_value(field(record, "version")) == PG_AUDIT_VERSION &&
+            text_field(record, needed_key))
+            pg_audit_append(log, format("%s\n", line), strlen(line) + 1);
+    }
+}
+
 static void collect_refusals(const plan *launch) {
     const char *folder = join_path(launch->run_state, "policy-guard");
-    EACH (name, WORDS(PG_AUDIT_OLDER_LOG, PG_AUDIT_LOG)) {
-        char *rest = read_regular_file(join_path(folder, name), NULL);
-        for (const char *line; (line = strsep(&rest, "\n"));) {
-            if (strlen(line) >= PG_AUDIT_MAX_RECORD)
-                continue;
-            json_t *record = json_loads(line, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, NULL);
-            if (json_integer_value(field(record, "version")) == PG_AUDIT_VERSION &&
-                text_field(record, "decision"))
-                pg_audit_append(format("%s\n", line), strlen(line) + 1);
-        }
-    }
+    for (unsigned age = PG_AUDIT_OLDEST; age > 0; age--)
+        collect_records(format("%s/" PG_AUDIT_CALLS ".%u.jsonl", folder, age), PG_AUDIT_CALLS,
+                        "decision");
+    collect_records(join_path(folder, PG_AUDIT_CALLS ".jsonl"), PG_AUDIT_CALLS, "decision");
+    collect_records(join_path(folder, PG_AUDIT_RUNS ".jsonl"), PG_AUDIT_RUNS, "session");
 }
 
 int run_agent(const request *asked, const json_t *record, const char *prompt) {

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CONTEXT_LINES = 3, NEW_FILE_MODE = 0644, NEW_FOLDER_MODE = 0755, PERMISSIONS = 0777 };
+enum { CONTEXT_LINES = 3, NEW_FILE_MODE = 0644, NEW_FOLDER_MODE = 0755 };
 
 bool begin_change(change *planned, const char *path) {
     *planned = (change){.path = path};
@@ -87,11 +87,10 @@ bool make_change(const change *planned, bool backup) {
     const char *target = real_path(path);
     if (!target || stat(target, &status) != 0 || access(target, W_OK) != 0)
         return cannot("write", path);
-    mode_t mode = status.st_mode & PERMISSIONS;
-    if (backup && !write_file(format("%s" BACKUP_SUFFIX, path), planned->before.bytes,
-                              planned->before.length, mode))
+    if (backup && !write_file_like(format("%s" BACKUP_SUFFIX, path), planned->before.bytes,
+                                   planned->before.length, &status))
         return false;
     if (after->bytes)
-        return write_file(target, after->bytes, after->length, mode);
+        return write_file_like(target, after->bytes, after->length, &status);
     return unlink(path) == 0 || cannot("remove", path);
 }

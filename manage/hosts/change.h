@@ -19,8 +19,8 @@ bool begin_change(change *planned, const char *path);
 bool changes_anything(const change *planned);
 void print_diff(const change *planned);
 
-/* Writes through a symbolic link, in one rename, and keeps the mode. With `backup`, what was there
- * is first copied to the path with BACKUP_SUFFIX. */
+/* Writes through a symbolic link, in one rename, and keeps the mode and owner. With `backup`, what
+ * was there is first copied to the path with BACKUP_SUFFIX. */
 bool make_change(const change *planned, bool backup);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "compiler/read/read.h"
 #include "manage/hosts/change.h"
+#include "manage/hosts/checkout.h"
 #include "manage/hosts/installation.h"
 #include "manage/hosts/registration.h"
 #include "manage/subcommands.h"
@@ -14,7 +15,7 @@
 typedef struct {
     const char *policy;
     const char *project; /* NULL for the user's level */
-    bool attended, dry_run;
+    bool attended, unattended, dry_run;
     agent_list hosts;
 } install_options;
 
@@ -99,10 +100,57 @@ static void print_steps_left(const registration *wanted, bool attended) {
     if (attended && !host_can_ask(host->protocol))
         printf("  %s cannot ask you, so there an ask is refused even with --attended.\n",
                host->title);
+    if (wanted->attended && !attended)
+        puts("  It stays attended; --unattended ends that.");
+    const char *limit = project_limit(wanted);
+    if (limit)
+        printf("  %s\n", limit);
     if (wanted->project && host->project_step_left)
         printf("  Left to you: %s\n", host->project_step_left);
     if (host->step_left)
         printf("  Left to you: %s\n", host->step_left);
+}
+
+static bool unregister(const registration *unwanted, bool dry_run) {
+    change planned;
+    if (!plan(unwanted, unregistered_text, &planned) ||
+        !apply(unwanted, &planned, dry_run, "removed from", "not registered in"))
+        return false;
+    if (changes_anything(&planned) && unwanted->host->step_after_removal)
+        printf("  Left to you: %s\n", unwanted->host->step_after_removal);
+    return true;
+}
+
+/* A project's file names paths of this machine, so git is told to pass over it before it does. */
+static bool keep_uncommitted(const char *path, const install_options *options) {
+    const char *list = NULL;
+    if (options->project && !options->dry_run && !exclude_from_git(path, &list))
+        return false;
+    if (list)
+        printf("git: %s is kept out of commits by %s\n", printable(path), printable(list));
+    return true;
+}
+
+static bool unregister_former(registration subject, const install_options *options) {
+    const char *list = NULL;
+    return !find_former_registration(&subject) ||
+           ((options->dry_run || exclude_backup(subject.path, &list)) &&
+            unregister(&subject, options->dry_run));
+}
+
+static bool should_be_attended(registration subject, const install_options *options) {
+    if (options->unattended || !host_can_ask(subject.host->protocol))
+        return false;
+    return options->attended || is_attended(&subject) ||
+           (find_former_registration(&subject) && is_attended(&subject));
+}
+
+static bool may_name_this_machine(const registration *wanted) {
+    const char *name = wanted->host->protocol->name;
+    return !wanted->project || !is_tracked(wanted->path) ||
+           complain("%s: git tracks %s, and a path of this machine there would fail for everyone "
+                    "else; run `policyc install %s` without --project",
+                    name, wanted->path, name);
 }
 
 static bool install(const install_options *options) {
@@ -110,9 +158,9 @@ static bool install(const install_options *options) {
     VECTOR(change) changes = {0};
     for (size_t i = 0; i < options->hosts.count; i++) {
         registration wanted = registration_of(options->hosts.items[i], options->project);
-        wanted.attended = options->attended && host_can_ask(wanted.host->protocol);
+        wanted.attended = should_be_attended(wanted, options);
         change planned;
-        if (plan(&wanted, registered_text, &planned)) {
+        if (may_name_this_machine(&wanted) && plan(&wanted, registered_text, &planned)) {
             PUSH(ready, wanted);
             PUSH(changes, planned);
         }
@@ -121,14 +169,13 @@ static bool install(const install_options *options) {
         return false;
     size_t installed = 0;
     for (size_t i = 0; i < ready.count; i++) {
-        if (apply(&ready.items[i], &changes.items[i], options->dry_run, "registered in",
+        if (keep_uncommitted(ready.items[i].path, options) &&
+            apply(&ready.items[i], &changes.items[i], options->dry_run, "registered in",
                   "already registered in")) {
             print_steps_left(&ready.items[i], options->attended);
-            installed++;
+            installed += unregister_former(ready.items[i], options);
         }
     }
-    if (installed && options->project)
-        puts("These files name a path on this machine, so keep them out of commits.");
     if (installed && !options->dry_run)
         puts("Restart any agent that is running, then run `policyc doctor` in your project.");
     return installed == options->hosts.count;
@@ -137,14 +184,17 @@ static bool install(const install_options *options) {
 int run_install(char **words) {
     install_options options = {0};
     bool for_project = false;
-    const option accepted[] = {{"--policy", .value = &options.policy},
-                               {"--project", .flag = &for_project},
-                               {"--attended", .flag = &options.attended},
-                               {"--dry-run", .flag = &options.dry_run},
-                               {0}};
+    const option accepted[] = {
+        {"--policy", .value = &options.policy},    {"--project", .flag = &for_project},
+        {"--attended", .flag = &options.attended}, {"--unattended", .flag = &options.unattended},
+        {"--dry-run", .flag = &options.dry_run},   {0}};
     int status = read_hosts(words, accepted, &for_project, &options);
     if (status != 0)
         return status;
+    if (options.attended && options.unattended) {
+        complain("--attended and --unattended exclude each other");
+        return EXIT_USAGE;
+    }
     if (!options.hosts.count) {
         complain("no host is on PATH or has a folder in HOME; name the one that you use");
         return EXIT_FAILURE;
@@ -162,12 +212,8 @@ int run_uninstall(char **words) {
         return status;
     for (size_t i = 0; i < options.hosts.count; i++) {
         registration unwanted = registration_of(options.hosts.items[i], options.project);
-        change planned;
-        if (!plan(&unwanted, unregistered_text, &planned) ||
-            !apply(&unwanted, &planned, options.dry_run, "removed from", "not registered in"))
+        if (!unregister(&unwanted, options.dry_run) || !unregister_former(unwanted, &options))
             status = 1;
-        else if (changes_anything(&planned) && unwanted.host->step_after_removal)
-            printf("  Left to you: %s\n", unwanted.host->step_after_removal);
     }
     return status;
 }

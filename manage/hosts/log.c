@@ -1,5 +1,6 @@
-/* `policyc log`: the morning report. Times in the log are UTC, in a form that sorts as text. */
+/* `policyc log`: the morning report. It says that nothing was refused only if it can know that. */
 #include "base/files.h"
+#include "manage/hosts/runs.h"
 #include "manage/hosts/settings.h"
 #include "manage/hosts/tally.h"
 #include "manage/subcommands.h"
@@ -9,12 +10,13 @@
 #include <string.h>
 #include <time.h>
 
-enum { TIME_SIZE = 32, MAX_DIGITS = 9 };
+enum { MAX_DIGITS = 9 };
 
 typedef struct {
-    char since[TIME_SIZE];
+    log_period period;
+    run_count runs;
     tally refusals;
-    size_t allowed, damaged, later_version;
+    size_t allowed;
 } report;
 
 static bool read_duration(const char *text, time_t *moment) {
@@ -44,58 +46,66 @@ static bool read_date(const char *text, time_t *moment) {
     return false;
 }
 
-static bool read_since(const char *text, char since[TIME_SIZE]) {
+static bool read_since(const char *text, const char **since) {
     time_t moment = 0;
-    struct tm fields;
     if (strcmp(text, "all") != 0 && !read_duration(text, &moment) && !read_date(text, &moment))
         return complain("--since takes a span such as 90m, 12h or 7d, a time such as 2026-01-31 or "
                         "2026-01-31T22:00, or all; not \"%s\"",
                         text);
-    return gmtime_r(&moment, &fields) && strftime(since, TIME_SIZE, "%Y-%m-%dT%H:%M:%SZ", &fields);
+    *since = log_time(moment);
+    return true;
 }
 
-static void read_record(report *r, const char *line, size_t length) {
-    json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, NULL);
-    json_int_t version = json_integer_value(json_object_get(record, "version"));
-    if (version > PG_AUDIT_VERSION)
-        r->later_version++;
-    else if (version != PG_AUDIT_VERSION)
-        r->damaged++;
-    else if (strcmp(text_member(record, "time"), r->since) < 0)
-        ; /* before the period */
-    else if (strcmp(text_member(record, "decision"), "allow") == 0)
+static void note_call(void *context, json_t *record) {
+    report *r = context;
+    note_session(&r->runs, record);
+    if (!is_in_period(&r->period, text_member(record, "time")))
+        return;
+    if (strcmp(text_member(record, "decision"), "allow") == 0)
         r->allowed++;
     else
         tally_call(&r->refusals, text_member(record, "project"), json_incref(record));
-    json_decref(record);
 }
 
-static bool read_log(report *r, const char *name) {
-    char path[PG_MAX_PATH];
-    buffer text = {0};
-    if (!pg_audit_path(name, path))
-        return complain("neither XDG_STATE_HOME nor HOME is set to an absolute path");
-    if (path_exists(path) && !read_file(path, &text))
-        return false;
-    for (size_t at = 0, length = 0; at < text.length; at += length + 1) {
-        const char *line = text.bytes + at;
-        const char *newline = memchr(line, '\n', text.length - at);
-        length = newline ? (size_t)(newline - line) : text.length - at;
-        if (strspn(line, " \t\r") < length)
-            read_record(r, line, length);
-    }
-    return true;
+static void read_report(report *r) {
+    r->runs.period = &r->period;
+    read_starts(&r->runs);
+    read_records(&r->period, PG_AUDIT_CALLS, note_call, r);
+    find_unguarded_runs(&r->runs);
+    find_losses(&r->period);
+    if (!r->runs.guarded && !r->refusals.count && !r->allowed)
+        GAP(&r->period, "no-run",
+            "No guard reported a run. If an agent did run, and your policy keeps a log, run "
+            "`policyc doctor` in its project.");
 }
 
 static void print_report(report *r, const char *period) {
     if (r->refusals.count)
         printf("%s %s", counted(r->refusals.count, "refusal"), period);
     else
-        printf("Nothing was refused %s", period);
+        printf("%s %s", r->period.gaps.count ? "No refusal is recorded" : "Nothing was refused",
+               period);
     if (r->allowed)
         printf("; %s allowed", counted(r->allowed, "call"));
-    puts(".");
+    printf("; %s.\n", counted(r->runs.guarded, "guarded run"));
+    for (size_t i = 0; i < r->period.gaps.count; i++)
+        printf("Gap: %s\n", printable(r->period.gaps.items[i].text));
     print_tally(&r->refusals);
+}
+
+static void print_json(report *r) {
+    json_t *gaps = json_array();
+    for (size_t i = 0; i < r->period.gaps.count; i++) {
+        log_gap gap = r->period.gaps.items[i];
+        json_array_append_new(
+            gaps, json_pack("{s:s,s:s}", "kind", gap.kind, "text", printable(gap.text)));
+    }
+    json_int_t refused = (json_int_t)r->refusals.count;
+    puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o}", "version", 1, "since",
+                             r->period.since, "refused", refused, "allowed", (json_int_t)r->allowed,
+                             "runs", (json_int_t)r->runs.guarded, "gaps", gaps, "groups",
+                             tally_as_json(&r->refusals)),
+                   JSON_COMPACT));
 }
 
 int run_log(char **words) {
@@ -104,22 +114,13 @@ int run_log(char **words) {
     const option accepted[] = {{"--since", .value = &since}, {"--json", .flag = &as_json}, {0}};
     report r = {0};
     if (!read_arguments(words, accepted, 0, 0, &(strings){0}) ||
-        !read_since(since ? since : "24h", r.since))
+        !read_since(since ? since : "24h", &r.period.since))
         return EXIT_USAGE;
-    bool whole = read_log(&r, PG_AUDIT_OLDER_LOG) && read_log(&r, PG_AUDIT_LOG);
-    if (as_json) {
-        json_int_t refused = (json_int_t)r.refusals.count;
-        puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:o}", "version", 1, "since", r.since, "refused",
-                                 refused, "allowed", (json_int_t)r.allowed, "groups",
-                                 tally_as_json(&r.refusals)),
-                       JSON_COMPACT));
-    } else if (whole || r.refusals.count) {
-        print_report(&r, since && strcmp(since, "all") == 0 ? "in the whole log"
-                                                            : format("since %s", r.since));
-    }
-    if (r.damaged)
-        complain("passed over %s in the log", counted(r.damaged, "damaged line"));
-    if (r.later_version)
-        complain("passed over %s from a later version", counted(r.later_version, "record"));
-    return whole ? 0 : 1;
+    read_report(&r);
+    if (as_json)
+        print_json(&r);
+    else
+        print_report(&r,
+                     equal(since, "all") ? "in the whole log" : format("since %s", r.period.since));
+    return r.period.failed;
 }

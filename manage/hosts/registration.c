@@ -3,6 +3,7 @@
 #include "manage/hosts/registration.h"
 #include "base/files.h"
 #include "core/escape.h"
+#include "manage/hosts/checkout.h"
 #include "manage/hosts/installation.h"
 #include <string.h>
 
@@ -14,6 +15,30 @@ registration registration_of(const agent *host, const char *project) {
                           .path = project ? join_path(project, host->project_file)
                                           : join_path(agent_folder(host), host->user_file),
                           .guard = installed_guard(project)};
+}
+
+bool find_former_registration(registration *subject) {
+    if (!subject->project || !subject->host->former_project_file)
+        return false;
+    subject->path = join_path(subject->project, subject->host->former_project_file);
+    const char *text = read_regular_file(subject->path, NULL);
+    return text && strstr(text, "/" INSTALLATIONS);
+}
+
+const char *project_limit(const registration *subject) {
+    const agent *host = subject->host;
+    if (!subject->project)
+        return NULL;
+    const char *where = "a subfolder or another worktree";
+    if (ends_with(subject->path, host->project_file) &&
+        equal(subject->project, main_checkout(subject->project)))
+        where = host->reach == FROM_ALL_WORKTREES ? NULL
+                : host->reach == FROM_SUBFOLDERS  ? "another worktree"
+                                                  : where;
+    return where ? format("This project's guard does not hold where %s starts in %s; one installed "
+                          "without --project does.",
+                          host->title, where)
+                 : NULL;
 }
 
 const char *shell_word(const char *word) {
@@ -65,9 +90,11 @@ bool is_our_loader(const char *text) {
     return starts_with(text, LOADER_HEADING);
 }
 
-static bool is_ours(const node *entry) {
-    const node *program = member(entry, "exec") ? member(entry, "exec") : member(entry, "command");
-    return program && strstr(program->text, "/" INSTALLATIONS);
+const char *entry_program(const node *entry) {
+    EACH (key, WORDS("exec", "command", "bash"))
+        if (member(entry, key))
+            return member(entry, key)->text;
+    return "";
 }
 
 static const node *event_list(const settings *file, const char *event) {
@@ -75,29 +102,52 @@ static const node *event_list(const settings *file, const char *event) {
     return list && list->kind == NODE_ARRAY ? list : NULL;
 }
 
-static void find_ours(const node *entries, hook_place place, hook_places *found) {
+static void find_entries(const node *entries, const char *mark, hook_place place,
+                         hook_places *found) {
     FOR_EACH (entry, entries) {
         place.entry = entry;
-        if (is_ours(entry))
+        if (strstr(entry_program(entry), mark))
             PUSH(*found, place);
         place.entry_index++;
     }
 }
 
-hook_places our_entries(const settings *file, const agent *host, const char *event) {
+hook_places entries_naming(const settings *file, const agent *host, const char *event,
+                           const char *mark) {
     hook_places found = {0};
     hook_place place = {0};
     const node *list = event_list(file, event);
     if (!host->grouped) {
-        find_ours(list, place, &found);
+        find_entries(list, mark, place, &found);
         return found;
     }
     FOR_EACH (group, list) {
         place.group = group;
-        find_ours(member(group, "hooks"), place, &found);
+        find_entries(member(group, "hooks"), mark, place, &found);
         place.group_index++;
     }
     return found;
+}
+
+hook_places our_entries(const settings *file, const agent *host, const char *event) {
+    return entries_naming(file, host, event, "/" INSTALLATIONS);
+}
+
+bool is_attended(const registration *present) {
+    const agent *host = present->host;
+    const char *text = read_regular_file(present->path, NULL);
+    if (host->loader)
+        return text && is_our_loader(text) && strstr(text, "\"attended\": true}");
+    settings file;
+    if (!text || !strstr(text, "--attended") ||
+        !read_settings(&file, present->path, host->has_comments))
+        return false;
+    hook_places ours = our_entries(&file, host, tool_event(host->protocol)->name);
+    FOR_EACH (argument, ours.count ? member(ours.items[0].entry, "args") : NULL) {
+        if (strcmp(argument->text, "--attended") == 0)
+            return true;
+    }
+    return false;
 }
 
 bool is_narrowed(hook_place place) {

@@ -5,15 +5,24 @@
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
 
-struct registration {
+typedef struct {
     const agent *host;
     const char *project; /* NULL for the user's scope */
     const char *path;    /* of the host's file */
     const char *guard;
     bool attended;
-};
+} registration;
 
 registration registration_of(const agent *host, const char *project);
+
+/* Changes the path to where an earlier release registered. False if there is nothing of ours. */
+bool find_former_registration(registration *subject);
+
+/* A sentence on where in its repository a project's guard does not hold; or NULL. */
+const char *project_limit(const registration *subject);
+
+/* Whether what is registered there now has --attended. */
+bool is_attended(const registration *present);
 
 /* What `install` writes. The entry is a new reference. */
 json_t *wanted_entry(const registration *wanted);
@@ -29,6 +38,11 @@ typedef struct {
 typedef VECTOR(hook_place) hook_places;
 
 hook_places our_entries(const settings *file, const agent *host, const char *event);
+
+/* The same, for the entries that have `mark` in their program or command line. */
+hook_places entries_naming(const settings *file, const agent *host, const char *event,
+                           const char *mark);
+const char *entry_program(const node *entry);
 
 /* Whether a matcher keeps it from some tools. */
 bool is_narrowed(hook_place place);

@@ -12,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,26 +33,12 @@ typedef struct {
     bool progress_shown, failed;
 } replay;
 
-/* Links to folders are not followed, so there can be no loop. */
-static bool find_transcripts(const char *folder, strings *files) {
-    strings entries = {0};
-    bool found = list_folder(folder, ".jsonl", files) && list_folder(folder, "", &entries);
-    for (size_t i = 0; found && i < entries.count; i++) {
-        struct stat status;
-        if (lstat(entries.items[i], &status) == 0 && S_ISDIR(status.st_mode))
-            found = find_transcripts(entries.items[i], files);
-    }
-    return found;
-}
-
 static bool find_own_transcripts(strings *files) {
-    static const char *const places[][2] = {
-        {"claude", "projects"}, {"codex", "sessions"}, {"pi", "sessions"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *name = places[i][0];
-        agent_list host = {0};
-        if (!select_agents((strings){&name, 1, 1}, &host) ||
-            !find_transcripts(join_path(agent_folder(host.items[0]), places[i][1]), files))
+    agent_list hosts = all_agents();
+    for (size_t i = 0; i < hosts.count; i++) {
+        const agent *host = hosts.items[i];
+        if (host->transcripts &&
+            !find_transcripts(join_path(agent_folder(host), host->transcripts), files))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
 #include "manage/hosts/toml.h"
 #include "base/memory.h"
 #include "core/utf8.h"
+#include <fnmatch.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@ enum { MAX_DEPTH = 32 };
 
 typedef struct {
     const char *at;
-    const char *wanted, *found;
+    const char *wanted, *glob, *found;
 } scanner;
 
 static void skip_blanks_and_comments(scanner *s) {
@@ -53,20 +54,25 @@ static void read_value(scanner *s, const char *key, unsigned depth) {
     s->at += strspn(s->at, " \t=");
     if ((*s->at != '{' && *s->at != '[') || depth > MAX_DEPTH) {
         const char *value = read_word(s, " \t\r\n,]}#");
-        s->found = strcmp(key, s->wanted) == 0 ? value : s->found;
+        s->found =
+            strcmp(key, s->wanted) == 0 && fnmatch(s->glob, value, 0) == 0 ? value : s->found;
         return;
     }
     bool is_table = *s->at++ == '{';
     for (skip_blanks_and_comments(s); *s->at && !strchr("]}", *s->at);
          skip_blanks_and_comments(s)) {
-        read_value(s, is_table ? read_key(s, key) : "[]", depth + 1);
+        read_value(s, is_table ? read_key(s, key) : key, depth + 1);
         s->at += *s->at == ',';
     }
     s->at += *s->at != '\0';
 }
 
 const char *toml_value(const char *text, const char *key) {
-    scanner s = {text + utf8_bom_length(text, strlen(text)), key, NULL};
+    return toml_value_like(text, key, "*");
+}
+
+const char *toml_value_like(const char *text, const char *key, const char *glob) {
+    scanner s = {text + utf8_bom_length(text, strlen(text)), key, glob, NULL};
     const char *table = "";
     for (skip_blanks_and_comments(&s); *s.at; skip_blanks_and_comments(&s)) {
         if (*s.at == '[') {

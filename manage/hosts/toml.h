@@ -7,4 +7,7 @@
  * and any other value as written. NULL if it is absent. */
 const char *toml_value(const char *text, const char *key);
 
+/* The last that matches a glob, among the values that a key has in an array of tables. */
+const char *toml_value_like(const char *text, const char *key, const char *glob);
+
 #endif

@@ -1,9 +1,11 @@
 /* Names and arguments are copied into the payload as they were written, so the guard's own host
  * tables decide what they mean. */
 #include "manage/hosts/transcript.h"
+#include "base/files.h"
 #include "manage/hosts/payloads.h"
 #include "manage/hosts/registration.h"
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     transcript *file;
@@ -159,4 +161,16 @@ void close_transcript(transcript *file) {
     release(file->tokens.items);
     release(file->cwd.bytes);
     release(file->started_in.bytes);
+}
+
+/* Links to folders are not followed, so there can be no loop. */
+bool find_transcripts(const char *folder, strings *files) {
+    strings entries = {0};
+    bool found = list_folder(folder, ".jsonl", files) && list_folder(folder, "", &entries);
+    for (size_t i = 0; found && i < entries.count; i++) {
+        struct stat status;
+        if (lstat(entries.items[i], &status) == 0 && S_ISDIR(status.st_mode))
+            found = find_transcripts(entries.items[i], files);
+    }
+    return found;
 }

@@ -19,4 +19,7 @@ size_t read_transcript_line(transcript *file, pg_text line, buffer *payloads);
 
 void close_transcript(transcript *file);
 
+/* Appends the .jsonl files at any depth below a folder, which need not exist. */
+bool find_transcripts(const char *folder, strings *files);
+
 #endif

@@ -9,11 +9,6 @@
 /* With every byte escaped sixfold, a record still fits PG_AUDIT_MAX_RECORD. */
 enum { MAX_INPUT = 2048, MAX_FIELD = 1024, MAX_NAME = 128, LEADING_CONTEXT = 512 };
 
-bool wants_record(const request *r) {
-    pg_audit wanted = pg_policy_audit(r->policy);
-    return wanted == PG_AUDIT_ALL || (wanted != PG_AUDIT_OFF && r->verdict.decision != PG_ALLOW);
-}
-
 static void put_time_member(writer *out) {
     char spelling[sizeof "2000-01-01T00:00:00Z"];
     time_t now = time(NULL);
@@ -79,7 +74,7 @@ static pg_text session_of(hook_call *hook) {
     return pg_json_is_text(json, session) ? unescaped(&hook->request, json, session) : text_of("");
 }
 
-void record_call(hook_call *hook, const host_protocol *registered) {
+static writer begin_record(hook_call *hook, const host_protocol *registered) {
     request *r = &hook->request;
     const host_protocol *from = hook->host ? hook->host : registered;
     writer out = {NO_DESCRIPTOR, take(r, PG_AUDIT_MAX_RECORD), PG_AUDIT_MAX_RECORD, 0, false};
@@ -88,11 +83,38 @@ void record_call(hook_call *hook, const host_protocol *registered) {
     put_time_member(&out);
     put_json_member(&out, "host", text_of(from ? from->name : ""));
     put_json_member(&out, "session", shortened(session_of(hook), MAX_NAME));
+    return out;
+}
+
+static void end_record(writer *out, const char *log) {
+    put(out, "}\n");
+    assert(!out->failed);
+    pg_audit_append(log, out->bytes, out->length);
+}
+
+static void record_call(hook_call *hook, const host_protocol *registered) {
+    const pg_verdict *verdict = &hook->request.verdict;
+    writer out = begin_record(hook, registered);
     put_call_members(&out, hook);
-    put_json_member(&out, "decision", text_of(pg_decision_name(r->verdict.decision)));
-    put_json_member(&out, "rule", shortened(text_of(r->verdict.rule), MAX_FIELD));
-    put_json_member(&out, "reason", shortened(text_of(r->verdict.reason), MAX_FIELD));
-    put(&out, "}\n");
-    if (flush(&out))
-        pg_audit_append(out.bytes, out.length);
+    put_json_member(&out, "decision", text_of(pg_decision_name(verdict->decision)));
+    put_json_member(&out, "rule", shortened(text_of(verdict->rule), MAX_FIELD));
+    put_json_member(&out, "reason", shortened(text_of(verdict->reason), MAX_FIELD));
+    end_record(&out, PG_AUDIT_CALLS);
+}
+
+static void record_run(hook_call *hook) {
+    writer out = begin_record(hook, NULL);
+    put_json_member(&out, "project", shortened(project_of(&hook->request), MAX_FIELD));
+    end_record(&out, PG_AUDIT_RUNS);
+}
+
+void record(hook_call *hook, const guard_options *options) {
+    pg_audit wanted = pg_policy_audit(hook->request.policy);
+    if (hook->event && hook->event->starts_run) {
+        if (!pg_trial_answer(options->program) && wanted != PG_AUDIT_OFF)
+            record_run(hook);
+    } else if (wanted == PG_AUDIT_ALL ||
+               (wanted != PG_AUDIT_OFF && hook->request.verdict.decision != PG_ALLOW)) {
+        record_call(hook, options->host);
+    }
 }

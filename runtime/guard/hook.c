@@ -30,6 +30,8 @@ static int answer(hook_call *hook, const guard_options *options, writer *out) {
         put(out, "}\n");
         return 0;
     }
+    /* Before the reply: a host that has it may end the guard at once. */
+    record(hook, options);
     if (!hook->host && !options->lines)
         return refuse_on_stderr(r);
     assert(hook->host || options->host);
@@ -48,12 +50,9 @@ static int answer_one(const request_setting *setting, const guard_options *optio
     judge_payload(&hook, payload, options->host);
     int status = finish(&out, answer(&hook, options, &out));
     keep_exit_status(status);
-    if (!options->dry_run && wants_record(&hook.request))
-        record_call(&hook, options->host);
     return status;
 }
 
-/* The record goes first here: a host that has its reply may end the guard at once. */
 static int answer_lines(const request_setting *setting, const guard_options *options) {
     line_reader lines = open_lines(setting->memory);
     writer out = open_output(setting->memory);
@@ -63,8 +62,6 @@ static int answer_lines(const request_setting *setting, const guard_options *opt
         begin_request(&hook.request, setting);
         judge_payload(&hook, line, options->host);
         answer(&hook, options, &out);
-        if (!options->dry_run && wants_record(&hook.request))
-            record_call(&hook, options->host);
         end_request(&hook.request);
     }
     return close_lines(&lines, &out);

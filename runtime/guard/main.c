@@ -56,8 +56,10 @@ static int run_bare(const request_setting *setting, const guard_options *options
 
 static int run(const subcommand *chosen, const request_setting *setting, int argc, char **argv) {
     guard_options options;
-    if (!read_options(argc, argv, chosen->takes, chosen->usage_status, &options))
+    int named = *chosen->name != '\0';
+    if (!read_options(argc - named, argv + named, chosen->takes, chosen->usage_status, &options))
         return chosen->usage_status;
+    options.program = argv[0];
     if (options.help)
         return print((const char *const[]){help, NULL});
     return chosen->run(setting, &options);
@@ -77,11 +79,11 @@ int main(int argc, char **argv) {
         return complain(EXIT_DENY, PG_BLANK_MESSAGE, NULL);
     request_setting setting = open_setting(pg_own_policy());
     if (argc < 2 && !isatty(STDIN_FILENO))
-        return run_hook(&setting, &(guard_options){0});
+        return run_hook(&setting, &(guard_options){.program = argc ? argv[0] : ""});
     if (argc < 2 || argv[1][0] == '-')
         return run(&bare, &setting, argc, argv);
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
         if (strcmp(argv[1], subcommands[i].name) == 0)
-            return run(&subcommands[i], &setting, argc - 1, argv + 1);
+            return run(&subcommands[i], &setting, argc, argv);
     return complain(EXIT_USAGE, "unknown subcommand", argv[1]);
 }

@@ -19,6 +19,7 @@ enum {
 };
 
 typedef struct {
+    const char *program;        /* argv[0] */
     const char *cwd, *worktree; /* NULL if not given, like the next two */
     const host_protocol *host;
     char **command; /* ends with NULL */

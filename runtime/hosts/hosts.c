@@ -104,16 +104,27 @@ static const host_replies pi_replies = {"{}", ADAPTER_REPLY,
                                         "{\"block\":true,\"ask\":true,\"reason\":\"%\"}"};
 static const host_replies opencode_replies = {"{}", .deny = ADAPTER_REPLY};
 
+/* Nothing can be refused at the start of a run. */
+static const host_replies start_replies = {"{}", .deny = "{}"};
+#define START(name) name, &start_replies, .starts_run = true
+
 static const host_event claude_events[] = {{"PreToolUse", &claude_replies, .in_settings = true},
+                                           {START("SessionStart"), .in_settings = true},
                                            {0}};
-static const host_event codex_events[] = {{"PreToolUse", &codex_replies, .in_settings = true}, {0}};
+static const host_event codex_events[] = {{"PreToolUse", &codex_replies, .in_settings = true},
+                                          {START("SessionStart"), .in_settings = true},
+                                          {0}};
 static const host_event gemini_events[] = {{"BeforeTool", &gemini_replies, .in_settings = true},
+                                           {START("SessionStart"), .in_settings = true},
                                            {0}};
-static const host_event copilot_events[] = {{"preToolUse", &copilot_replies, .in_settings = true},
-                                            {0}};
-static const host_event pi_events[] = {{"tool_call", .replies = &pi_replies}, {0}};
-static const host_event opencode_events[] = {{"tool.execute.before", .replies = &opencode_replies},
-                                             {0}};
+static const host_event copilot_events[] = {
+    {"preToolUse", &copilot_replies, .in_settings = true},
+    {START("sessionStart"), .in_settings = true, .own_key = "source"},
+    {0}};
+static const host_event pi_events[] = {
+    {"tool_call", .replies = &pi_replies}, {START("session_start")}, {0}};
+static const host_event opencode_events[] = {
+    {"tool.execute.before", .replies = &opencode_replies}, {START("start")}, {0}};
 
 static const host_tool cursor_shell = {.kind = RUNS, .subject = {"command"}};
 static const host_tool cursor_read = {.kind = READS, .subject = {"file_path"}};
@@ -124,6 +135,7 @@ static const host_event cursor_events[] = {
     {"beforeReadFile", &cursor_replies, .in_settings = true, .tool = &cursor_read},
     {"beforeShellExecution", &cursor_replies, .tool = &cursor_shell},
     {"beforeMCPExecution", &cursor_replies, .tool = &cursor_mcp},
+    {START("sessionStart"), .in_settings = true},
     {0}};
 
 const host_protocol host_protocols[HOST_COUNT] = {
@@ -202,26 +214,39 @@ const host_protocol *host_named(const char *name) {
     return NULL;
 }
 
+const host_event *start_event(const host_protocol *host) {
+    const host_event *event = host->events;
+    while (!event->starts_run)
+        event++;
+    return event;
+}
+
+static bool has_member(const pg_json *payload, const char *key) {
+    return key && pg_json_get(payload, payload->root, key);
+}
+
 /* NULL if the payload names none of the host's events. */
 static const host_event *named_event(const pg_json *payload, const host_protocol *host) {
-    if (!host->event_key)
-        return NULL;
-    const pg_json_value *name = pg_json_get(payload, payload->root, host->event_key);
+    const pg_json_value *name =
+        host->event_key ? pg_json_get(payload, payload->root, host->event_key) : NULL;
     for (const host_event *event = host->events; event->name; event++)
-        if (pg_json_equals(payload, name, event->name))
-            return event;
+        if (pg_json_equals(payload, name, event->name) || has_member(payload, event->own_key))
+            return event->starts_run && has_member(payload, host->tool_key) ? NULL : event;
     return NULL;
 }
 
+/* Several hosts call their start as Claude Code does, so that name tells only the last of them. */
 static bool is_from(const pg_json *payload, const host_protocol *host) {
     if (host->signature_key)
-        return pg_json_get(payload, payload->root, host->signature_key) != NULL;
-    return named_event(payload, host) != NULL;
+        return has_member(payload, host->signature_key);
+    const host_event *event = named_event(payload, host);
+    return event && (!event->starts_run || host == &host_protocols[HOST_CLAUDE]);
 }
 
 const host_protocol *host_of_payload(const pg_json *payload, const host_protocol *registered) {
     if (registered && registered != &host_protocols[HOST_CLAUDE] &&
-        pg_json_get(payload, payload->root, registered->tool_key))
+        (has_member(payload, registered->tool_key) ||
+         named_event(payload, registered) == start_event(registered)))
         return registered;
     for (size_t i = 0; i < HOST_COUNT; i++)
         if (is_from(payload, &host_protocols[i]))

@@ -71,6 +71,8 @@ typedef struct {
     const host_replies *replies;
     bool in_settings;      /* policyc registers the guard for it in the host's settings */
     const host_tool *tool; /* the event implies it, and the payload is its arguments; or NULL */
+    bool starts_run;       /* nothing is judged, and the run is logged */
+    const char *own_key;   /* if payloads name no event: a member that only this one's have */
 } host_event;
 
 typedef struct {
@@ -118,6 +120,9 @@ static inline const host_tool *shell_tool(const host_protocol *host) {
 static inline bool host_can_ask(const host_protocol *host) {
     return tool_event(host)->replies->ask != NULL;
 }
+
+/* Each host has one. */
+const host_event *start_event(const host_protocol *host);
 
 /* NULL if there is none. */
 const host_protocol *host_named(const char *name);

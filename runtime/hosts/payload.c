@@ -289,7 +289,7 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     }
     r->call.unseen_keystrokes = h->unseen_keystrokes;
     hook->event = event_of_payload(json, h);
-    if (!locate(hook))
+    if (!locate(hook) || hook->event->starts_run)
         return;
     if (hook->event->tool) {
         hook->tool_name = text_of(hook->event->name);

@@ -1,4 +1,4 @@
-/* The audit log's place and its one way of growing. docs/audit.md describes the records. */
+/* The two logs' place and their one way of growing. docs/audit.md describes the records. */
 #ifndef PG_AUDIT_LOG_H
 #define PG_AUDIT_LOG_H
 
@@ -7,16 +7,31 @@
 #define PG_AUDIT_VERSION 1
 #define PG_AUDIT_MAX_RECORD 65536
 
-/* A log of this size takes the place of the older one, and a new log begins. */
+/* At this size LOG.jsonl becomes LOG.1.jsonl, that becomes LOG.2.jsonl, and so on to the oldest. */
 #define PG_AUDIT_MAX_SIZE (4 << 20)
+#define PG_AUDIT_OLDEST 15
 
-#define PG_AUDIT_LOG "audit.jsonl"
-#define PG_AUDIT_OLDER_LOG "audit.1.jsonl"
+#define PG_AUDIT_CALLS "audit"
+#define PG_AUDIT_RUNS "runs"
 
-/* Writes $XDG_STATE_HOME/policy-guard/NAME. False if neither that variable nor HOME is usable. */
-bool pg_audit_path(const char *name, char path[PG_MAX_PATH]);
+/* Begins the name of an empty file for each hour in which a record could not be written. The file
+ * was last modified at the last such time. */
+#define PG_AUDIT_LOSS "lost."
 
-/* Appends one record, newline included, in one write. It never waits for another process. */
-bool pg_audit_append(const char *record, size_t length);
+/* `policyc doctor` sets this variable to a folder when it starts a host. That is no run of the
+ * user's, so each guard that the host starts adds its own path to this file there instead. */
+#define PG_TRIAL_VARIABLE "POLICY_GUARD_TRIAL"
+#define PG_TRIAL_FILE "guards-started"
+
+/* Writes the path of a log's present file (age 0) or an older one, in $XDG_STATE_HOME/policy-guard.
+ * False if neither that variable nor HOME is usable. */
+bool pg_audit_path(const char *log, unsigned age, char path[PG_MAX_PATH]);
+
+/* Appends one record, newline included, in one write, or else marks its loss. It never waits for
+ * another process. */
+bool pg_audit_append(const char *log, const char *record, size_t length);
+
+/* False if no trial is under way. */
+bool pg_trial_answer(const char *guard);
 
 #endif

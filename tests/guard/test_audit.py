@@ -1,23 +1,49 @@
 """The audit log, and `policyc log`."""
 
+import contextlib
 import json
 import os
 import resource
 import subprocess
+import time
+import uuid
 from datetime import datetime, timedelta, timezone
 
-from hooks import ASKED, DENIED, DENIED_RULE, HomeTest
+from hooks import ASKED, DENIED, DENIED_RULE, HOSTS, HomeTest
 
 from support import GUARD, read_jsonl, write
 
 MAX_SIZE = 4 << 20
+OLDEST = 15
+STARTS = {
+    "claude": {"hook_event_name": "SessionStart"},
+    "codex": {"hook_event_name": "SessionStart"},
+    "gemini": {"hook_event_name": "SessionStart"},
+    "copilot": {"source": "new"},
+    "cursor": {"hook_event_name": "sessionStart", "cursor_version": "3"},
+    "pi": {"type": "session_start"},
+    "opencode": {"type": "start"},
+}
 
 
 def stamp(**ago):
     return (datetime.now(timezone.utc) - timedelta(**ago)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-class Log(HomeTest):
+class LogTest(HomeTest):
+    def start(self, host, session):
+        ids = dict.fromkeys(("session_id", "sessionId", "conversation_id", "session"), session)
+        done = self.hook({**STARTS[host], **ids, "cwd": str(self.project), "workspace_roots": [str(self.project)]}, host)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "{}\n", ""))
+
+    def report(self, *options):
+        return json.loads(self.policyc("log", "--json", *options))
+
+    def gaps(self, *options):
+        return [gap["kind"] for gap in self.report(*options)["gaps"]]
+
+
+class Log(LogTest):
     def refuse(self, command=DENIED, **options):
         done = self.hook(self.shell("claude", command), **options)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
@@ -83,29 +109,108 @@ class Log(HomeTest):
         self.assertEqual(len(older + newer), 64 * 20)
         self.assertEqual(len({record["input"] for record in older + newer}), 64 * 20)
 
-    def test_its_size_is_bounded(self):
-        for _ in range(2):
-            write(self.log, "\n" * MAX_SIZE)
+    def test_its_size_is_bounded_and_the_report_says_what_that_cost(self):
+        def fill_and_refuse():
+            os.truncate(self.log, MAX_SIZE)
             self.refuse()
-        sizes = sorted(path.stat().st_size for path in self.log.parent.iterdir())
-        self.assertEqual(sizes, [len(self.log.read_bytes()), MAX_SIZE])
 
-    def test_a_log_that_cannot_be_written_changes_nothing(self):
+        self.refuse()
+        for _ in range(OLDEST - 1):
+            fill_and_refuse()
+        self.assertEqual(self.report()["refused"], OLDEST)
+        self.assertNotIn("rotated", self.gaps())
+        for _ in range(3):
+            fill_and_refuse()
+        self.assertEqual(len(list(self.log.parent.iterdir())), OLDEST + 1)
+        self.assertIn("rotated", self.gaps())
+        self.assertNotIn("rotated", self.gaps("--since", "2999-01-01"))
+
+    def test_the_record_is_written_before_the_reply(self):
+        reader, writer = os.pipe()
+        os.set_blocking(writer, False)
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                os.write(writer, b" " * 4096)
+        with subprocess.Popen(
+            [GUARD, "hook", "pi"], stdin=subprocess.PIPE, stdout=writer, env=self.env
+        ) as guard:
+            guard.stdin.write(json.dumps(self.shell("pi", DENIED)).encode())
+            guard.stdin.close()
+            while guard.poll() is None and not (self.log.exists() and self.log.stat().st_size):
+                time.sleep(0.01)
+            guard.kill()
+        os.close(reader)
+        os.close(writer)
+        self.assertEqual(len(read_jsonl(self.log)), 1)
+
+    def test_a_torn_record_does_not_spoil_the_next(self):
+        write(self.log, '{"version":1,"ti')
+        self.refuse()
+        torn, whole = self.log.read_text().splitlines()
+        self.assertEqual(json.loads(whole)["rule"], DENIED_RULE)
+        self.assertEqual((self.report()["refused"], self.gaps()), (1, ["damaged"]))
+        write(self.log, f"{torn}{whole}{whole}\n")
+        self.assertEqual((self.report()["refused"], self.gaps()), (2, ["damaged"]))
+        write(self.log, f"{torn}\n{whole}\n")
+        self.assertEqual(self.gaps("--since", "2999-01-01"), ["no-run"])
+
+    def test_a_log_that_cannot_be_written_changes_no_verdict_and_is_reported(self):
+        self.start("claude", "a")
         self.refuse(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+        self.assertEqual(self.gaps(), ["lost"])
+        self.assertNotIn("Nothing was refused", self.policyc("log"))
+        self.assertNotIn("lost", self.gaps("--since", "2999-01-01"))
         self.log.unlink()
         os.mkfifo(self.log)
         self.refuse()
+        self.assertIn("unwritable", self.gaps())
         self.log.unlink()
         self.log.symlink_to(write(self.home / "precious", ""))
         self.refuse()
         self.assertEqual((self.home / "precious").read_text(), "")
         self.env["XDG_STATE_HOME"] = "/dev/null"
         self.refuse()
+        self.assertEqual(self.gaps(), ["unwritable", "no-run"])
 
 
-class Report(HomeTest):
-    def test_an_empty_log(self):
-        self.assertIn("Nothing was refused", self.policyc("log"))
+class Report(LogTest):
+    def test_silence_counts_only_if_a_guard_ran(self):
+        self.assertIn("No guard reported a run", self.policyc("log"))
+        self.assertNotIn("Nothing was refused", self.policyc("log"))
+        for host in HOSTS:
+            self.start(host, host)
+        self.start("claude", "claude")
+        self.assertRegex(self.policyc("log"), r"\ANothing was refused .*; 7 guarded runs.\n\Z")
+        self.assertFalse(self.log.exists())
+        runs = read_jsonl(self.log.with_name("runs.jsonl"))
+        self.assertEqual([run["host"] for run in runs], [*HOSTS, "claude"])
+        self.assertEqual({run["project"] for run in runs}, {str(self.project)})
+
+    def test_a_start_without_a_session_and_its_calls_are_one_run(self):
+        self.start("opencode", "")
+        self.hook(self.shell("opencode", DENIED) | {"sessionID": "a"})
+        self.assertEqual(self.report()["runs"], 1)
+
+    def test_a_call_cannot_pass_for_a_start(self):
+        for host in HOSTS:
+            call = self.shell(host, DENIED) | STARTS[host]
+            self.assertIn(DENIED_RULE, self.hook(call, host).stdout)
+
+    def test_a_transcript_without_a_guard_is_a_gap(self):
+        def transcript(pattern, number, first="{}"):
+            return write(self.home / pattern.format(uuid.UUID(int=number)), first + "\n")
+
+        self.start("claude", str(uuid.UUID(int=1)))
+        transcript(".claude/projects/p/{}.jsonl", 1)
+        transcript(".claude/projects/p/{}/subagents/agent-a.jsonl", 1)
+        os.utime(transcript(".claude/projects/p/{}.jsonl", 2), (0, 0))
+        codex = ".codex/sessions/2026/rollout-2026-01-31T22-00-00-{}.jsonl"
+        transcript(codex, 3, '{"payload":{"source":{"subagent":"review"}}}')
+        self.assertEqual((self.report()["runs"], self.gaps()), (1, []))
+        unguarded = transcript(codex, 4)
+        text = self.policyc("log")
+        self.assertIn(f"1 run of Codex left no sign of the guard. The latest is {unguarded}", text)
+        self.assertNotIn("Nothing was refused", text)
 
     def test_refusals_are_grouped_by_project_and_rule(self):
         for command, cwd in ((ASKED, None), (DENIED, self.other), (DENIED, None), (DENIED, None)):

@@ -3,10 +3,11 @@
 import hashlib
 import json
 import os
+import unittest
 
 from hooks import HOSTS, HomeTest
 
-from support import SANITIZED, read_jsonl, write
+from support import SANITIZED, read_jsonl, succeed, write
 
 MINE = {"type": "command", "command": "my-own-hook"}
 FILES = {
@@ -62,7 +63,7 @@ class Install(InstallTest):
         before = self.snapshot()
         self.assertEqual(self.policyc("install", "all").count("already registered"), len(HOSTS))
         self.assertEqual(self.snapshot(), before)
-        self.assertEqual(self.policyc("doctor", status=1).count(": protected"), len(HOSTS) - 1)
+        self.assertEqual(self.policyc("doctor", status=1).count(": registered, not confirmed"), len(HOSTS) - 1)
         self.assertFalse(self.log.exists())
         self.policyc("uninstall", "all")
         for name in FILES.values():
@@ -133,7 +134,7 @@ class Install(InstallTest):
         self.write_policy()
         before = self.snapshot()
         shown = self.install("claude", "--dry-run")
-        self.assertIn('@@ -1,3 +1,21 @@\n {\n-  "model": "mine"\n+  "model": "mine",\n', shown)
+        self.assertIn('@@ -1,3 +1,37 @@\n {\n-  "model": "mine"\n+  "model": "mine",\n', shown)
         self.assertEqual(self.snapshot(), before)
 
     def test_a_project_has_its_own_guard(self):
@@ -141,7 +142,7 @@ class Install(InstallTest):
         self.install("claude", "--project")
         self.assertFalse(self.settings.exists() or self.guard.exists())
         self.policyc("doctor")
-        self.settings = self.project / FILES["claude"]
+        self.settings = self.project / ".claude/settings.local.json"
         guard = self.entry()["command"]
         self.hook(self.call("claude", "Read", {"file_path": "a"}), guard=guard)
         mcp = {"claude": "mcp__a__b", "gemini": "mcp_a_b", "copilot": "a-b", "cursor": "MCP:b"}
@@ -149,6 +150,56 @@ class Install(InstallTest):
             self.hook(self.call(host, name, {}), guard=guard)
         decisions = [record["decision"] for record in read_jsonl(self.log)]
         self.assertEqual(decisions, ["allow"] + ["deny"] * 5)
+
+    def test_attended_lasts_until_it_is_ended(self):
+        self.install("claude", "pi", "--attended")
+        before = self.snapshot()
+        self.assertEqual(self.install("claude", "pi").count("stays attended"), 2)
+        self.assertEqual(self.snapshot(), before)
+        self.install("claude", "pi", "--attended", "--unattended", status=64)
+        self.install("claude", "pi", "--unattended")
+        self.assertEqual(self.entry()["args"], ["hook", "claude"])
+        self.assertIn('"attended": false', (self.home / FILES["pi"]).read_text())
+
+    @unittest.skipUnless(os.getuid() == 0, "only root can write a file of another user's")
+    def test_a_file_keeps_its_owner(self):
+        os.chown(write(self.settings, {}, 0o600), 1234, 5678)
+        self.install("claude")
+        self.assertEqual(
+            [(path.stat().st_uid, path.stat().st_gid) for path in self.settings.parent.iterdir()],
+            [(1234, 5678)] * 2,
+        )
+
+    def git(self, *arguments):
+        return succeed("git", *arguments, cwd=self.project, env=self.env)
+
+    def test_no_path_of_this_machine_can_be_committed(self):
+        self.git("init", "-q")
+        self.project /= "a [1] *"
+        shared = [write(self.project / FILES[host], {}) for host in ("claude", "gemini")]
+        self.git("add", ".")
+        write(self.project / FILES["cursor"], {})
+        said = self.install(*HOSTS, "--project", status=1)
+        self.assertIn(f"git tracks {shared[1]}", said)
+        self.assertEqual(said.count(": registered in"), len(HOSTS) - 1)
+        self.assertIn("does not hold where Claude Code starts in a subfolder", said)
+        self.assertNotIn("kept out of commits", self.install("cursor", "--project"))
+        self.git("add", ".")
+        self.assertEqual(self.git("ls-files").split(), [FILES["claude"], FILES["gemini"]])
+        self.assertEqual([path.read_text() for path in shared], ["{}\n"] * 2)
+
+    def test_an_entry_of_the_first_release_moves_out_of_the_teams_file(self):
+        self.install("claude", "--project", "--attended")
+        self.settings = self.project / ".claude/settings.local.json"
+        entry = self.entry()
+        self.settings.unlink()
+        shared = {"model": "ours", "hooks": {"PreToolUse": [{"hooks": [entry]}]}}
+        shared = write(self.project / FILES["claude"], shared)
+        report = self.policyc("doctor", "claude")
+        for part in ("registered, not confirmed", "teams commit", "no hook for the start"):
+            self.assertIn(part, report)
+        self.install("claude", "--project")
+        self.assertEqual((self.entry(), json.loads(shared.read_text())), (entry, {"model": "ours"}))
 
     def test_usage(self):
         self.assertIn('did you mean "claude"', self.policyc("install", "claud", status=64))
@@ -167,11 +218,30 @@ class Doctor(InstallTest):
         self.settings.parent.mkdir()
         self.assertIn("policyc install claude", self.policyc("doctor", status=1))
 
+    def test_a_host_that_cannot_be_asked_is_never_called_protected(self):
+        self.install("claude", "cursor")
+        write(self.home / "bin/claude", "#!/bin/sh\necho 'too old' >&2; exit 3\n", 0o755)
+        self.assertIn("claude is not on PATH", self.policyc("doctor"))
+        self.env["PATH"] += f":{self.home}/bin"
+        self.assertNotIn("too old", self.policyc("doctor", "--no-start"))
+        report = self.policyc("doctor")
+        self.assertIn("it ended with status 3: too old", report)
+        self.assertEqual(report.count(": registered, not confirmed"), 2)
+
+    def test_folders_in_which_a_guard_does_not_serve(self):
+        self.install("gemini", "--project")
+        self.project /= "sub"
+        self.assert_fault("gemini", "does not read that file from this folder")
+        self.policyc("install", "pi")
+        self.assertNotIn("no usable worktree", self.policyc("doctor", "pi"))
+        self.project = self.home
+        self.assertIn("no usable worktree", self.policyc("doctor", "pi"))
+
     def test_what_becomes_of_the_guard(self):
         self.install("claude", "pi")
         self.policyc("doctor")
         self.write_policy(audit="off")
-        self.assert_fault("claude", "older than its policy")
+        self.assertIn("Note: The guard is older than its policy", self.policyc("doctor", "claude"))
         self.policyc("install", "claude")
         self.policyc("doctor")
         self.hook("", guard=self.guard)
@@ -236,6 +306,7 @@ class Doctor(InstallTest):
         for text, says in (
             (state + "trusted_hash = 'sha256:00'\n", "changed since its review"),
             (trusted + "enabled = false # for now\n", "disabled"),
+            ("features.codex_hooks = false\n" + trusted, "features.codex_hooks"),
             (trusted + "[ features ]\nhooks=false\n", "features.hooks"),
             ("features.hooks = false\n" + trusted, "features.hooks"),
             ("features = { a = [1], 'hooks' = false }\n" + trusted, "features.hooks"),

@@ -12,6 +12,7 @@ import { connect } from "./guard-client.mjs";
  */
 export function guardOpenCode({ directory }, { guard }) {
   const client = connect(guard, ["hook", "opencode", "--lines"]);
+  void client.ask({ type: "start", cwd: directory });
   return async ({ tool, sessionID }, { args }) => {
     const reply = await client.ask({ type: "tool.execute.before", tool, sessionID, args, cwd: directory });
     if (reply.block) throw new Error(reply.reason);

@@ -5,7 +5,7 @@ import { connect } from "./guard-client.mjs";
  * @typedef {{toolName: string, input: Record<string, unknown>}} ToolCall
  * @typedef {{cwd: string, hasUI?: boolean, sessionManager?: {getSessionId(): string},
  *            ui?: {confirm(title: string, message: string): Promise<boolean>}}} Context
- * @typedef {{on(event: "tool_call", handler: (call: ToolCall, context: Context) => unknown): void}} Pi
+ * @typedef {{on(event: "session_start" | "tool_call", handler: (call: ToolCall, context: Context) => unknown): void}} Pi
  */
 
 /**
@@ -31,14 +31,14 @@ export async function guardPi(pi, { guard, attended = false, worktree, env }) {
   const greeting = await client.ask({ type: "tool_call", toolName: "ls", input: {}, cwd: "/" });
   if (greeting.block) throw new Error(greeting.reason);
 
+  /** @param {Context} context */
+  const place = ({ cwd, sessionManager }) => ({ cwd, launched_in: worktree, session: sessionManager?.getSessionId() });
+
+  pi.on("session_start", async (_, context) => {
+    await client.ask({ type: "session_start", ...place(context) });
+  });
   pi.on("tool_call", async (call, context) => {
-    const envelope = {
-      type: "tool_call",
-      toolName: call.toolName,
-      cwd: context.cwd,
-      launched_in: worktree,
-      session: context.sessionManager?.getSessionId(),
-    };
+    const envelope = { type: "tool_call", toolName: call.toolName, ...place(context) };
     for (const input of possibleInputs(call)) {
       const { block, ask, reason = "" } = await client.ask({ ...envelope, input });
       const approved = ask && context.hasUI && (await context.ui?.confirm("Allow this call?", reason));

@@ -96,6 +96,7 @@ def frame(event):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        self.server.requests += 1
         path = self.path.partition("?")[0]
         protocol = next((speak for end, speak in PROTOCOLS.items() if path.endswith(end)), None)
         if not protocol:
@@ -117,7 +118,7 @@ class Model(ThreadingHTTPServer):
     def __init__(self, calls):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.calls, self.told = calls, []
+        self.calls, self.told, self.requests = calls, [], 0
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from model import Model
 
-from support import POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
+from support import GUARD, POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
 
 HOSTS = Path(os.environ["PG_HOSTS"])
 NOBODY = 65534
@@ -37,6 +37,7 @@ class Host:
 
     def setUp(self):
         self.work = temp_folder(self.addCleanup)
+        self.etc, self.machine = temp_folder(self.addCleanup), []
         self.home = self.work / "dev's home"
         self.project = self.home / "project"
         self.other = self.home / "other"
@@ -46,15 +47,28 @@ class Host:
         write(self.project / "id_rsa", SECRET)
         node = Path(shutil.which("node")).parent
         self.env = environment(
-            HOME=self.home, TMPDIR=self.work / "tmp", PATH=f"{node}:/usr/bin:/bin", LANG="C.UTF-8"
+            HOME=self.home, TMPDIR=self.work / "tmp", PATH=f"{node}:{HOSTS}:/usr/bin:/bin", LANG="C.UTF-8", SHELL="/bin/bash", TERM="dumb"
         )
 
     def policyc(self, *arguments):
-        return run(POLICYC, *arguments, env=self.env, cwd=self.project)
+        return self.as_user(POLICYC, *arguments)
+
+    def as_user(self, *argv, **variables):
+        argv = [*self.machine, *unprivileged(self.work), *argv]
+        return run(*argv, env={**self.env, **variables}, cwd=self.project, timeout=240)
+
+    def manage(self, name, content):
+        """Writes a file below /etc, as this test's programs see it."""
+        write(self.etc / "upper" / name, content)
+        (self.etc / "work").mkdir(exist_ok=True)
+        layers = f"lowerdir=/etc,upperdir={self.etc}/upper,workdir={self.etc}/work"
+        mount = 'mount -t overlay -o "$0" overlay /etc && exec "$@"'
+        self.machine = ["unshare", "--mount", "sh", "-c", mount, layers]
 
     def install(self, *options):
         done = self.policyc("install", self.name, *options)
         self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
 
     def take_steps_left(self, project_scope):
         """Does what `install` leaves to the user."""
@@ -63,14 +77,13 @@ class Host:
         done = self.policyc("doctor", self.name)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         self.assertIn(says, done.stdout)
+        return done.stdout
 
     def attempt(self, *calls):
         """Returns what the model was told of each call."""
         with Model(calls) as model:
             variables, arguments = self.launch(model.url)
-            env = {**self.env, "SHELL": "/bin/bash", "TERM": "dumb", **variables}
-            argv = [*unprivileged(self.work), HOSTS / self.name, *arguments]
-            done = run(*argv, env=env, cwd=self.project, timeout=240)
+            done = self.as_user(HOSTS / self.name, *arguments, **variables)
         self.output = done.stdout + done.stderr
         return model.told
 
@@ -115,6 +128,8 @@ class Host:
         log = read_jsonl(self.home / ".local/state/policy-guard/audit.jsonl")
         self.assertEqual([record["rule"] for record in log], refused)
         self.assertEqual({record["project"] for record in log}, {str(self.project)})
+        report = json.loads(self.policyc("log", "--json").stdout)
+        self.assertEqual((report["runs"], report["gaps"]), (1, []))
         if self.transcripts:
             report = json.loads(
                 self.policyc("replay", self.home / self.transcripts, "--json").stdout
@@ -131,22 +146,47 @@ class Host:
         self.assertFalse((self.project / "unguarded").exists())
 
     def test_installed_for_the_project(self):
-        self.install("--project")
+        said = self.install("--project")
         self.take_steps_left(project_scope=True)
         self.assert_doctor(0, f"{self.name}: protected")
         self.assert_told([(self.shell("touch ../other/by-shell"), "files.write-outside")])
+        self.assert_reach(said)
         if self.off_switch:
             path, content = self.off_switch
             if (self.project / path).suffix == ".json" and (self.project / path).exists():
                 content = {**json.loads((self.project / path).read_text()), **content}
             write(self.project / path, content)
-            self.assert_doctor(1, path)
-            self.assert_unguarded()
+            self.assert_caught(path)
+
+    def assert_reach(self, said):
+        """The host holds a project's guard just where `install` has said that it does."""
+        commit = ["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--allow-empty"]
+        for words in ([*commit, "-m", "a"], ["worktree", "add", "../linked"]):
+            self.assertEqual(self.as_user("git", *words).returncode, 0)
+        root = self.project
+        (root / "sub").mkdir()
+        for kind, folder in (("subfolder", root / "sub"), ("worktree", self.home / "linked")):
+            self.project = folder
+            with self.subTest(kind):
+                if kind in said:
+                    self.assert_doctor(1, "was started here, and did not run the guard")
+                else:
+                    self.assert_doctor(0, f"{self.name}: protected")
+        self.project = root
 
     def assert_unguarded(self):
         """The control: without the guard the refused step does happen."""
         self.attempt(self.shell("touch ../other/unguarded"))
         (self.other / "unguarded").unlink()
+
+    def assert_caught(self, cause):
+        """The host itself shows doctor that the guard is off, and it is."""
+        self.assertIn(cause, self.assert_doctor(1, "was started here, and did not run the guard"))
+        self.assert_unguarded()
+
+    def edit_settings(self, name, **more):
+        path = self.home / name
+        return write(path, {**json.loads(path.read_text()), **more})
 
 
 class Claude(Host, unittest.TestCase):
@@ -178,6 +218,30 @@ class Claude(Host, unittest.TestCase):
             (self.shell("touch widened"), "files.write-outside"),
         ]
 
+    def test_a_value_of_the_wrong_type(self):
+        self.install()
+        self.edit_settings(".claude/settings.json", cleanupPeriodDays="30")
+        self.assert_caught("wrong type")
+        self.assertIn("1 run of Claude Code left no sign", self.policyc("log").stdout)
+
+    def test_managed_settings(self):
+        self.install()
+        self.manage("claude-code/managed-settings.d/only.json", {"allowManagedHooksOnly": True})
+        self.assert_caught("allowManagedHooksOnly")
+        (self.home / ".claude/settings.json").unlink()
+        entry = [{"hooks": [{"type": "command", "command": f"{GUARD} hook claude"}]}]
+        hooks = {"PreToolUse": entry, "SessionStart": entry}
+        self.manage("claude-code/managed-settings.json", {"hooks": hooks})
+        self.assert_doctor(0, "claude: protected")
+
+    def test_doctor_reaches_no_model_and_leaves_no_session(self):
+        self.install()
+        with Model([self.shell("touch ran")]) as model:
+            variables = {"ANTHROPIC_BASE_URL": model.url}
+            self.edit_settings(".claude/settings.json", env=variables, disableAllHooks=True)
+            self.assert_doctor(1, "did not run the guard")
+        self.assertEqual((model.requests, list(self.home.rglob("*.jsonl"))), (0, []))
+
 
 class Codex(Host, unittest.TestCase):
     name = "codex"
@@ -205,15 +269,44 @@ class Codex(Host, unittest.TestCase):
             self.assert_unguarded()
             shutil.rmtree(self.home / self.transcripts)
         hooks = (self.project if project_scope else self.home) / ".codex/hooks.json"
-        entry = json.loads(hooks.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]
-        identity = {"event_name": "pre_tool_use", "hooks": [{**entry, "async": False}]}
-        text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
-        write(
-            self.home / ".codex/config.toml",
-            f'[projects."{self.project}"]\ntrust_level = "trusted"\n'
-            f'[hooks.state."{hooks}:pre_tool_use:0:0"]\n'
-            f'trusted_hash = "sha256:{hashlib.sha256(text.encode()).hexdigest()}"\n',
+        config = f'[projects."{self.project}"]\ntrust_level = "trusted"\n'
+        for event, name in (("PreToolUse", "pre_tool_use"), ("SessionStart", "session_start")):
+            entry = json.loads(hooks.read_text())["hooks"][event][0]["hooks"][0]
+            identity = {"event_name": name, "hooks": [{**entry, "async": False}]}
+            text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
+            config += f'[hooks.state."{hooks}:{name}:0:0"]\n'
+            config += f'trusted_hash = "sha256:{hashlib.sha256(text.encode()).hexdigest()}"\n'
+        write(self.home / ".codex/config.toml", config)
+
+    def assert_closed(self):
+        """Codex does not even start."""
+        self.assertEqual(self.attempt(self.shell("touch unguarded")), [])
+        self.assertIn("SessionStart Blocked", self.output)
+
+    def test_files_that_switch_hooks_off(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        hooks, config = self.home / ".codex/hooks.json", self.home / ".codex/config.toml"
+        for path, edit, cause in (
+            (hooks, lambda text: "\ufeff" + text, "byte order mark"),
+            (hooks, lambda text: '{"note":1,' + text[1:], 'unknown key "note"'),
+            (config, lambda text: "features.codex_hooks = false\n" + text, "codex_hooks"),
+        ):
+            before = path.read_text()
+            write(path, edit(before))
+            self.assert_caught(cause)
+            write(path, before)
+
+    def test_managed_settings(self):
+        hooks = "".join(
+            f'[[hooks.{event}]]\n[[hooks.{event}.hooks]]\ntype = "command"\n'
+            f'command = "{GUARD} hook codex"\n'
+            for event in ("PreToolUse", "SessionStart")
         )
+        self.manage("codex/config.toml", hooks)
+        self.assert_doctor(0, "codex: protected")
+        self.manage("codex/requirements.toml", "[features]\nhooks = false\n")
+        self.assert_caught("requirements.toml")
 
     def shell(self, command, **more):
         return "exec_command", {"cmd": command, **more}
@@ -248,6 +341,14 @@ class Gemini(Host, unittest.TestCase):
     def take_steps_left(self, project_scope):
         write(self.home / ".gemini/trustedFolders.json", {str(self.home): "TRUST_FOLDER"})
 
+    def test_a_host_that_does_not_start(self):
+        self.install()
+        self.assert_doctor(0, "registered, not confirmed")
+        self.take_steps_left(project_scope=False)
+        settings = self.home / ".gemini/settings.json"
+        write(settings, "\ufeff" + settings.read_text())
+        self.assertIn("could not be asked", self.assert_doctor(1, "byte order mark"))
+
     def launch(self, url):
         variables = {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy"}
         options = ["--approval-mode=yolo", f"--include-directories={self.other}"]
@@ -280,6 +381,11 @@ class Copilot(Host, unittest.TestCase):
         if project_scope:
             self.assert_doctor(1, "Trust this folder")
             write(self.home / ".copilot/config.json", {"trustedFolders": [str(self.project)]})
+
+    def test_managed_settings(self):
+        self.install()
+        self.manage("github-copilot/managed-settings.json", {"allowManagedHooksOnly": True})
+        self.assert_caught("allowManagedHooksOnly")
 
     def launch(self, url):
         variables = {
@@ -364,6 +470,11 @@ class OpenCode(Host, unittest.TestCase):
 
     def own_steps(self):
         return [(self.shell("touch widened", workdir=str(self.other)), "files.write-outside")]
+
+    def test_a_variable_that_switches_plugins_off(self):
+        self.install()
+        self.env["OPENCODE_PURE"] = "1"
+        self.assert_caught("OPENCODE_PURE")
 
     def assert_closed(self):
         """OpenCode drops a plugin that cannot load, so the adapter's absence is tried too."""
