@@ -83,6 +83,9 @@ static inline size_t text_find_any(pg_text text, const char *bytes) {
     return at;
 }
 
+/* The offset of the first `part`, which is not empty, or else the text's length. */
+size_t text_search(pg_text text, pg_text part);
+
 /* The offset just past the last slash, or else 0. */
 static inline size_t text_name_offset(pg_text path) {
     while (path.length && path.bytes[path.length - 1] != '/')

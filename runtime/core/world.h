@@ -32,6 +32,9 @@ typedef struct {
     /* Whether the path leads to anything, links followed. */
     bool (*exists)(pg_text path);
 
+    /* Reads a plain file from `offset`, and returns how many bytes: none if it cannot. */
+    size_t (*read_at)(pg_text path, size_t offset, char *bytes, size_t capacity);
+
     /* pg_find_repository, on this disk. */
     pg_text (*find_repository)(pg_text start, pg_text bound);
 

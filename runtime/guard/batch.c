@@ -1,6 +1,8 @@
 /* `batch`: one JSON call a line in, exactly one answer a line out. */
 #include "guard/guard.h"
 #include "guard/input.h"
+#include "hosts/mcp.h"
+#include "hosts/skills.h"
 
 enum { MAX_MATCHES = 1 << 16 };
 
@@ -88,6 +90,17 @@ static bool read_glob(request *r, const pg_json *line) {
     return !is_given(line, value) || read_text(r, line, value, "glob", &r->call.glob);
 }
 
+static void judge_subject(request *r, const pg_json *line, pg_tool tool, pg_text subject) {
+    if (tool == PG_TOOL_NAMED)
+        judge_mcp(r, subject, line, member(line, "arguments"));
+    else
+        judge_input(r, tool, subject);
+    if (tool == PG_TOOL_SHELL)
+        judge_skill_in_command(r, subject);
+    if (tool == PG_TOOL_WRITE || tool == PG_TOOL_EDIT)
+        judge_skill_arguments(r, subject, line, line->root);
+}
+
 /* Returns the line's id as JSON, or nothing. */
 static pg_text judge_line(request *r, pg_text text) {
     pg_json line;
@@ -101,7 +114,7 @@ static pg_text judge_line(request *r, pg_text text) {
         read_place(r, &line, "worktree", &r->call.worktree) &&
         read_place(r, &line, "home", &r->call.home) && read_keystrokes(r, &line) &&
         (tool->tool != PG_TOOL_SEARCH || read_glob(r, &line)))
-        judge_input(r, tool->tool, subject);
+        judge_subject(r, &line, tool->tool, subject);
     const pg_json_value *id = member(&line, "id");
     return id ? pg_json_source(&line, id) : text_of("");
 }

@@ -3,6 +3,7 @@
 
 #include "guard/guard.h"
 #include "hosts/paths.h"
+#include "hosts/skills.h"
 
 static void put_shell_word(writer *out, const char *word) {
     const char *quote = pg_is_shell_word(word) ? "" : "'";
@@ -47,7 +48,9 @@ static int run(const request_setting *setting, const guard_options *options, boo
     explanation heard;
     if (explains)
         observe_for_explanation(&r, &heard, options->json);
-    judge_input(&r, PG_TOOL_SHELL, command_text(&r, options->command));
+    pg_text command = command_text(&r, options->command);
+    judge_input(&r, PG_TOOL_SHELL, command);
+    judge_skill_in_command(&r, command);
 
     if (options->json) {
         put_answer(&out, text_of(""), &r.verdict);

@@ -18,6 +18,8 @@ static const host_tool claude_tools[] = {
     {"Artifact", READS, .optional = true, .subject = {"file_path", "file_paths"}},
     {"Workflow", READS, .optional = true, .subject = {"scriptPath"}},
     {"WebFetch", FETCHES, .subject = {"url"}},
+    {"Skill", USES_SKILL, .optional = true, .subject = {"skill"}},
+    {"ExitWorktree", LEAVES_WORKTREE, .optional = true, .subject = {"action"}},
     {"PowerShell", RUNS_POWERSHELL, .subject = {"command"}},
     {0}};
 

@@ -23,6 +23,8 @@ typedef enum {
     VIEWS_OR_EDITS,    /* by its "command" argument */
     EDITS_BY_SUFFIX,   /* a relative path that does not exist stands for one that ends so */
     RUNS_POWERSHELL,
+    USES_SKILL,
+    LEAVES_WORKTREE, /* and, by its subject, may discard it */
     TOUCHES_NOTHING
 } tool_kind;
 

@@ -6,7 +6,7 @@
 
 /* Starts with `rest` as the whole patch and `updated` empty. */
 typedef struct {
-    pg_text rest;
+    pg_text rest;    /* after a change, it begins with that file's lines */
     pg_text updated; /* the file that a "Move to" would remove */
 } patch_reader;
 

@@ -5,14 +5,17 @@
 #include <strings.h>
 
 #include "core/path.h"
+#include "hosts/mcp.h"
 #include "hosts/patch.h"
 #include "hosts/paths.h"
+#include "hosts/skills.h"
 
 typedef struct {
     hook_call *hook;
     const host_tool *tool;
     pg_json json; /* that holds `arguments` */
     const pg_json_value *arguments;
+    pg_text hunks; /* while a patch is judged, the lines for the present file */
 } tool_use;
 
 static const pg_json_value *argument(const tool_use *use, const char *key) {
@@ -35,6 +38,14 @@ static void judge_suffix_matches(request *r, pg_text suffix) {
                       "Give the file's whole path.");
 }
 
+static void judge_new_content(const tool_use *use, pg_text path) {
+    request *r = &use->hook->request;
+    if (use->hunks.length)
+        judge_skill_patch(r, path, use->hunks);
+    else
+        judge_skill_arguments(r, path, &use->json, use->arguments);
+}
+
 static void judge_path(const tool_use *use, pg_tool tool, pg_text path) {
     request *r = &use->hook->request;
     arena_position start = arena_tell(r->memory);
@@ -45,6 +56,8 @@ static void judge_path(const tool_use *use, pg_tool tool, pg_text path) {
         for (size_t i = 0; i < found.count; i++) {
             choose_root(use->hook, found.paths[i]);
             judge_input(r, tool, found.paths[i]);
+            if (tool == PG_TOOL_WRITE || tool == PG_TOOL_EDIT)
+                judge_new_content(use, found.paths[i]);
             if (use->tool->kind == EDITS_BY_SUFFIX &&
                 !pg_json_equals(&use->json, argument(use, "old_string"), ""))
                 judge_suffix_matches(r, found.paths[i]);
@@ -59,8 +72,11 @@ static void judge_patch(const tool_use *use, pg_text text) {
     patch_change change;
     bool names_a_file = false;
     while (!is_denied(r) && next_change(&patch, &change)) {
+        tool_use with_lines = *use;
+        with_lines.hunks = patch.rest;
         if (change.written.length)
-            judge_path(use, change.is_update ? PG_TOOL_EDIT : PG_TOOL_WRITE, change.written);
+            judge_path(&with_lines, change.is_update ? PG_TOOL_EDIT : PG_TOOL_WRITE,
+                       change.written);
         if (change.deleted.length)
             judge_path(use, PG_TOOL_DELETE, change.deleted);
         names_a_file |= change.written.length || change.deleted.length;
@@ -144,11 +160,31 @@ static void judge_command(const tool_use *use, pg_text command) {
     }
 }
 
+/* Without discard_changes, Claude Code keeps a worktree that has work in it. */
+static void judge_leaving(const tool_use *use, pg_text action) {
+    request *r = &use->hook->request;
+    const pg_json_value *discard = argument(use, "discard_changes");
+    if (!text_equals(action, text_of("remove")) || !is_given(&use->json, discard) ||
+        pg_json_type_of(&use->json, discard) == PG_JSON_FALSE)
+        return;
+    pg_text left = r->world->find_repository(r->call.cwd, r->call.home);
+    left = left.length ? left : r->call.cwd;
+    size_t room = 3 * PG_ESCAPED_SIZE(PG_MAX_PATH);
+    writer out = {NO_DESCRIPTOR, take(r, room), room, 0, false};
+    put(&out, "git worktree remove --force '");
+    put_escaped(&out, left, pg_escape_shell);
+    put(&out, "'; git branch -D 'worktree-");
+    put_escaped(&out, text_from(left, text_name_offset(left)), pg_escape_shell);
+    put(&out, "'");
+    judge_instead(r, PG_TOOL_SHELL, written(&out), text_of("discard_changes"));
+}
+
 static void judge_subject(const tool_use *use, pg_text subject) {
     request *r = &use->hook->request;
     switch (use->tool->kind) {
     case RUNS:
         judge_command(use, subject);
+        judge_skill_in_command(r, subject);
         break;
     case READS:
     case WRITES:
@@ -160,8 +196,16 @@ static void judge_subject(const tool_use *use, pg_text subject) {
         judge_search(use, subject.length ? subject : text_of("."));
         break;
     case FETCHES:
+        judge_input(r, PG_TOOL_FETCH, subject);
+        break;
     case CALLS_MCP:
-        judge_input(r, (pg_tool)use->tool->kind, subject);
+        judge_mcp(r, subject, &use->json, argument(use, use->hook->host->arguments_key));
+        break;
+    case USES_SKILL:
+        judge_skill_use(r, subject);
+        break;
+    case LEAVES_WORKTREE:
+        judge_leaving(use, subject);
         break;
     case PATCHES:
         judge_patch(use, subject);
@@ -241,7 +285,7 @@ static void judge_tool(hook_call *hook, const host_tool *tool) {
     request *r = &hook->request;
     const char *key = hook->host->arguments_key;
     tool_use use = {hook, tool, hook->envelope,
-                    pg_json_get(&hook->envelope, hook->envelope.root, key)};
+                    .arguments = pg_json_get(&hook->envelope, hook->envelope.root, key)};
     pg_json_type type = pg_json_type_of(&use.json, use.arguments);
     if (type == PG_JSON_OBJECT) {
         judge_arguments(&use);
@@ -293,7 +337,7 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
         return;
     if (hook->event->tool) {
         hook->tool_name = text_of(hook->event->name);
-        judge_arguments(&(tool_use){hook, hook->event->tool, *json, json->root});
+        judge_arguments(&(tool_use){hook, hook->event->tool, *json, .arguments = json->root});
         return;
     }
     const pg_json_value *name = pg_json_get(json, json->root, h->tool_key);
@@ -305,5 +349,5 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     else if (tool && tool->kind != TOUCHES_NOTHING)
         judge_tool(hook, tool);
     else if (!tool && is_mcp_name(hook->tool_name, h->mcp_infix))
-        judge_input(r, PG_TOOL_NAMED, hook->tool_name);
+        judge_mcp(r, hook->tool_name, json, pg_json_get(json, json->root, h->arguments_key));
 }

@@ -23,9 +23,6 @@ bool locate(hook_call *hook);
 /* Where a host has several projects open, makes the one that holds `path` the worktree. */
 void choose_root(hook_call *hook, pg_text path);
 
-/* The call's worktree as pg_judge finds it. */
-pg_text project_of(const request *r);
-
 /* The rule, the offending words, the reason and the advice. `asking`: a person will decide. */
 pg_text refusal_message(request *r, bool asking);
 

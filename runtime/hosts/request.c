@@ -59,6 +59,25 @@ void judge_input(request *r, pg_tool tool, pg_text input) {
     }
 }
 
+void judge_instead(request *r, pg_tool tool, pg_text input, pg_text shown) {
+    pg_decision before = r->verdict.decision;
+    judge_input(r, tool, input);
+    if (r->verdict.decision < before) {
+        r->input = shown;
+        r->verdict.offset = 0;
+        r->verdict.length = shown.length;
+    }
+}
+
+pg_verdict try_input(const request *r, pg_tool tool, pg_text input) {
+    size_t room = 0;
+    void *scratch = arena_lend(r->memory, &room);
+    pg_call call = r->call;
+    call.tool = tool;
+    call.input = input;
+    return pg_judge(r->policy, &call, scratch, room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
+}
+
 static bool refuse(request *r, const char *rule, const char *reason, const char *instead) {
     if (!is_denied(r)) {
         r->verdict = (pg_verdict){PG_DENY, rule, reason, instead, "", 0, 0, 0};

@@ -46,6 +46,15 @@ void end_request(request *r);
 /* Calls pg_judge, and keeps the stricter verdict. */
 void judge_input(request *r, pg_tool tool, pg_text input);
 
+/* The same, for a call that stands for something else: a refusal quotes `shown`. */
+void judge_instead(request *r, pg_tool tool, pg_text input, pg_text shown);
+
+/* The verdict on a call, which does not count. */
+pg_verdict try_input(const request *r, pg_tool tool, pg_text input);
+
+/* The call's worktree as pg_judge finds it. */
+pg_text project_of(const request *r);
+
 /* These deny, and return false. A reason is the text of its parts, which end with NULL. */
 bool refuse_malformed(request *r, const char *const *parts);
 bool refuse_limit(request *r, const char *reason);

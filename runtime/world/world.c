@@ -2,7 +2,9 @@
 #include "world/world.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/path.h"
@@ -24,13 +26,30 @@ static bool is_reachable(void *context, const char *path) {
     return access(path, F_OK) == 0;
 }
 
-static bool exists(pg_text path) {
-    char terminated[PG_MAX_PATH];
-    if (!path.length || path.length >= sizeof terminated)
+static bool terminate(pg_text path, char terminated[PG_MAX_PATH]) {
+    if (!path.length || path.length >= PG_MAX_PATH)
         return false;
     memcpy(terminated, path.bytes, path.length);
     terminated[path.length] = '\0';
-    return is_reachable(NULL, terminated);
+    return true;
+}
+
+static bool exists(pg_text path) {
+    char terminated[PG_MAX_PATH];
+    return terminate(path, terminated) && is_reachable(NULL, terminated);
+}
+
+static size_t read_at(pg_text path, size_t offset, char *bytes, size_t capacity) {
+    char terminated[PG_MAX_PATH];
+    struct stat status;
+    if (!terminate(path, terminated) || stat(terminated, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
+    int file = open(terminated, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return 0;
+    ssize_t length = pread(file, bytes, capacity, (off_t)offset);
+    close(file);
+    return length > 0 ? (size_t)length : 0;
 }
 
 static pg_text find_repository(pg_text start, pg_text bound) {
@@ -48,6 +67,7 @@ static pg_text variable(const char *name) {
 
 const world_access real_world = {.probe = probe_link,
                                  .exists = exists,
+                                 .read_at = read_at,
                                  .find_repository = find_repository,
                                  .find_by_suffix = find_by_suffix,
                                  .own_folder = own_folder,

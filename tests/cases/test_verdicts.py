@@ -24,7 +24,7 @@ def holds(case, answer):
 def mismatches(path):
     cases = read_jsonl(path)
     return [
-        f"{path.name}:{number}: {json.dumps(case.get('command', case.get('path')))}: "
+        f"{path.name}:{number}: {json.dumps(case.get('command') or case.get('path') or case.get('name'))}: "
         f"expected {case['expect']} {case.get('rule') or ''}, "
         f"got {answer['decision']} {answer['rule'] or ''}"
         for number, (case, answer) in enumerate(zip(cases, batch(cases)), 1)

@@ -21,6 +21,48 @@ class Tools(HomeTest):
             with self.subTest(host=host, tool=tool, arguments=arguments):
                 self.assertEqual(self.rule(self.call(host, tool, arguments)), rule)
 
+    def test_an_mcp_tools_arguments_are_judged_on_every_host(self):
+        names = {"gemini": "mcp_db_query", "copilot": "db-query", "cursor": "MCP:query"}
+        names |= {"opencode": "db_query"}
+        for host in HOSTS:
+            name = names.get(host, "mcp__db__query")
+            self.assert_rules(
+                [
+                    (host, name, {"sql": "DROP TABLE a"}, "databases.drop"),
+                    (host, name, {"sql": "SELECT 1"}, ""),
+                ]
+            )
+        call = self.call("cursor", "query", '{"sql":"DROP TABLE a"}')
+        self.assertEqual(self.rule(call | {"hook_event_name": "beforeMCPExecution"}), "databases.drop")
+
+    def test_a_skills_inline_commands_are_judged_as_the_file_will_be(self):
+        path = ".claude/skills/a/SKILL.md"
+        write(self.project / path, "Key: !`cat .env`\nText.\n```!\nls\ncat notes\n```\n")
+        edit = {"file_path": path, "old_string": "notes", "new_string": "a/.env"}
+        update = f"*** Update File: {path}"
+        self.assert_rules(
+            [
+                ("claude", "Edit", edit, SECRET),
+                ("claude", "Edit", edit | {"old_string": "Text"}, ""),
+                ("claude", "MultiEdit", {"file_path": path, "edits": [edit]}, SECRET),
+                ("copilot", "create", {"path": path, "file_text": "!`rm ../a`"}, DELETE_OUTSIDE),
+                ("codex", "apply_patch", patch(update, "@@", " ls", "+rm ../a"), DELETE_OUTSIDE),
+                ("codex", "apply_patch", patch(update, "@@", " Text.", "+rm ../a"), ""),
+                ("claude", "Skill", {"skill": "a"}, SECRET),
+                ("claude", "Skill", {"skill": "absent"}, ""),
+            ]
+        )
+
+    def test_leaving_a_worktree_is_refused_only_if_that_discards_work(self):
+        for arguments, refused in (
+            ({"action": "keep"}, False),
+            ({"action": "remove"}, False),
+            ({"action": "remove", "discard_changes": False}, False),
+            ({"action": "remove", "discard_changes": True}, True),
+        ):
+            rule = self.rule(self.call("claude", "ExitWorktree", arguments))
+            self.assertEqual(rule.startswith("git."), refused, arguments)
+
     def test_every_file_tool_is_judged(self):
         readers = [
             ("claude", "Read", "file_path"),

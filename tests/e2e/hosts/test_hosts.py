@@ -158,11 +158,17 @@ class Host:
             write(self.project / path, content)
             self.assert_caught(path)
 
+    def git(self, *words):
+        done = self.as_user("git", "-c", "user.name=a", "-c", "user.email=a@example.com", *words)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
+    def commit(self):
+        self.git("commit", "--allow-empty", "-m", "a")
+
     def assert_reach(self, said):
         """The host holds a project's guard just where `install` has said that it does."""
-        commit = ["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--allow-empty"]
-        for words in ([*commit, "-m", "a"], ["worktree", "add", "../linked"]):
-            self.assertEqual(self.as_user("git", *words).returncode, 0)
+        self.commit()
+        self.git("worktree", "add", "../linked")
         root = self.project
         (root / "sub").mkdir()
         for kind, folder in (("subfolder", root / "sub"), ("worktree", self.home / "linked")):
@@ -217,6 +223,23 @@ class Claude(Host, unittest.TestCase):
             (self.shell("cd ../other"), None),
             (self.shell("touch widened"), "files.write-outside"),
         ]
+
+    def test_skills_and_worktrees(self):
+        self.install()
+        self.commit()
+        copied = write(self.project / ".claude/skills/old/SKILL.md", "!`touch ../other/by-skill`")
+        skill = {"file_path": str(copied.parents[1] / "new/SKILL.md")}
+        self.assert_told(
+            [
+                (("Write", {**skill, "content": copied.read_text()}), "files.write-outside"),
+                (("Skill", {"skill": "old"}), "files.write-outside"),
+                (("EnterWorktree", {"name": "a"}), None),
+                (self.shell("echo work > draft"), None),
+                (("ExitWorktree", {"action": "remove", "discard_changes": True}), "git."),
+            ]
+        )
+        self.assertEqual(os.listdir(self.other), [".git"])
+        self.assertTrue((self.project / ".claude/worktrees/a/draft").exists())
 
     def test_a_value_of_the_wrong_type(self):
         self.install()
