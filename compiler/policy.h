@@ -146,6 +146,7 @@ typedef struct {
     policy_sources sources;
     pg_decision default_decision;
     pg_audit audit;
+    uint32_t saved_limit_mib;
     VECTOR(command *) commands; /* the first stands for unknown programs, and owns all programs */
     map command_names;          /* scoped by the owner's index, like the next */
     map options;

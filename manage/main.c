@@ -31,6 +31,10 @@ static const subcommand subcommands[] = {
     {"log", "[--since 24h|DATE|all] [--json]",
      "Report what was refused, by project and rule, the runs that were guarded, and any gap.",
      run_log},
+    {"saved", "[--since 24h|DATE|all] [--json]", "List the copies that were saved before calls.",
+     run_saved},
+    {"restore", "(ID | --last | PATH...) [--to DIR] [--dry-run]",
+     "Bring back what a call destroyed. What that overwrites is saved first.", run_restore},
     {"replay", "[PATH...] [--policy SRC] [--json]",
      "Show what would have been refused in Claude Code, Codex and Pi transcripts.", run_replay},
 };

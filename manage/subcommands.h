@@ -15,6 +15,8 @@ int run_install(char **words);
 int run_uninstall(char **words);
 int run_doctor(char **words);
 int run_log(char **words);
+int run_saved(char **words);
+int run_restore(char **words);
 int run_replay(char **words);
 
 /* The command line "SRC -o DIR". */

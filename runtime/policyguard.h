@@ -97,6 +97,20 @@ typedef struct {
     pg_place place;
 } pg_effect_record;
 
+typedef enum {
+    PG_SAVE_FILES,    /* the file, link or tree at `path` */
+    PG_SAVE_DATABASE, /* a SQLite file, with its journal */
+    PG_SAVE_STAGED,   /* the index's versions of the files at or below `path` */
+    PG_SAVE_REF,      /* the commits of the ref `name` in the repository at `path` */
+    PG_SAVE_STASH     /* the stash entry `name` there; all of them if it is empty */
+} pg_save_kind;
+
+/* Something in a root that the call may destroy. `path` is resolved, and has no wildcards. */
+typedef struct {
+    pg_save_kind kind;
+    pg_text root, path, name;
+} pg_save;
+
 /* Hears of all that a call would run and touch, perhaps more than once. Any member may be NULL.
  * The texts last until the function returns. */
 typedef struct {

@@ -2,6 +2,7 @@
  * "regrade" and "overrides" refer to. */
 #include "compiler/check/check.h"
 #include "compiler/words.h"
+#include <stdlib.h>
 #include <string.h>
 
 #define RULE_LISTS "rules", "paths", "hosts", "tools"
@@ -131,15 +132,27 @@ static void check_override_circles(const policy *model) {
                      "these overrides go round in a circle");
 }
 
+static uint32_t check_saved_limit(const node *limit) {
+    enum { DEFAULT_MIB = 5120, MAX_DIGITS = 9 };
+    if (!limit)
+        return DEFAULT_MIB;
+    size_t digits = strspn(limit->text, "0123456789");
+    if (limit->text[digits] || digits > MAX_DIGITS || limit->text[0] == '0')
+        error_at(limit, "the limit of saved copies is a whole number of MiB, from 1 to 999999999");
+    return (uint32_t)strtoul(limit->text, NULL, 10);
+}
+
 static void check_settings(policy *model, const node *root) {
     check_keys(root, WORDS("$schema", "version", "description", "packs", "default", "regrade",
-                           "audit", RULE_LISTS, LIST_KEYS NULL));
+                           "audit", "saved_limit_mib", RULE_LISTS, LIST_KEYS NULL));
     check_version(root);
     optional_member(root, "description", NODE_STRING);
     int decision = expect_choice(member(root, "default"), "decision", decision_words);
     model->default_decision = decision < 0 ? PG_ALLOW : (pg_decision)decision;
     int audit = expect_choice(member(root, "audit"), "audit setting", audit_words);
     model->audit = audit < 0 ? PG_AUDIT_REFUSALS : (pg_audit)audit;
+    model->saved_limit_mib =
+        check_saved_limit(optional_member(root, "saved_limit_mib", NODE_NUMBER));
 }
 
 policy *check_policy(const policy_sources *sources) {

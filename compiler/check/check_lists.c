@@ -76,6 +76,30 @@ static const char *check_token_prefixes(const node *entry) {
     return NULL;
 }
 
+/* If `has_ending`, its last character may be a star. */
+static bool is_plain_name(const char *name, size_t length, bool has_ending) {
+    length -= has_ending && length > 1 && name[length - 1] == '*';
+    return strspn(name, ".") < length && strcspn(name, "/*?[{$") >= length;
+}
+
+static const char *check_rebuilt_folders(const node *entry) {
+    if (is_plain_name(entry->text, strlen(entry->text), true))
+        return entry->text;
+    error_at(entry, "a rebuilt folder is one name, which may end with a star; write it as "
+                    "\"node_modules\" or \"bazel-*\"");
+    return NULL;
+}
+
+static const char *check_rebuilt_markers(const node *entry) {
+    const char *slash = strchr(entry->text, '/'), *marker = slash ? slash + 1 : entry->text;
+    if (is_plain_name(marker, strlen(marker), false) &&
+        (!slash || is_plain_name(entry->text, (size_t)(slash - entry->text), true)))
+        return entry->text;
+    error_at(entry, "a marker is one name, perhaps after that of its folder; write it as "
+                    "\"CACHEDIR.TAG\" or \"build*/CMakeCache.txt\"");
+    return NULL;
+}
+
 #define LIST_ROW(constant, key) [constant] = {#key, check_##key},
 static const struct {
     const char *key;

@@ -58,6 +58,7 @@ image *lower_policy(const policy *model) {
     image *out = new_image(model);
     out->head.default_decision = (uint8_t)model->default_decision;
     out->head.audit = (uint8_t)model->audit;
+    out->head.saved_limit_mib = model->saved_limit_mib;
     out->head.digest = store_prose(out, digest_sources(&model->sources));
     lower_paths(out);
     out->head.variable_globs = lower_variables(out);

@@ -3,6 +3,8 @@
 #include "manage/hosts/runs.h"
 #include "manage/hosts/settings.h"
 #include "manage/hosts/tally.h"
+#include "manage/saved/list.h"
+#include "manage/since.h"
 #include "manage/subcommands.h"
 #include "store/audit_log.h"
 #include <stdio.h>
@@ -10,51 +12,13 @@
 #include <string.h>
 #include <time.h>
 
-enum { MAX_DIGITS = 9 };
-
 typedef struct {
     log_period period;
     run_count runs;
     tally refusals;
     size_t allowed;
+    json_t *saved;
 } report;
-
-static bool read_duration(const char *text, time_t *moment) {
-    static const char units[] = "smhdw";
-    static const time_t seconds[] = {1, 60, 3600, 86400, 604800};
-    size_t digits = strspn(text, "0123456789");
-    const char *unit = text[digits] ? strchr(units, text[digits]) : NULL;
-    if (!digits || digits > MAX_DIGITS || !unit || text[digits + 1])
-        return false;
-    time_t ago = strtol(text, NULL, 10) * seconds[unit - units];
-    *moment = ago < time(NULL) ? time(NULL) - ago : 0;
-    return true;
-}
-
-/* In local time, unless it ends with Z. */
-static bool read_date(const char *text, time_t *moment) {
-    for (const char *const *form = WORDS("%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M",
-                                         "%Y-%m-%d %H:%M", "%Y-%m-%d");
-         *form; form++) {
-        struct tm fields = {.tm_isdst = -1};
-        const char *rest = strptime(text, *form, &fields);
-        if (rest && (!*rest || strcmp(rest, "Z") == 0)) {
-            *moment = *rest ? timegm(&fields) : mktime(&fields);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool read_since(const char *text, const char **since) {
-    time_t moment = 0;
-    if (strcmp(text, "all") != 0 && !read_duration(text, &moment) && !read_date(text, &moment))
-        return complain("--since takes a span such as 90m, 12h or 7d, a time such as 2026-01-31 or "
-                        "2026-01-31T22:00, or all; not \"%s\"",
-                        text);
-    *since = log_time(moment);
-    return true;
-}
 
 static void note_call(void *context, json_t *record) {
     report *r = context;
@@ -91,6 +55,7 @@ static void print_report(report *r, const char *period) {
     for (size_t i = 0; i < r->period.gaps.count; i++)
         printf("Gap: %s\n", printable(r->period.gaps.items[i].text));
     print_tally(&r->refusals);
+    print_discarded(r->saved);
 }
 
 static void print_json(report *r) {
@@ -101,10 +66,10 @@ static void print_json(report *r) {
             gaps, json_pack("{s:s,s:s}", "kind", gap.kind, "text", printable(gap.text)));
     }
     json_int_t refused = (json_int_t)r->refusals.count;
-    puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o}", "version", 1, "since",
+    puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o,s:O?}", "version", 1, "since",
                              r->period.since, "refused", refused, "allowed", (json_int_t)r->allowed,
                              "runs", (json_int_t)r->runs.guarded, "gaps", gaps, "groups",
-                             tally_as_json(&r->refusals)),
+                             tally_as_json(&r->refusals), "saved", r->saved),
                    JSON_COMPACT));
 }
 
@@ -113,14 +78,19 @@ int run_log(char **words) {
     bool as_json = false;
     const option accepted[] = {{"--since", .value = &since}, {"--json", .flag = &as_json}, {0}};
     report r = {0};
+    time_t moment = 0;
     if (!read_arguments(words, accepted, 0, 0, &(strings){0}) ||
-        !read_since(since ? since : "24h", &r.period.since))
+        !read_since(since ? since : "24h", &moment))
         return EXIT_USAGE;
+    r.period.since = log_time(moment);
+    r.saved = saved_since(moment);
     read_report(&r);
     if (as_json)
         print_json(&r);
     else
         print_report(&r,
                      equal(since, "all") ? "in the whole log" : format("since %s", r.period.since));
-    return r.period.failed;
+    bool is_whole = r.saved && !r.period.failed;
+    json_decref(r.saved);
+    return !is_whole;
 }

@@ -204,6 +204,7 @@ typedef struct {
     X(uint32_t, hosts, NUMBER)          /* name_marks */                                           \
     X(uint32_t, tools, NUMBER)          /* name_marks */                                           \
     X(uint32_t, digest, NUMBER)         /* in `prose` */                                           \
+    X(uint32_t, saved_limit_mib, NUMBER)                                                           \
     X(uint8_t, default_decision, DECISION)                                                         \
     X(uint8_t, audit, NUMBER)
 

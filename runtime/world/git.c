@@ -238,3 +238,6 @@ int run_git(git_run *run) {
     }
     return status;
 }
+
+const world_access git_only_world = {
+    .allow_time = allow_time, .milliseconds_left = milliseconds_left, .git = run_git};

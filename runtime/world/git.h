@@ -6,4 +6,7 @@
 
 int run_git(git_run *run);
 
+/* Git and the clock alone, which is all that the store asks of a world. */
+extern const world_access git_only_world;
+
 #endif

@@ -82,10 +82,10 @@ static void input_and_output_may_exceed_a_pipe(void **state) {
     (void)state;
     static char input[300000];
     for (size_t i = 0; i < sizeof input; i++)
-        input[i] = ":a\n"[i % 3];
+        input[i] = i % 100 == 99 ? '\n' : '/';
     git_run run = question(WORDS("cat-file", "--batch-check=%(objecttype)", "--buffer"));
     run.input = (pg_text){input, sizeof input};
-    assert_int_equal(strlen(answer(run)), sizeof input / 3 * strlen("blob\n"));
+    assert_int_equal(strlen(answer(run)), sizeof input + sizeof input / 100 * strlen(" missing"));
     run.arguments = WORDS("ls-files");
     assert_string_equal(answer(run), "a\n");
 }
