@@ -9,6 +9,8 @@ project(policy-guard VERSION ${version} LANGUAGES C
 
 option(PG_QUICK "Build fast: -O1 with asserts, and no musl or link-time optimisation" OFF)
 option(PG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PG_FUZZ "Also build the libFuzzer targets; needs clang and PG_SANITIZE" OFF)
+option(PG_WERROR "Make the compiler's warnings errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/ImageFormat.cmake)

@@ -49,14 +49,12 @@ check() {
   "${@:2}" || failed+=("$1")
 }
 
-build_strictly() {
-  local folder=build-lint/$1
-  configure "$folder" -DCMAKE_C_COMPILER="$1" -DCMAKE_C_FLAGS=-Werror -DPG_QUICK=ON \
-    -DBUILD_TESTING=ON && cmake --build "$folder" --parallel "$JOBS" --target "$2"
+generate() {
+  configure "${SANITIZED[@]}" && cmake --build build-sanitize --parallel "$JOBS" --target generated
 }
 
 tidy() {
-  printf '%s\0' "$@" | xargs -0 -n 4 -P "$JOBS" clang-tidy -p build-lint/clang --quiet \
+  printf '%s\0' "$@" | xargs -0 -n 4 -P "$JOBS" clang-tidy -p build-sanitize --quiet \
     --extra-arg=-fno-caret-diagnostics
 }
 
@@ -64,12 +62,7 @@ run_lint() {
   local failed=()
   install_linters
   select_files "$@"
-  if [ $# = 0 ]; then
-    check "gcc -Werror" build_strictly gcc all
-    check "clang -Werror" build_strictly clang all
-  elif [ ${#c_units[@]} -gt 0 ]; then
-    check "generated headers" build_strictly clang generated
-  fi
+  [ ${#c_units[@]} = 0 ] || check "generated headers" generate
   [ ${#c_files[@]} = 0 ] || check includes python3 $LINT/includes.py
   [ ${#c_files[@]} = 0 ] || check clang-format clang-format --dry-run --Werror "${c_files[@]}"
   [ ${#c_units[@]} = 0 ] || check clang-tidy tidy "${c_units[@]}"

@@ -65,7 +65,7 @@ static int run(const subcommand *chosen, const request_setting *setting, int arg
     return chosen->run(setting, &options);
 }
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PG_SANITIZE
 /* The guard keeps nothing on the heap, and a search of its workspace for pointers takes 0.1 s. */
 int __lsan_is_turned_off(void) {
     return 1;

@@ -1,7 +1,4 @@
-# The libFuzzer targets, fuzz-NAME. tests/e2e/fuzz/run configures a clang build that links them;
-# any other build only compiles them.
-option(PG_FUZZ "Link the libFuzzer targets; needs clang and PG_SANITIZE" OFF)
-
+# The libFuzzer targets, fuzz-NAME. A build without PG_FUZZ only compiles them.
 add_library(fuzz_shared OBJECT fuzz.c)
 foreach(name shell sql script hook policy)
   if(PG_FUZZ)
