@@ -10,6 +10,7 @@ from support import ROOT
 
 SOURCES = ROOT / "policy-src"
 SCHEMAS = {path.name: json.loads(path.read_text()) for path in (SOURCES / "schema").iterdir()}
+FOLDERS = ("programs", "libraries", "lists")
 TYPES = {"object": dict, "array": list, "string": str, "integer": int}
 
 
@@ -86,6 +87,8 @@ SAMPLES = {
     },
     "pack": pack(rule("x")),
     "programs": table({"frob": {"forms": [FORM], "options": {"-f": "text"}}}),
+    "libraries": {"version": 1, "objects": {"os": {"members": {"a": {"finds": "data-drop"}}}}},
+    "lists": {"version": 1, "scratch_folders": ["/scratch"]},
 }
 
 
@@ -93,14 +96,14 @@ class Schema(PolicyTest):
     def policyc_says(self, kind, document):
         if kind == "policy":
             return self.check(self.policy(document))
-        name = "packs/mine.json" if kind == "pack" else "programs/mine.json"
+        name = "packs/mine.json" if kind == "pack" else f"{kind}/mine.json"
         return self.check(self.policy(files={name: document}, packs=["mine"] * (kind == "pack")))
 
     def test_shipped_files_are_valid(self):
         for kind, paths in [
             ("policy", [SOURCES / POLICY, *ROOT.glob(f"examples/*/{POLICY}")]),
             ("pack", list(SOURCES.glob("packs/*.json"))),
-            ("programs", list(SOURCES.glob("programs/*.json"))),
+            *((kind, list(SOURCES.glob(f"{kind}/*.json"))) for kind in FOLDERS),
         ]:
             self.assertGreater(len(paths), 1)
             for path in paths:
@@ -134,7 +137,7 @@ class Schema(PolicyTest):
                     part[key] = removed
 
     def test_words_are_those_of_the_vocabulary(self):
-        vocabulary = (ROOT / "runtime/common/vocabulary.h").read_text()
+        vocabulary = (ROOT / "runtime/tables/vocabulary.h").read_text()
 
         def words(prefix):
             return re.findall(rf'X\({prefix}_\w+, "(.*?)"\)', vocabulary)
