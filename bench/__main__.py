@@ -30,6 +30,7 @@ from .timing import (
 
 CALLS_A_TURN = 100
 SCENARIO_CALLS = 20
+QUICK_CALLS = 300
 
 
 def peer(argument: str) -> tuple[str, Argv]:
@@ -50,7 +51,6 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("corpora", type=Path, metavar="FOLDER", help="the folder of agent-commands.jsonl")
     add("--project", type=Path, default=ROOT, metavar="DIR", help="a repository to clone (this)")
-    add("--first", type=positive, metavar="N", help="take only the first N commands")
     add("--json", action="store_true", help="print every figure as JSON")
     add("--rounds", type=positive, default=5, help="runs of the guard for each command (5)")
     add(
@@ -61,7 +61,9 @@ def parse_options() -> argparse.Namespace:
         metavar="NAME=COMMAND",
         help="also race this Claude Code hook; give its program by absolute path or on PATH",
     )
-    add("--write-docs", action="store_true", help="update the README and docs/performance.*")
+    only_one = parser.add_mutually_exclusive_group().add_argument
+    only_one("--quick", action="store_true", help="take a sample, and count no instructions")
+    only_one("--write-docs", action="store_true", help="update the README and docs/performance.*")
     return parser.parse_args()
 
 
@@ -107,7 +109,9 @@ def race_scenarios(options: argparse.Namespace, work: Path, guard: Path) -> Json
 
 
 def measure(options: argparse.Namespace, work: Path) -> Json:
-    rows = read_rows(options.corpora / "agent-commands.jsonl")[: options.first]
+    rows = read_rows(options.corpora / "agent-commands.jsonl")
+    if options.quick:
+        rows = rows[:: max(1, len(rows) // QUICK_CALLS)]
     results: Json = {"machine": machine(), "calls": len(rows), "rounds": options.rounds}
     progress("cloning the project and building the guard")
     host = Host(work / "home")
@@ -115,7 +119,6 @@ def measure(options: argparse.Namespace, work: Path) -> Json:
     results["project_files"] = host.git("ls-files", "-z").count("\0")
     calls = [host.adopt(row) for row in rows]
     guard = build_guard(ROOT / "policy-src", work / "guard")
-    results["guard_bytes"] = guard.stat().st_size
     decisions = [answer["decision"] for answer in host.batch([guard], calls)]
 
     progress("timing processes")
@@ -129,6 +132,8 @@ def measure(options: argparse.Namespace, work: Path) -> Json:
     progress("timing decisions")
     results["warm_decision_ns"] = spread([d.nanoseconds for d in decide(host, calls, WARM_ROUNDS)])
     results["first_decision_ns"] = spread([first_decision(host, call) for call in calls])
+    if options.quick:
+        return results
 
     progress("counting instructions")
     callgrind = Callgrind(host, work)

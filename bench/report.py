@@ -49,17 +49,16 @@ def decision_table(results: Json) -> Table:
         ["decision", *kinds],
         ["warm, µs", *(micros(results["warm_decision_ns"][k]) for k in kinds)],
         ["first in a process, µs", *(micros(results["first_decision_ns"][k]) for k in kinds)],
-        ["instructions", *(f"{results['decision_instructions'][k]:,.0f}" for k in kinds)],
     ]
 
 
-def scale_table(results: Json) -> Table:
+def instruction_table(results: Json) -> Table:
     growth = results["growth"]
     worst = max(growth, key=growth.get)
     return [
-        [GUARD, "measured"],
-        ["size", f"{results['guard_bytes'] / 1024:,.0f} KiB"],
-        ["instructions a `batch` line, mean", f"{results['batch_line_instructions']:,.0f}"],
+        ["instructions for", "counted"],
+        ["a decision, median", f"{results['decision_instructions']['median']:,.0f}"],
+        ["a `batch` line, mean", f"{results['batch_line_instructions']:,.0f}"],
         [f"the same with {EXTRA_RULES:,} more rules", f"{results['extra_rules_ratio']:.2f}×"],
         [f"10× the input, worst of {len(growth)} shapes ({worst})", f"{growth[worst]:.2f}×"],
     ]
@@ -72,7 +71,7 @@ def tables(results: Json) -> list[Table]:
         scenario_table(results["scenarios"]),
         memory_table(hooks),
         decision_table(results),
-        scale_table(results),
+        *([instruction_table(results)] if "growth" in results else []),
     ]
 
 
@@ -123,8 +122,7 @@ def headlines(results: Json) -> str:
             if name not in (EMPTY, GUARD, UNCACHED)
         ),
         f"A warm decision takes a median {micros(results['warm_decision_ns']['median'])} µs. "
-        f"The guard is {results['guard_bytes'] / 1024:,.0f} KiB, and peaks at "
-        f"{guard['peak_kib']:,} KiB of memory.",
+        f"The hook peaks at {guard['peak_kib']:,} KiB of memory.",
     ]
     return "\n".join(textwrap.fill(f"- {line}", 100, subsequent_indent="  ") for line in lines)
 
