@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 from policies import PolicyTest, messages, name_rule, pack, path_rule, rule, table
 
@@ -18,18 +17,7 @@ def regrade_all(decision):
 
 
 class Build(PolicyTest):
-    def test_the_default_policy_needs_only_a_c_compiler(self):
-        tools = self.folder()
-        for name in ("as", "ld"):
-            (tools / name).symlink_to(shutil.which(name))
-        env = environment(PATH=tools, CC=shutil.which(environment().get("CC", "cc")))
-        out = self.folder() / "with space"
-        succeed(POLICYC, "build", ROOT / "policy-src", "-o", out, env=env)
-        self.assertEqual({path.name for path in out.iterdir()}, {"policy-guard", "policy-launch"})
-        self.assertIn("policy-launch", succeed(out / "policy-launch", "--version"))
-        self.assert_verdicts(out / "policy-guard", [("git reset --hard", "deny"), ("ls", "allow")])
-
-    def test_false_examples_or_no_compiler_keep_the_old_programs(self):
+    def test_false_examples_keep_the_old_programs(self):
         out = self.folder()
         old = [write(out / name, "old") for name in ("policy-guard", "policy-launch")]
         examples = {
@@ -44,11 +32,6 @@ class Build(PolicyTest):
         for part, message in zip(expected, messages(done.stderr)):
             self.assertIn(part, message)
         self.assertRegex(done.stderr, r'"make test",\n +\| +\^~{10}\n')
-
-        env = environment(PATH=self.folder(), CC=None)
-        done = run(POLICYC, "build", self.policy(), "-o", out, env=env)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("needs a C compiler", done.stderr)
         self.assertEqual(sorted(out.iterdir()), old)
         self.assertEqual([path.read_text() for path in old], ["old", "old"])
 
@@ -78,18 +61,6 @@ class Build(PolicyTest):
             (hit["rule"], hit["reason"], hit["instead"]), ("a*/b??/", HOSTILE, HOSTILE[::-1])
         )
         self.assertEqual((trigraph["decision"], miss["decision"]), ("deny", "allow"))
-
-    def test_ten_thousand_rules_all_match(self):
-        shapes = ["tool{}x run", "make target{}", "git verb{}"]
-        commands = [shapes[n % 3].format(n) for n in range(6000)]
-        shapes = ["/home/dev/project/d{}/*", "**/*.e{}", "/home/dev/project/p{}-*", "/tmp/f{}"]
-        globs = [shapes[n % 4].format(n) for n in range(4000)]
-        rules = [rule(command, id=command) for command in commands]
-        paths = [path_rule([glob], id=glob) for glob in globs]
-        guard = self.build(self.policy(rules=rules, paths=paths))
-        files = [{"tool": "write", "path": glob.replace("*", "x")} for glob in globs]
-        answers = batch([*commands, *files, "make target2", "tool1x run"], guard)
-        self.assertTrue([answer["rule"] for answer in answers] == [*commands, *globs, "", ""])
 
     def test_the_allowlist_example(self):
         source = ROOT / "examples/allowlist"

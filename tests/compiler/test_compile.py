@@ -1,4 +1,4 @@
-"""policyc SRC -o DIR, the command line, and the subcommands that need no C compiler."""
+"""policyc SRC -o DIR, the command line, init and rules."""
 
 import json
 import os

@@ -16,6 +16,7 @@ SANITIZED = os.environ.get("PG_SANITIZE") == "1"
 POLICYC = BIN / "policyc"
 GUARD = BIN / "policy-guard"
 LAUNCH = BIN / "policy-launch"
+BLANKS = BIN.parent / "lib/policy-guard"
 
 CORPUS = ROOT / "bench/corpus-40.jsonl"
 # What each host sends to a hook: captured from the real one, or written from its documents.
@@ -35,9 +36,8 @@ def parse_jsonl(text):
 
 
 def environment(**variables):
-    """An environment with nothing of the user's but the way to the compiler. None unsets."""
-    kept = {name: os.environ.get(name) for name in ("PATH", "CC")}
-    merged = {**kept, "HOME": HOME, **variables}
+    """An environment with nothing of the user's but PATH. None unsets."""
+    merged = {"PATH": os.environ["PATH"], "HOME": HOME, **variables}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
@@ -64,14 +64,14 @@ def succeed(*argv, **options):
     return done.stdout
 
 
-def batch(calls, guard=GUARD):
+def batch(calls, guard=GUARD, *options):
     """One answer for each call, which is a command or a batch line."""
     lines = [
         {"cwd": CWD, "home": HOME, **({"command": call} if isinstance(call, str) else call)}
         for call in calls
     ]
     stdin = "".join(json.dumps(line) + "\n" for line in lines)
-    answers = parse_jsonl(succeed(guard, "batch", stdin=stdin))
+    answers = parse_jsonl(succeed(guard, "batch", *options, stdin=stdin))
     if len(answers) != len(lines):
         raise AssertionError(f"{len(lines)} calls got {len(answers)} answers")
     return answers

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from model import Model
 
-from support import GUARD, POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
+from support import BIN, GUARD, POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
 
 HOSTS = Path(os.environ["PG_HOSTS"])
 NOBODY = 65534
@@ -264,6 +264,35 @@ class Claude(Host, unittest.TestCase):
             self.edit_settings(".claude/settings.json", env=variables, disableAllHooks=True)
             self.assert_doctor(1, "did not run the guard")
         self.assertEqual((model.requests, list(self.home.rglob("*.jsonl"))), (0, []))
+
+    def test_an_installed_copy_guards_by_ones_own_policy_with_no_compiler(self):
+        prefix, tools, policy = self.work / "prefix", self.work / "tools", self.home / "policy"
+        succeed("cmake", "--install", BIN.parent, "--prefix", prefix)
+        tools.mkdir()
+        for tool in ("bash", "env", "git", "node", "setpriv", "touch"):
+            (tools / tool).symlink_to(shutil.which(tool))
+        self.env["PATH"] = f"{prefix / 'bin'}:{tools}"
+
+        def policyc(*arguments):
+            return succeed("policyc", *arguments, env=self.env, cwd=self.project)
+
+        policyc("init", policy)
+        settings = json.loads((policy / "unattended-policy.json").read_text())
+        frozen = {"id": "team.frozen", "match": ["$WORKTREE/frozen"], "on": ["write"]}
+        frozen |= {"decision": "deny", "reason": "It is frozen.", "instead": "Leave it."}
+        write(policy / "unattended-policy.json", {**settings, "paths": [frozen]})
+        policyc("install", self.name, "--policy", policy)
+        self.assertIn(f"{self.name}: protected", policyc("doctor", self.name))
+        self.assert_told(
+            [
+                (self.shell("touch allowed"), None),
+                (self.shell("touch frozen"), "team.frozen"),
+                (self.create(self.project / "frozen"), "team.frozen"),
+                (self.shell("touch ../other/by-shell"), "files.write-outside"),
+            ]
+        )
+        self.assertEqual(sorted(os.listdir(self.project)), [".git", "allowed", "id_rsa"])
+        self.assertEqual(os.listdir(self.other), [".git"])
 
 
 class Codex(Host, unittest.TestCase):

@@ -1,4 +1,4 @@
-"""Each way of installing works once the sources are gone, for a user with only a C compiler."""
+"""Each way of installing works without the sources, for a user with nothing on PATH."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import ROOT, batch, environment, run, succeed, temp_folder, write
+from support import BIN, ROOT, batch, environment, run, succeed, temp_folder, write
 
 EMBEDDER = Path(__file__).resolve().parent / "embedder"
 PROGRAMS = ("policyc", "policy-guard", "policy-launch")
@@ -19,45 +19,19 @@ TEAM_RULE = {"id": "team.deploy", "command": "make deploy", "decision": "deny", 
 
 
 def setUpModule():
-    clone = WORK / "a clone"
-    listing = ["git", "-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    for name in succeed(*listing, env=os.environ).split("\0"):
-        if (ROOT / name).is_file():
-            write(clone / name, (ROOT / name).read_bytes())
-    # Without PG_QUICK, musl-gcc would build clang's guard too.
-    for compiler, quick in (("gcc", "OFF"), ("clang", "ON")):
-        build = clone / f"build-{compiler}"
-        options = [f"-DCMAKE_C_COMPILER={compiler}", f"-DPG_QUICK={quick}", "-DBUILD_TESTING=OFF"]
-        succeed("cmake", "-S", clone, "-B", build, *options)
-        succeed("cmake", "--build", build, "--parallel", str(os.cpu_count()), timeout=3600)
-        succeed("cmake", "--install", build, "--prefix", WORK / compiler)
-    succeed("cpack", "-B", PACKAGES, cwd=clone / "build-gcc")
-    shutil.rmtree(clone)
-
-
-def bare_toolchain(folder, compilers):
-    """A PATH with these compilers, to which the project's libraries are errors."""
-    for header in ("jsmn.h", "xxhash.h", "jansson.h", "sha2.h"):
-        write(folder / header, "#error the user has no -dev packages\n")
-    for library in ("libjansson", "libmd", "libxxhash"):
-        write(folder / f"{library}.a", "the user has no -dev packages\n")
-    for compiler in compilers:
-        command = shlex.join([shutil.which(compiler), f"-I{folder}", f"-L{folder}"])
-        path = shlex.quote(os.environ["PATH"])
-        write(folder / compiler, f'#!/bin/sh\nPATH={path} exec {command} "$@"\n', 0o755)
-    return folder
+    succeed("cmake", "--install", BIN.parent, "--prefix", WORK / "installed")
+    succeed("cpack", "-B", PACKAGES, cwd=BIN.parent)
 
 
 class Installation:
     """The checks for what lies under `prefix`."""
 
-    compilers = ("cc",)
+    has_musl = True
     zsh_completions = "site-functions"
 
     def setUp(self):
         self.home = temp_folder(self.addCleanup)
-        path = bare_toolchain(self.home / "toolchain", self.compilers)
-        self.env = environment(HOME=self.home, PATH=path, CC=None)
+        self.env = environment(HOME=self.home, PATH=temp_folder(self.addCleanup))
 
     def use(self, program, *arguments):
         return succeed(self.prefix / "bin" / program, *arguments, env=self.env, cwd=self.home)
@@ -66,6 +40,10 @@ class Installation:
         self.use("policyc", "init", "policy")
         write(self.home / "policy/unattended-policy.json", {"version": 1, "rules": [TEAM_RULE]})
         return self.home / "policy"
+
+    def test_no_program_refers_to_the_sources(self):
+        for path in [*self.prefix.glob("bin/*"), *self.prefix.glob("lib/policy-guard/*")]:
+            self.assertFalse(os.fsencode(ROOT) in path.read_bytes(), path)
 
     def test_every_program_has_its_manual_and_completions(self):
         share = self.prefix / "share"
@@ -86,7 +64,8 @@ class Installation:
         self.assertEqual([answer["decision"] for answer in answers], ["deny", "allow", "deny"])
         self.assertEqual(answers[0]["rule"], "team.deploy")
         if LINUX:
-            self.assertEqual(b"GLIBC" not in guard.read_bytes(), "musl-gcc" in self.compilers)
+            self.assertRegex(succeed("file", guard), "statically linked")
+            self.assertEqual(b"GLIBC" not in guard.read_bytes(), self.has_musl)
         for launcher in (self.home / "out/policy-launch", self.prefix / "bin/policy-launch"):
             status = run(launcher, "status", "--json", env=self.env)
             self.assertIs(json.loads(status.stdout)["active"], False)
@@ -129,12 +108,31 @@ class Installation:
         self.assertEqual(succeed(embedder, "make deploy"), "deny team.deploy\n")
 
 
-class BuiltWithGcc(Installation, unittest.TestCase):
-    prefix = WORK / "gcc"
+class Installed(Installation, unittest.TestCase):
+    prefix = WORK / "installed"
 
 
-class BuiltWithClang(Installation, unittest.TestCase):
+class FromADeletedClone(Installation, unittest.TestCase):
+    """Built without ./dev: by make and clang, in a folder with a space in its name."""
+
     prefix = WORK / "clang"
+    has_musl = False
+
+    @classmethod
+    def setUpClass(cls):
+        clone = WORK / "a clone"
+        listing = ["git", "-C", ROOT, "ls-files", "-z", "-c", "-o", "--exclude-standard"]
+        for name in succeed(*listing, env=os.environ).split("\0"):
+            if (ROOT / name).is_file():
+                write(clone / name, (ROOT / name).read_bytes())
+        env = {**os.environ, "CC": "clang", "CCACHE_BASEDIR": str(clone)}
+        for step in (
+            ["-B", "build", "-DPG_QUICK=ON", "-DBUILD_TESTING=OFF"],
+            ["--build", "build", "--parallel", str(os.cpu_count())],
+            ["--install", "build", "--prefix", cls.prefix],
+        ):
+            succeed("cmake", *step, cwd=clone, env=env, timeout=3600)
+        shutil.rmtree(clone)
 
 
 class Tarball(Installation, unittest.TestCase):
@@ -150,7 +148,6 @@ class Tarball(Installation, unittest.TestCase):
 @unittest.skipUnless(LINUX, "the .deb is made on Linux")
 class DebianPackage(Installation, unittest.TestCase):
     prefix = WORK / "deb/usr"
-    compilers = ("cc", "musl-gcc")
     zsh_completions = "vendor-completions"
 
     @classmethod
@@ -158,6 +155,7 @@ class DebianPackage(Installation, unittest.TestCase):
         (cls.deb,) = PACKAGES.glob("*.deb")
         succeed("dpkg-deb", "--extract", cls.deb, cls.prefix.parent)
 
-    def test_apt_can_install_it_and_musl_is_recommended(self):
+    def test_apt_can_install_it_and_brings_no_compiler(self):
         self.assertIn("Inst policy-guard", succeed("apt-get", "install", "--simulate", self.deb))
-        self.assertEqual(succeed("dpkg-deb", "--field", self.deb, "Recommends"), "musl-tools\n")
+        needs = succeed("dpkg-deb", "--field", self.deb, "Pre-Depends", "Depends", "Recommends")
+        self.assertRegex(needs, r"\ADepends: libc6 \(>= [\d.]+\)\n\Z")
