@@ -38,7 +38,9 @@ line_reader open_lines(arena *memory) {
 static char *refill(line_reader *lines) {
     size_t kept = (size_t)(lines->end - lines->next);
     assert(kept <= MAX_PAYLOAD);
-    memmove(lines->room, lines->next, kept);
+    /* Moving a long line onto itself at each read would take quadratic time. */
+    if (lines->next != lines->room)
+        memmove(lines->room, lines->next, kept);
     ssize_t count = read_some(lines->room + kept);
     lines->next = lines->room;
     lines->end = lines->room + kept + (count > 0 ? count : 0);
