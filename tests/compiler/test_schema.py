@@ -140,7 +140,7 @@ class Schema(PolicyTest):
         vocabulary = (ROOT / "runtime/tables/vocabulary.h").read_text()
 
         def words(prefix):
-            return re.findall(rf'X\({prefix}_\w+, "(.*?)"\)', vocabulary)
+            return re.findall(rf'X\({prefix}_\w+, "(.*?)"', vocabulary)
 
         known = SCHEMAS["programs.schema.json"]["definitions"]
         command = known["command"]["properties"]

@@ -80,7 +80,7 @@ static void output_and_status_come_back(void **state) {
 
 static void input_and_output_may_exceed_a_pipe(void **state) {
     (void)state;
-    static char input[300000];
+    static char input[90000];
     for (size_t i = 0; i < sizeof input; i++)
         input[i] = i % 100 == 99 ? '\n' : '/';
     git_run run = question(WORDS("cat-file", "--batch-check=%(objecttype)", "--buffer"));

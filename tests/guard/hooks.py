@@ -43,7 +43,7 @@ class HomeTest(unittest.TestCase):
         return self.call(host, SHELL_TOOLS.get(host, "bash"), {"command": command, **more}, cwd)
 
     def hook(self, call, *arguments, guard=GUARD, **options):
-        stdin = call if isinstance(call, (str, bytes)) else json.dumps(call)
+        stdin = json.dumps(call) if isinstance(call, dict) else call
         return run(
             guard, "hook", *arguments, stdin=stdin, env=self.env, cwd=self.project, **options
         )

@@ -7,7 +7,7 @@ import subprocess
 
 from hooks import ASKED, DENIED, DENIED_RULE, HOSTS, HomeTest
 
-from support import GUARD, PAYLOADS, SANITIZED, environment, parse_jsonl, read_jsonl, run
+from support import GUARD, PAYLOADS, SANITIZED, environment, parse_jsonl, read_jsonl, run, write
 
 MIB = 1 << 20
 
@@ -154,8 +154,10 @@ class Failures(HomeTest):
     def test_the_payloads_limit_is_exact_under_a_memory_cap(self):
         empty = json.dumps(self.call("claude", "Write", {"content": "", "file_path": "a"}))
         for size, status in ((32 * MIB, 0), (32 * MIB + 1, 2), (64 * MIB, 2)):
-            stdin = empty.replace('""', '"' + "x" * (size - len(empty)) + '"', 1)
-            done = self.hook(stdin, preexec_fn=cap_memory)
+            # From a file: on a busy machine, a pipe could take longer than the hook's deadline.
+            payload = empty.replace('""', '"' + "x" * (size - len(empty)) + '"', 1)
+            with write(self.home / "payload", payload).open() as file:
+                done = self.hook(file, preexec_fn=cap_memory)
             self.assertEqual(done.returncode, status, done.stderr)
             self.assertIn("input.limit" if status else "{}", done.stdout + done.stderr)
 

@@ -42,11 +42,11 @@ def environment(**variables):
 
 
 def run(*argv, stdin="", env=None, timeout=120, **options):
-    """Runs a program to its end. Output is text if `stdin` is text, and bytes if it is bytes."""
-    decoding = {"encoding": "utf-8", "errors": "surrogateescape"} if isinstance(stdin, str) else {}
+    """Runs a program to its end. `stdin` is text, bytes or a file; output is bytes if it is."""
+    decoding = {} if isinstance(stdin, bytes) else {"encoding": "utf-8", "errors": "surrogateescape"}
     return subprocess.run(
         argv,
-        input=stdin,
+        **{"input" if isinstance(stdin, (str, bytes)) else "stdin": stdin},
         env=environment() if env is None else env,
         capture_output=True,
         timeout=timeout,
