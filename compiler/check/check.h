@@ -26,7 +26,7 @@ void check_description(policy *model, command *owner, const node *object);
 void check_programs(policy *model);
 
 /* check_conditions.c. These add to `when`. */
-#define CONDITION_KEYS "options", "operands", "variables", "finds", "count", "and", "unless"
+#define CONDITION_KEYS "options", "operands", "variables", "code", "finds", "count", "and", "unless"
 void check_condition(policy *model, command *subject, const node *object, condition *when);
 
 /* Makes the options of a rule's "command" conditions. Returns how many of the words it took. */

@@ -131,7 +131,7 @@ static void check_command(policy *model, rule *subject, const node *object, cons
     if (!target)
         return;
     const node *flags = optional_member(subject->place, "flags", NODE_ARRAY);
-    FOR_EACH(entry, flags) {
+    FOR_EACH (entry, flags) {
         if (expect(entry, NODE_STRING))
             declare_flag(model, target, entry);
     }
@@ -160,8 +160,8 @@ static const node *first_member(const node *object, const char *const *keys) {
 }
 
 static void check_findings(policy *model, rule *subject, const node *object) {
-    if (!member(object, "finds") ||
-        first_member(object, WORDS("options", "operands", "variables", "count", "and", "unless"))) {
+    if (!member(object, "finds") || first_member(object, WORDS("options", "operands", "variables",
+                                                               "code", "count", "and", "unless"))) {
         error_at(object, "missing key \"command\"");
         return;
     }
@@ -179,7 +179,7 @@ static void check_alternative(policy *model, rule *subject, const node *object) 
     } else if (commands->kind != NODE_ARRAY || commands->count == 0) {
         error_at(commands, "\"command\" must be a string, or a list of at least one");
     } else {
-        FOR_EACH(item, commands) {
+        FOR_EACH (item, commands) {
             if (expect(item, NODE_STRING))
                 check_command(model, subject, object, item);
         }
@@ -198,7 +198,7 @@ void check_command_rule(policy *model, rule *subject) {
     const node *any = optional_member(subject->place, "any", NODE_ARRAY);
     if (any && any->count == 0)
         error_at(any, "\"any\" needs at least one entry");
-    FOR_EACH(item, any) {
+    FOR_EACH (item, any) {
         check_keys(item, WORDS("command", CONDITION_KEYS));
         if (item->kind == NODE_OBJECT)
             check_alternative(model, subject, item);

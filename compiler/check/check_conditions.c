@@ -172,12 +172,13 @@ static void test_lists(const term_writer *writer, const node *object) {
     } lists[] = {{"options", TERM_OPTION},
                  {"finds", TERM_FINDING},
                  {"operands", TERM_OPERAND},
-                 {"variables", TERM_VARIABLE}};
+                 {"variables", TERM_VARIABLE},
+                 {"code", TERM_CODE}};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const node *list = optional_member(object, lists[i].key, NODE_ARRAY);
         if (list && list->count == 0)
             error_at(list, "\"%s\" needs at least one entry", lists[i].key);
-        FOR_EACH(entry, list) {
+        FOR_EACH (entry, list) {
             if (expect(entry, NODE_STRING))
                 test_entry(writer, lists[i].kind, entry);
         }
@@ -199,11 +200,11 @@ void check_condition(policy *model, command *subject, const node *object, condit
     test_lists(&(term_writer){model, subject, when, false}, object);
 
     const node *all = optional_member(object, "and", NODE_ARRAY);
-    FOR_EACH(part, all) {
+    FOR_EACH (part, all) {
         check_keys(part, WORDS(CONDITION_KEYS));
         check_condition(model, subject, part, when);
     }
     const node *unless = optional_member(object, "unless", NODE_OBJECT);
-    check_keys(unless, WORDS("options", "operands", "variables", "finds"));
+    check_keys(unless, WORDS("options", "operands", "variables", "code", "finds"));
     test_lists(&(term_writer){model, subject, when, true}, unless);
 }

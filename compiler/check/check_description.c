@@ -30,38 +30,53 @@ static uint8_t check_value_role(const node *value, const char *suffix, bool *has
     return role;
 }
 
-static command_option *check_option(const node *value, uint8_t flags) {
-    command_option *option = allocate(1, sizeof *option);
-    bool attached = false;
-    if (value->kind != NODE_ARRAY) {
-        option->role = check_role(value, "?", &attached);
+static command_option check_option(const node *value, uint8_t flags) {
+    command_option option = {0};
+    bool attached = false, is_list = false;
+    if (value->kind == NODE_STRING && strstr(value->text, "...")) {
+        option.role = check_value_role(value, "...", &is_list);
+    } else if (value->kind != NODE_ARRAY) {
+        option.role = check_role(value, "?", &attached);
     } else if (value->count == 2) {
-        option->role = check_value_role(value->first, NULL, NULL);
-        option->second = check_value_role(value->first->next, NULL, NULL);
+        option.role = check_value_role(value->first, NULL, NULL);
+        option.second = check_value_role(value->first->next, NULL, NULL);
     } else {
         error_at(value, "an option has one role, or a list of two");
     }
-    if (attached && option->role == ROLE_FLAG)
+    if (attached && option.role == ROLE_FLAG)
         error_at(value, "a flag has no value; one with an optional value is \"text?\"");
-    option->flags = flags | (attached ? OPTION_ATTACHED : 0);
+    option.flags = flags | (attached ? OPTION_ATTACHED : 0) | (is_list ? OPTION_LIST : 0);
     return option;
 }
 
+static void check_spellings(policy *model, command *owner, const node *key, const char *text,
+                            command_option *option) {
+    strings names = split_words(text);
+    if (names.count == 0)
+        error_at(key, "an option needs a spelling");
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        const command_option *earlier = find_option(model, owner, name);
+        if (name[0] != '-' || !name[1] || strchr(name, '='))
+            error_at(key, "\"%s\" is not an option's spelling, as -f or --force", name);
+        else if (earlier && earlier != option)
+            error_at(key, "repeated option \"%s\"", name);
+        else if (!earlier && check_name(key, name))
+            add_spelling(model, owner, name, option);
+    }
+}
+
+/* In a key, ", " sets apart options that have the same role. */
 static void check_options(policy *model, command *owner, const node *object, uint8_t flags) {
-    FOR_EACH(value, object) {
-        command_option *option = check_option(value, flags);
-        strings names = split_words(value->key->text);
-        if (names.count == 0)
-            error_at(value->key, "an option needs a spelling");
-        for (size_t i = 0; i < names.count; i++) {
-            const char *name = names.items[i];
-            const command_option *earlier = find_option(model, owner, name);
-            if (name[0] != '-' || !name[1] || strchr(name, '='))
-                error_at(value->key, "\"%s\" is not an option's spelling, as -f or --force", name);
-            else if (earlier && earlier != option)
-                error_at(value->key, "repeated option \"%s\"", name);
-            else if (!earlier && check_name(value->key, name))
-                add_spelling(model, owner, name, option);
+    FOR_EACH (value, object) {
+        command_option alike = check_option(value, flags);
+        for (const char *at = value->key->text; at;) {
+            const char *comma = strstr(at, ", ");
+            command_option *option = allocate(1, sizeof *option);
+            *option = alike;
+            check_spellings(model, owner, value->key,
+                            comma ? copy_text(at, (size_t)(comma - at)) : at, option);
+            at = comma ? comma + 1 : NULL;
         }
     }
 }
@@ -70,7 +85,7 @@ static void check_operands(const node *list, form *reading) {
     *reading = (form){reading->when, {0}, list->count, reading->input, reading->output};
     if (list->count > UINT8_MAX)
         error_at(list, "at most %d operands can have roles", UINT8_MAX);
-    FOR_EACH(value, list) {
+    FOR_EACH (value, list) {
         bool repeats = false;
         uint8_t role = check_value_role(value, "...", &repeats);
         if (repeats && reading->repeated < list->count)
@@ -105,7 +120,7 @@ static void check_forms(policy *model, command *owner, const node *object) {
     usual.output = OUTPUT_TEXT;
     usual = check_form(object, usual);
     const node *list = optional_member(object, "forms", NODE_ARRAY);
-    FOR_EACH(item, list) {
+    FOR_EACH (item, list) {
         check_keys(item, WORDS("when", "operands", "input", "output"));
         form other = check_form(item, usual);
         const node *when = required_member(item, "when", NODE_OBJECT);
@@ -124,7 +139,7 @@ static void check_forms(policy *model, command *owner, const node *object) {
 
 static settings check_settings(const node *object) {
     settings list = {0};
-    FOR_EACH(value, object) {
+    FOR_EACH (value, object) {
         pg_role role = check_value_role(value, NULL, NULL);
         strings names = split_words(value->key->text);
         for (size_t i = 0; i < names.count; i++)
@@ -135,7 +150,7 @@ static settings check_settings(const node *object) {
 
 void check_description(policy *model, command *owner, const node *object) {
     const node *styles = optional_member(object, "style", NODE_ARRAY);
-    FOR_EACH(value, styles) {
+    FOR_EACH (value, styles) {
         int style = expect_choice(value, "style", style_words);
         owner->styles |= (uint8_t)(style < 0 ? 0 : 1 << style);
     }

@@ -100,6 +100,20 @@ static const char *check_rebuilt_markers(const node *entry) {
     return NULL;
 }
 
+static const char *check_help_programs(const node *entry) {
+    if (*entry->text && !strpbrk(entry->text, "/ "))
+        return entry->text;
+    error_at(entry, "write one program's name, without its folder or subcommand");
+    return NULL;
+}
+
+static const char *check_shared_processes(const node *entry) {
+    if (*entry->text && !strchr(entry->text, '/'))
+        return check_glob(entry, entry->text);
+    error_at(entry, "write a glob of a process's name, without its folder");
+    return NULL;
+}
+
 #define LIST_ROW(constant, key) [constant] = {#key, check_##key},
 static const struct {
     const char *key;

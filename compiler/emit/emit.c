@@ -13,7 +13,7 @@ static const char *const *const constants[] = {
     [FIELD_BUILTIN] = (const char *const[]){PG_BUILTINS(CONSTANT)},
     [FIELD_TERM] =
         WORDS("TERM_END", "TERM_OPTION", "TERM_OPTION_VALUE", "TERM_OPERAND", "TERM_WORD",
-              "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE"),
+              "TERM_FINDING", "TERM_AT_LEAST", "TERM_AT_MOST", "TERM_VARIABLE", "TERM_CODE"),
     [FIELD_DECISION] = WORDS("PG_DENY", "PG_ASK", "PG_ALLOW"),
     [FIELD_SPACE] =
         WORDS("0", "KEY_PROGRAM", "KEY_SUBCOMMAND", "KEY_OPTION", "KEY_WORD", "KEY_VARIABLE",

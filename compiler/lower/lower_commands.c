@@ -84,6 +84,16 @@ static bool takes_rest(const command *owner) {
     return false;
 }
 
+static bool counts_operands(const command *owner) {
+    for (size_t i = 0; i < owner->forms.count; i++) {
+        const form *reading = &owner->forms.items[i];
+        for (size_t k = 0; k < reading->roles.count; k++)
+            if (k != reading->repeated && reading->roles.items[k] != ROLE_TEXT)
+                return true;
+    }
+    return false;
+}
+
 static void lower_command(image *out, const command *owner, bool guards_subcommands) {
     pg_command row = {.parent = owner->parent ? owner->parent->index : 0,
                       .styles = owner->styles,
@@ -92,7 +102,8 @@ static void lower_command(image *out, const command *owner, bool guards_subcomma
     row.flags = (owner->origin != FROM_RULE ? COMMAND_DESCRIBED : 0) |
                 (owner->parent && owner->subcommands.count ? COMMAND_HAS_SUBCOMMANDS : 0) |
                 (guards_subcommands ? COMMAND_GUARDS_SUBCOMMANDS : 0) |
-                (takes_rest(owner) ? COMMAND_TAKES_REST : 0);
+                (takes_rest(owner) ? COMMAND_TAKES_REST : 0) |
+                (counts_operands(owner) ? COMMAND_COUNTS_OPERANDS : 0);
     row.forms = lower_forms(out, owner);
     row.settings = lower_settings(out, &owner->settings);
     for (size_t i = 0; i < owner->subcommands.count; i++) {

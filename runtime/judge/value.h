@@ -12,15 +12,18 @@ enum {
     /* Taints say where text came from, and follow it through pipes, variables and files. */
     TAINT_DOWNLOADED = 8,
     TAINT_DECODED = 16,
-    TAINT_SECRET = 32,      /* a variable named like a secret */
-    TAINT_ENVIRONMENT = 64, /* the whole environment */
-    TAINTS = TAINT_DOWNLOADED | TAINT_DECODED | TAINT_SECRET | TAINT_ENVIRONMENT,
-    VALUE_DEEP = 128,       /* a pattern whose last * is everything below, as find lists it */
-    VALUE_SETUP = 256,      /* all of it is a tool's shell set-up, which eval may run */
-    VALUE_FILE = 512,       /* as standard input: a local file, no less known than a script */
-    VALUE_TERMINAL = 1024,  /* as standard input: whatever the host connects */
-    VALUE_UNCERTAIN = 2048, /* output of which some may not be printed, or not just once */
-    VALUE_VARIABLES = 4096, /* lines of the environment as they are, with their values */
+    TAINT_SECRET = 32,                /* a variable named like a secret */
+    TAINT_ENVIRONMENT = 64,           /* the whole environment */
+    TAINT_SHARED_PROCESSES = 1 << 20, /* the ids of all that run under a name such as node */
+    TAINTS = TAINT_DOWNLOADED | TAINT_DECODED | TAINT_SECRET | TAINT_ENVIRONMENT |
+             TAINT_SHARED_PROCESSES,
+    VALUE_PROCESSES = 1 << 21, /* a line for each process, as ps lists them */
+    VALUE_DEEP = 128,          /* a pattern whose last * is everything below, as find lists it */
+    VALUE_SETUP = 256,         /* all of it is a tool's shell set-up, which eval may run */
+    VALUE_FILE = 512,          /* as standard input: a local file, no less known than a script */
+    VALUE_TERMINAL = 1024,     /* as standard input: whatever the host connects */
+    VALUE_UNCERTAIN = 2048,    /* output of which some may not be printed, or not just once */
+    VALUE_VARIABLES = 4096,    /* lines of the environment as they are, with their values */
     VALUE_FOUND = 8192 /* a path whose last component may lie at any depth, as find -name has it */
 };
 

@@ -44,7 +44,8 @@ typedef struct {
 #define PG_OPTION(role, second, bit, flags) ((role) | (second) << 8 | (bit) << 16 | (flags) << 24)
 enum {
     OPTION_ATTACHED = 1, /* "role?": it has a value only as -i.bak or --color=auto */
-    OPTION_GLOBAL = 2    /* subcommands accept it too */
+    OPTION_GLOBAL = 2,   /* subcommands accept it too */
+    OPTION_LIST = 4      /* "role...": its values go on to the next option */
 };
 
 typedef struct {
@@ -67,7 +68,8 @@ typedef enum {
     TERM_FINDING,      /* number: a pg_finding */
     TERM_AT_LEAST,     /* number: operands */
     TERM_AT_MOST,
-    TERM_VARIABLE /* glob: NAME=value; a bare NAME is stored as NAME=* */
+    TERM_VARIABLE, /* glob: NAME=value; a bare NAME is stored as NAME=* */
+    TERM_CODE      /* glob: a `code` argument, or the input */
 } pg_term_kind;
 
 /* A condition is a list of terms. It holds if each group holds, and a group if any term does. */
@@ -107,7 +109,8 @@ enum {
     COMMAND_HAS_SUBCOMMANDS = 2,    /* it owns KEY_SUBCOMMAND keys */
     COMMAND_HAS_WORDS = 4,          /* KEY_WORD keys */
     COMMAND_GUARDS_SUBCOMMANDS = 8, /* some subcommand below it has a rule that asks or denies */
-    COMMAND_TAKES_REST = 16         /* some form ends with a role that takes all that follows */
+    COMMAND_TAKES_REST = 16,        /* some form ends with a role that takes all that follows */
+    COMMAND_COUNTS_OPERANDS = 32    /* some form gives a role that matters to a fixed position */
 };
 
 /* A program or subcommand. Row 0 stands for every program that has no row of its own. A

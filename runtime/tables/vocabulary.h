@@ -20,6 +20,7 @@
     X(ROLE_REFORMAT, "reformat")                                                                   \
     X(ROLE_EDIT, "edit")                                                                           \
     X(ROLE_ARCHIVE, "archive")                                                                     \
+    X(ROLE_MEMBER, "member")                                                                       \
     X(ROLE_WRITE_TREE, "write-tree")                                                               \
     X(ROLE_WRITE_INTO, "write-into")                                                               \
     X(ROLE_MAKE_FOLDER, "make-folder")                                                             \
@@ -31,17 +32,24 @@
     X(ROLE_LINK_FROM, "link-from")                                                                 \
     X(ROLE_COPY_TO, "copy-to")                                                                     \
     X(ROLE_MIRROR_TO, "mirror-to")                                                                 \
+    X(ROLE_REPLICA, "replica")                                                                     \
     X(ROLE_CHDIR, "chdir")                                                                         \
     X(ROLE_TEMP_FOLDER, "temp-folder")                                                             \
     X(ROLE_MOUNT, "mount")                                                                         \
     X(ROLE_URL, "url")                                                                             \
     X(ROLE_URL_SAVED, "url-saved")                                                                 \
+    X(ROLE_ENDPOINT, "endpoint")                                                                   \
+    X(ROLE_MESSAGE, "message")                                                                     \
     X(ROLE_DATA, "data")                                                                           \
     X(ROLE_SEND, "send")                                                                           \
     X(ROLE_SETTING, "setting")                                                                     \
     X(ROLE_ADDRESS, "address")                                                                     \
     X(ROLE_ASSIGN, "assign")                                                                       \
     X(ROLE_PLACEHOLDER, "placeholder")                                                             \
+    X(ROLE_SEPARATOR, "separator")                                                                 \
+    X(ROLE_ITEM_COUNT, "item-count")                                                               \
+    X(ROLE_LINE_COUNT, "line-count")                                                               \
+    X(ROLE_PROCESS, "process")                                                                     \
     X(ROLE_CODE, "code")                                                                           \
     X(ROLE_CODE_FILE, "code-file")                                                                 \
     X(ROLE_SHELL, "shell")                                                                         \
@@ -50,6 +58,7 @@
     /* Each of these takes its word and all that follow. */                                        \
     X(ROLE_SCRIPT, "script")                                                                       \
     X(ROLE_COMMAND, "command")                                                                     \
+    X(ROLE_OWN_COMMAND, "own-command")                                                             \
     X(ROLE_SHELL_WORDS, "shell-words")                                                             \
     X(ROLE_CODE_WORDS, "code-words")                                                               \
     X(ROLE_COMMAND_PER_INPUT, "command-per-input")                                                 \
@@ -75,6 +84,7 @@
     X(OUTPUT_ABSOLUTE_PATH, "absolute-path")                                                       \
     X(OUTPUT_PROGRAM_PATH, "program-path")                                                         \
     X(OUTPUT_TOOL_FOLDER, "tool-folder")                                                           \
+    X(OUTPUT_PROCESSES, "processes")                                                               \
     X(OUTPUT_DOWNLOAD, "download")                                                                 \
     X(OUTPUT_RESPELLED, "respelled")                                                               \
     X(OUTPUT_DECODED, "decoded")                                                                   \
@@ -118,6 +128,9 @@ enum {
     X(FINDING_SECRET_PRINTED, "secret-printed")                                                    \
     X(FINDING_PATH_OPERAND, "path-operand")                                                        \
     X(FINDING_REMOTE_HOST, "remote-host")                                                          \
+    X(FINDING_LOCAL_ENDPOINT, "local-endpoint")                                                    \
+    X(FINDING_DELETING_MUTATION, "deleting-mutation")                                              \
+    X(FINDING_SHARED_PROCESS, "shared-process")                                                    \
     X(FINDING_IN_CONTAINER, "in-container")                                                        \
     X(FINDING_IN_SCRATCH, "in-scratch")                                                            \
     X(FINDING_ENVIRONMENT_INPUT, "environment-input")                                              \

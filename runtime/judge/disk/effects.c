@@ -25,10 +25,10 @@ static bool may_be_anchor(judge *j, value path, unsigned actions) {
            same_text(parent, pg_scratch_folder(j, path, &j->disk.real));
 }
 
-static bool is_all_of_worktree(value path, value worktree) {
-    if (!is_within(path, worktree))
+static bool is_all_of(value path, value folder) {
+    if (!is_within(path, folder))
         return false;
-    value rest = after(path, worktree.length);
+    value rest = after(path, folder.length);
     return (last_byte(rest) == '*' || last_byte(rest) == '?') && has_byte(rest, '*') &&
            (consists_of(rest, "*?/") || IS(rest, "/[!.]*") || IS(rest, "/[^.]*") ||
             IS(rest, "/*.*"));
@@ -51,6 +51,15 @@ static void report_effect(judge *j, const effect *e) {
                                                                e->loss, e->place});
 }
 
+/* Deleting all that is in a temporary folder is deleting the folder. A container has its own. */
+static void judge_sweep(judge *j, const effect *e, const anchors *real) {
+    effect whole = *e;
+    whole.path = pg_scratch_folder(j, e->path, real);
+    whole.how = PATH_BY_NAME;
+    if (e->place != PG_PLACE_CONTAINER && is_all_of(e->path, whole.path))
+        pg_match_path(j, &whole, real);
+}
+
 /* What is more to judge of a pattern or a partly unknown path. */
 static void judge_vague_path(judge *j, effect *e, const anchors *real) {
     if ((e->actions & CHANGES) &&
@@ -58,7 +67,7 @@ static void judge_vague_path(judge *j, effect *e, const anchors *real) {
         pg_hit_opaque(j, e->word);
         e->how |= PATH_BY_NAME;
     }
-    if ((e->path.flags & VALUE_PATTERN) && is_all_of_worktree(e->path, real->worktree)) {
+    if ((e->path.flags & VALUE_PATTERN) && is_all_of(e->path, real->worktree)) {
         effect whole = *e;
         whole.path = real->worktree;
         if (e->loss == PG_LOSS_ALL && (e->how & PATH_TREE))
@@ -68,6 +77,8 @@ static void judge_vague_path(judge *j, effect *e, const anchors *real) {
         if (e->how & PATH_EMPTIED)
             pg_match_path(j, &whole, real);
     }
+    if ((e->path.flags & VALUE_PATTERN) && e->loss == PG_LOSS_ALL)
+        judge_sweep(j, e, real);
     if (e->path.flags & VALUE_DEEP)
         e->how |= PATH_TREE;
 }

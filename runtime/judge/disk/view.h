@@ -20,9 +20,10 @@ typedef struct {
     struct answer *answers[ANSWER_BUCKETS]; /* the world's, by path */
     uint32_t answer_count;
 
-    const trie *made;  /* files written, made or linked earlier in the call */
-    bool has_links;    /* some of those are links */
-    bool lost_folders; /* some folder among them has been deleted again */
+    const trie *made;      /* files written, made or linked earlier in the call */
+    bool has_links;        /* some of those are links */
+    bool lost_folders;     /* some folder among them has been deleted again */
+    struct alias *aliases; /* that programs were given: programs/aliases.c */
 } disk_view;
 
 #endif

@@ -1,5 +1,6 @@
 /* Reads a program's words as the program would: options, their values, subcommands and operands.
- * docs/programs.md describes the styles. */
+ * docs/programs.md describes the styles. Where the table leaves a word in doubt, run->reading says
+ * which way to take it. */
 #include "judge/programs/program.h"
 
 typedef struct {
@@ -9,7 +10,9 @@ typedef struct {
     bool options_ended;      /* by -- or by the first operand */
     bool saw_dashes;         /* -- */
     bool after_unlisted;
-    bool choosing; /* the next operand may be a subcommand */
+    bool after_switch; /* that option was a short one, or --no-something */
+    bool took_value;   /* for such an option */
+    bool choosing;     /* the next operand may be a subcommand */
 } option_parser;
 
 static inline void add_argument(invocation *run, value text, argument_kind kind, unsigned role,
@@ -45,10 +48,34 @@ static const pg_key *find_option(const option_parser *p, value spelling) {
     return find_spelled(p, spelling, false);
 }
 
+static const pg_key *find_long_option(const option_parser *p, value spelling) {
+    const pg_key *key =
+        find_option(p, has_style(p->run, STYLE_SINGLE_DASH) ? after(spelling, 1) : spelling);
+    if (!key && spelling.length > 2 && has_style(p->run, STYLE_ABBREVIATIONS))
+        key = find_spelled(p, spelling, true);
+    return key;
+}
+
 /* 0 if no condition tests the option. */
 static uint64_t option_bit(const pg_key *key) {
     unsigned bit = pg_option_of(key).bit;
     return bit ? (uint64_t)1 << bit : 0;
+}
+
+/* Notes a doubt, and returns whether this reading takes the less likely way. */
+static bool takes_other_way(option_parser *p) {
+    p->run->doubts += p->run->doubts < MAX_DOUBTS;
+    return p->run->reading >> (p->run->doubts - 1) & 1;
+}
+
+static bool is_dashed(value word) {
+    return byte_at(word, 0) == '-';
+}
+
+/* To some programs these turn an option off, and to others they are values: --unified=0. */
+static bool may_mean_off(judge *j, value text) {
+    return (text.flags & VALUE_UNKNOWN) ||
+           (text.length <= 5 && IS_AMONG(pg_lower(j, text), "false f no n off none 0 "));
 }
 
 /* `first` takes the place of the word that was read last. */
@@ -80,12 +107,30 @@ static void take_values(option_parser *p, const pg_key *key, value attached) {
     }
     if (!attached.text && p->next == p->end)
         return;
+    if ((option.flags & OPTION_ATTACHED) && bit && may_mean_off(p->j, attached) &&
+        takes_other_way(p))
+        run->options &= ~option_bit(key);
     value text = attached.text ? attached : *p->next++;
     add_argument(run, text, ARGUMENT_OPTION, ROLE_TAKES_REST(role) ? ROLE_FLAG : role, bit);
     if (ROLE_TAKES_REST(role))
         take_rest(p, role, text);
     else if (option.second != ROLE_FLAG && p->next < p->end)
         add_argument(run, *p->next++, ARGUMENT_OPTION, option.second, bit);
+    while ((option.flags & OPTION_LIST) && p->next < p->end && !is_dashed(*p->next))
+        add_argument(run, *p->next++, ARGUMENT_OPTION, role, bit);
+}
+
+/* --dry-run=false, and to npm and yargs also --dry-run false. */
+static void take_flag_value(option_parser *p, const pg_key *key, value attached) {
+    uint64_t bit = option_bit(key);
+    if (attached.text) {
+        add_argument(p->run, attached, ARGUMENT_OPTION, ROLE_TEXT, pg_option_of(key).bit);
+        if (IS(attached, "false") || (bit && may_mean_off(p->j, attached) && takes_other_way(p)))
+            p->run->options &= ~bit;
+    } else if (bit && p->next < p->end && IS(*p->next, "false") && takes_other_way(p)) {
+        p->run->options &= ~bit;
+        p->next++;
+    }
 }
 
 /* Returns whether the option takes a value. */
@@ -107,17 +152,20 @@ static bool take_path_option(option_parser *p, value name, value attached) {
 
 /* A table's "--*" says that, after a service and a verb, every option takes a value. */
 static void take_any_value(option_parser *p) {
-    if (p->next == p->end || byte_at(*p->next, 0) == '-')
+    if (p->next == p->end || is_dashed(*p->next))
         return;
     const pg_key *key = find_option(p, LITERAL("--*"));
-    if (key && note_option(p, key))
+    if (key && note_option(p, key)) {
         take_values(p, key, (value){NULL, 0, 0});
+        p->after_unlisted = false;
+    }
 }
 
 static void read_unlisted(option_parser *p, value name, value attached) {
-    p->run->asks_help |= IS(name, "--help") || IS(name, "-help");
+    p->run->asks_help |= !attached.text && (IS(name, "--help") || IS(name, "-help"));
     p->run->asks_version |= IS(name, "--version") || IS(name, "-version");
     p->after_unlisted = !attached.text;
+    p->after_switch = STARTS(name, "--no-");
     if (!(p->run->command->flags & COMMAND_DESCRIBED) && take_path_option(p, name, attached))
         return;
     if (attached.text)
@@ -126,7 +174,7 @@ static void read_unlisted(option_parser *p, value name, value attached) {
         take_any_value(p);
     if (STARTS(name, "--no-") && p->run->options) {
         value undone = pg_concat(p->j, LITERAL("--"), after(name, 5));
-        const pg_key *key = find_option(p, undone);
+        const pg_key *key = find_long_option(p, undone);
         p->run->options &= key ? ~option_bit(key) : UINT64_MAX;
     }
 }
@@ -141,36 +189,36 @@ static bool read_named_option(option_parser *p, value word, bool is_long) {
     bool single = has_style(p->run, STYLE_SINGLE_DASH);
     if (!is_long && !single && name.length <= 2)
         return false;
-    const pg_key *key = find_option(p, single && is_long ? after(name, 1) : name);
-    if (!key && is_long && name.length > 2 && has_style(p->run, STYLE_ABBREVIATIONS))
-        key = find_spelled(p, name, true);
+    const pg_key *key = is_long ? find_long_option(p, name) : find_option(p, name);
     if (!key) {
         if (is_long || single)
             read_unlisted(p, name, attached);
         return is_long || single;
     }
-    p->run->asks_help |= IS(name, "--help");
-    if (note_option(p, key)) {
+    p->run->asks_help |= IS(word, "--help");
+    if (note_option(p, key))
         take_values(p, key, attached);
-    } else if (attached.text) {
-        add_argument(p->run, attached, ARGUMENT_OPTION, ROLE_TEXT, pg_option_of(key).bit);
-        if (IS(attached, "false"))
-            p->run->options &= ~option_bit(key);
-    }
+    else
+        take_flag_value(p, key, attached);
     return true;
 }
 
-/* In a bundle, values are the words that follow; in a cluster, the first is the rest of the word.
- */
-static inline void read_letters(option_parser *p, value word, bool is_bundle) {
+/* In a bundle, values are the words that follow. In a cluster, the first is the rest of the word,
+ * less an equals sign: many programs read -o=yaml as -o yaml, and it means little to the others. */
+static void read_letters(option_parser *p, value word, bool is_bundle) {
+    p->after_switch = true;
     for (uint32_t i = is_bundle ? 0 : 1; i < word.length; i++) {
         const pg_key *key = find_option(p, (value){(const char[]){'-', word.text[i]}, 2, 0});
-        p->after_unlisted = !key;
-        if (!key || !note_option(p, key))
-            continue;
         bool attaches = !is_bundle && i + 1 < word.length;
-        take_values(p, key, attaches ? after(word, i + 1) : (value){NULL, 0, 0});
-        if (!is_bundle || p->run->rest)
+        bool equals = attaches && word.text[i + 1] == '=' && i + 2 < word.length;
+        value attached = attaches ? after(word, i + 1 + equals) : (value){NULL, 0, 0};
+        bool has_value = key && note_option(p, key);
+        p->after_unlisted = !key && !equals;
+        if (has_value)
+            take_values(p, key, attached);
+        else if (key && (equals || !attaches))
+            take_flag_value(p, key, attached);
+        if (equals || (has_value && !is_bundle) || p->run->rest)
             return;
     }
 }
@@ -183,7 +231,7 @@ static bool read_subcommand(option_parser *p, value word) {
         add_argument(run, word, ARGUMENT_SUBCOMMAND, ROLE_TEXT, 0);
         run->first = run->count;
         run->operands = 0;
-        run->doubtful = p->options_ended = p->saw_dashes = false;
+        p->options_ended = p->saw_dashes = false;
         run->row = key->target;
         run->command = &policy->commands[key->target];
         p->choosing = (run->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
@@ -191,6 +239,10 @@ static bool read_subcommand(option_parser *p, value word) {
     }
     /* A toolchain (+nightly) or an unlisted option's value may stand before the subcommand. */
     p->choosing = p->after_unlisted || byte_at(word, 0) == '+';
+    if (!p->choosing && run->first == 0) {
+        run->unknown_subcommand = p->next - 1;
+        run->unknown_count = (uint32_t)(p->end - run->unknown_subcommand);
+    }
     bool vague = (word.flags & VALUE_PATTERN) ||
                  ((word.flags & VALUE_UNKNOWN) && has_byte(word, PG_UNKNOWN_TEXT));
     if (vague && !p->choosing && !has_byte(word, '/') &&
@@ -208,10 +260,9 @@ static bool may_take_rest(const invocation *run) {
     return (run->command->flags & COMMAND_TAKES_REST) != 0;
 }
 
-/* Whether the operand that was just added begins the words of the form's last role. */
-static bool begins_rest(const option_parser *p, const pg_form *form, value word) {
+/* Whether the operand at `index` begins the words of the form's last role. */
+static bool begins_rest(const option_parser *p, const pg_form *form, value word, uint32_t index) {
     const pg_policy *policy = p->j->policy;
-    uint32_t index = p->run->operands - 1;
     if (!ROLE_TAKES_REST(last_role(policy, form)))
         return false;
     if (form->repeated + 1u >= form->role_count)
@@ -227,7 +278,7 @@ static void consider_rest(option_parser *p, value word) {
     /* In `uv --x value run`, the subcommand is still to come. */
     bool deferred = p->choosing && p->next < p->end &&
                     pg_lookup(p->j->policy, KEY_SUBCOMMAND, run->row, *p->next);
-    if (!deferred && begins_rest(p, form, word)) {
+    if (!deferred && begins_rest(p, form, word, run->operands - 1)) {
         run->count--;
         run->operands--;
         run->form = form;
@@ -235,11 +286,30 @@ static void consider_rest(option_parser *p, value word) {
     }
 }
 
+/* Whether it matters, and is plausible, that the word is the value of the unlisted option before
+ * it. Programs gain long options, but hardly short ones; of the many wrappers, tables list few. */
+static bool may_be_value(const option_parser *p, value word) {
+    const invocation *run = p->run;
+    if (!(run->command->flags & COMMAND_COUNTS_OPERANDS) || is_dashed(word))
+        return false;
+    if (!may_take_rest(run))
+        return !p->after_switch && !has_style(run, STYLE_SINGLE_DASH);
+    if (!begins_rest(p, pg_choose_form(p->j, run), word, run->operands))
+        return true;
+    if (p->next == p->end || pg_find_program(p->j, word))
+        return false;
+    return pg_find_program(p->j, *p->next) || !(pg_looks_like_file(word) || has_byte(word, '/'));
+}
+
 static void read_operand(option_parser *p, value word) {
     invocation *run = p->run;
     if (p->choosing && read_subcommand(p, word))
         return;
-    run->doubtful |= p->after_unlisted;
+    if (p->after_unlisted && may_be_value(p, word) && takes_other_way(p)) {
+        add_argument(run, word, ARGUMENT_OPTION, ROLE_TEXT, 0);
+        p->took_value = true;
+        return;
+    }
     if (has_style(run, STYLE_OPTIONS_FIRST) && !p->choosing)
         p->options_ended = true;
     add_argument(run, word, ARGUMENT_OPERAND, ROLE_GUESS, 0);
@@ -262,6 +332,10 @@ static bool read_dashed_word(option_parser *p, value word) {
     if (p->options_ended)
         return false;
     p->after_unlisted = false;
+    if (IS(word, "-h")) {
+        const pg_key *key = find_option(p, word);
+        p->run->may_ask_help |= !key || pg_option_of(key).role == ROLE_FLAG;
+    }
     if (!read_named_option(p, word, is_long))
         read_letters(p, word, false);
     return true;
@@ -300,6 +374,20 @@ static void assign_roles(const pg_policy *policy, invocation *run) {
     }
 }
 
+/* Up to the last that matters. Of a repeated role, only sources must be there. */
+static uint32_t operands_needed(const pg_policy *policy, const pg_form *form) {
+    uint32_t needed = 0, fixed = 0;
+    for (uint32_t i = 0; i < form->role_count; i++) {
+        pg_role role = (pg_role)policy->roles[form->roles + i];
+        if (i == form->repeated && role != ROLE_COPY_FROM && role != ROLE_MOVE_FROM &&
+            role != ROLE_LINK_FROM)
+            continue;
+        fixed++;
+        needed = role == ROLE_TEXT ? needed : fixed;
+    }
+    return needed;
+}
+
 /* Rules see the wrapped words as operands too: "uv run pytest". */
 static void add_rest(invocation *run) {
     for (uint32_t i = 0; i < run->rest_count; i++)
@@ -328,6 +416,7 @@ void pg_read_arguments(judge *j, invocation *run, const value *words, uint32_t c
         assign_roles(policy, run);
     if (run->rest)
         add_rest(run);
+    run->lacks_operands = p.took_value && run->operands < operands_needed(policy, run->form);
 }
 
 word_list pg_arguments_in(judge *j, const invocation *run, pg_role role) {

@@ -4,7 +4,8 @@
 
 typedef struct {
     value path;
-    bool mirrors, remote, is_folder;
+    pg_role role;
+    bool remote, is_folder;
 } destination;
 
 static bool is_source(pg_role role) {
@@ -67,7 +68,8 @@ static void note_link(judge *j, value path, value target) {
 
 static void land(judge *j, invocation *run, const argument *source, const destination *to,
                  value text) {
-    value name = landed_name(j, run, source->value);
+    bool whole = to->role == ROLE_REPLICA || means_contents(run, source->value);
+    value name = to->role == ROLE_REPLICA ? UNKNOWN_NAME : landed_name(j, run, source->value);
     value inside = pg_path_below(j, to->path, name);
     /* cp writes through a link; mv and ln replace it. */
     unsigned how = source->role == ROLE_COPY_FROM ? PATH_TREE | PATH_FOLLOW : PATH_TREE;
@@ -79,11 +81,10 @@ static void land(judge *j, invocation *run, const argument *source, const destin
     /* The destination may be a folder that we cannot see. */
     if (!to->is_folder && pg_resolve(j, to->path, false).missing)
         pg_note_text(j, pg_judge_write(j, inside, PG_LOSS_NONE, PATH_BY_NAME), text);
-    if (means_contents(run, source->value))
+    if (whole)
         pg_judge_filling(j, to->path);
-    if (to->mirrors) {
+    if (to->role == ROLE_MIRROR_TO || to->role == ROLE_REPLICA) {
         value everything = with_flags(LITERAL("*"), VALUE_PATTERN | VALUE_DEEP);
-        bool whole = means_contents(run, source->value);
         pg_judge_delete(j, whole ? pg_path_below(j, to->path, everything) : inside, PG_LOSS_ALL,
                         PATH_TREE);
     }
@@ -105,8 +106,8 @@ static destination find_destination(judge *j, invocation *run) {
         const argument *a = &run->arguments[i];
         if (is_source((pg_role)a->role))
             sources += a->value.flags & VALUE_PATTERN ? 2 : 1;
-        else if (a->role == ROLE_COPY_TO || a->role == ROLE_MIRROR_TO)
-            to = (destination){a->value, a->role == ROLE_MIRROR_TO, is_remote(run, a->value),
+        else if (a->role == ROLE_COPY_TO || a->role == ROLE_MIRROR_TO || a->role == ROLE_REPLICA)
+            to = (destination){a->value, (pg_role)a->role, is_remote(run, a->value),
                                a->kind == ARGUMENT_OPTION};
     }
     if (to.remote)

@@ -100,15 +100,51 @@ void pg_take_url(judge *j, invocation *run, value url, bool saved) {
     pg_apply_role(j, run, ROLE_WRITE, pg_path_below(j, LITERAL("."), name));
 }
 
+static bool is_local_url(value url) {
+    return is_loopback(split_url(url).host);
+}
+
+static bool is_endpoint(judge *j, const binding *variable, const void *command) {
+    return (variable->attributes & NAME_EXPORTED) &&
+           pg_setting_role(j->policy, ((const pg_command *)command)->settings, variable->name) ==
+               ROLE_ENDPOINT;
+}
+
+static bool may_be_remote_endpoint(judge *j, const binding *variable, const void *command) {
+    if (!is_endpoint(j, variable, command))
+        return false;
+    for (const possibility *one = variable->each; one < variable->each + variable->count; one++)
+        if (one->kind != HOLDS_VALUES || one->count != 1 || !is_local_url(one->items[0]))
+            return true;
+    return false;
+}
+
+/* The last option decides, and without one, the variables. */
+bool pg_has_local_endpoint(judge *j, const invocation *run) {
+    word_list given = pg_arguments_in(j, run, ROLE_ENDPOINT);
+    if (given.count)
+        return is_local_url(given.items[given.count - 1]);
+    const trie *variables = j->walk.state->variables;
+    return pg_trie_any(j, variables, is_endpoint, run->command) &&
+           !pg_trie_any(j, variables, may_be_remote_endpoint, run->command);
+}
+
+void pg_take_message(judge *j, invocation *run, value text) {
+    run->sends_secret |= (text.flags & SECRETS) != 0;
+    spend(j, text.length / BYTES_PER_STEP);
+    if (pg_has_deleting_mutation(text))
+        pg_raise(j, FINDING_DELETING_MUTATION);
+}
+
 void pg_send_file(judge *j, invocation *run, value path) {
     value text = IS(path, "-") || IS(path, ".")
                      ? j->around.io.input
                      : pg_read_file(j, path, PG_EFFECT_READ | PG_EFFECT_SEND, PATH_TREE);
-    run->sends_secret |= (text.flags & SECRETS) != 0;
+    pg_take_message(j, run, text);
 }
 
 void pg_take_data(judge *j, invocation *run, value data) {
-    run->sends_secret |= (data.flags & SECRETS) != 0;
+    pg_take_message(j, run, data);
     uint32_t at = 0;
     while (is_name_byte(byte_at(data, at)) || (at < data.length && strchr("-[].", data.text[at])))
         at++;

@@ -22,6 +22,9 @@ static value contents(const judge *j, const invocation *run) {
 /* A selection from a list of all files is some files. */
 static value some_lines(judge *j, const invocation *run) {
     value text = contents(j, run);
+    if ((text.flags & (VALUE_PROCESSES | TAINT_SHARED_PROCESSES)) &&
+        run->form->output == OUTPUT_SOME_LINES)
+        text = pg_narrow_processes(j, run, text);
     if (!(text.flags & VALUE_SPREAD))
         return with_flags(text, VALUE_UNCERTAIN);
     if (run->count == 0 || run->form->output == OUTPUT_MOST_LINES || !(text.flags & VALUE_PATTERN))
@@ -145,6 +148,8 @@ value pg_output_of(judge *j, invocation *run) {
         return of_operand(j, run, kind);
     case OUTPUT_TOOL_FOLDER:
         return with_flags(LITERAL("/opt/\xfe\n"), VALUE_UNKNOWN);
+    case OUTPUT_PROCESSES:
+        return pg_listed_processes(j, run);
     case OUTPUT_RESPELLED:
         return unknown_like(with_flags(contents(j, run), taints_passed_on(j, run)));
     case OUTPUT_DECODED:

@@ -5,7 +5,12 @@
 #include "judge/judge.h"
 
 #define ROLE_BIT(role) ((uint64_t)1 << (role))
+static_assert(ROLE_FIND_EXPRESSION < 64, "a set of roles is 64 bits");
 #define ACTIVE_ROLES (~(ROLE_BIT(ROLE_FLAG) | ROLE_BIT(ROLE_TEXT)))
+
+/* Doubtful words of one command that are read both ways in all combinations. Any more follow the
+ * last. */
+enum { MAX_DOUBTS = 4 };
 
 typedef enum { ARGUMENT_OPTION, ARGUMENT_OPERAND, ARGUMENT_SUBCOMMAND } argument_kind;
 
@@ -32,8 +37,13 @@ typedef struct {
     const value *rest;                    /* the words of a role that takes all that follow */
     uint32_t rest_count;
     uint8_t rest_role;
-    bool doubtful; /* an operand came right after an unlisted option, and may be its value */
+    const value *unknown_subcommand; /* and the words after it; NULL if there is none */
+    uint32_t unknown_count;
+    uint8_t reading;     /* given: a bit for each doubtful word that is read the other way */
+    uint8_t doubts;      /* how many of those bits were looked at */
+    bool lacks_operands; /* under this reading, so that the program would not run */
     bool asks_help, asks_version;
+    bool may_ask_help; /* with -h, to which some programs give another meaning */
 
     /* What came of them: roles.c */
     bool has_code, has_files, has_sources, made_folder;
@@ -66,6 +76,20 @@ bool pg_match_rules(judge *j, const invocation *run);
 bool pg_apply_roles(judge *j, invocation *run);
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word);
 
+/* aliases.c */
+void pg_note_program_alias(judge *j, const invocation *run, value key, value text);
+void pg_run_program_alias(judge *j, const invocation *run); /* if its subcommand is one */
+void pg_run_alias_text(judge *j, const invocation *run, value text, const value *arguments,
+                       uint32_t count);
+
+/* processes.c */
+bool pg_picks_shared_processes(judge *j, const invocation *run);
+value pg_listed_processes(judge *j, const invocation *run);
+value pg_narrow_processes(judge *j, const invocation *run, value listing);
+
+/* graphql.c */
+bool pg_has_deleting_mutation(value text);
+
 /* copies.c */
 void pg_judge_copies(judge *j, invocation *run);
 void pg_judge_mount(judge *j, value mount);
@@ -73,6 +97,8 @@ void pg_judge_mount(judge *j, value mount);
 /* network.c */
 void pg_judge_url(judge *j, value url);
 void pg_take_url(judge *j, invocation *run, value url, bool saved);
+bool pg_has_local_endpoint(judge *j, const invocation *run);
+void pg_take_message(judge *j, invocation *run, value text);
 void pg_take_data(judge *j, invocation *run, value data);
 void pg_send_file(judge *j, invocation *run, value path);
 void pg_judge_sending(judge *j, const invocation *run);
@@ -95,8 +121,8 @@ value pg_program_path(judge *j, value name);
 
 /* find.c and per_input.c */
 void pg_judge_find(judge *j, const value *words, uint32_t count);
-void pg_run_per_input(judge *j, const value *words, uint32_t count, value placeholder, value input);
-void pg_run_jobs(judge *j, const value *words, uint32_t count);
+void pg_run_per_input(judge *j, invocation *run);
+void pg_run_jobs(judge *j, const invocation *run);
 void pg_run_with_item(judge *j, const value *words, uint32_t count, value placeholder, value item);
 
 #endif

@@ -65,6 +65,8 @@ static void apply_setting(judge *j, invocation *run, value key, value text) {
     pg_role role = pg_setting_role(j->policy, run->command->settings, pg_trim(key));
     if (role != ROLE_SETTING)
         pg_apply_role(j, run, ROLE_TAKES_REST(role) ? ROLE_SHELL : role, text);
+    if (role == ROLE_ALIAS)
+        pg_note_program_alias(j, run, key, text);
 }
 
 static uint32_t key_length(value setting) {
@@ -101,19 +103,12 @@ static void run_aside(judge *j, value code) {
     j->around.io = outer;
 }
 
-static void run_alias(judge *j, const invocation *run, value text) {
-    if (byte_at(text, 0) == '!')
-        run_aside(j, after(text, 1));
-    else if (run->name.length)
-        run_aside(j, pg_concat(j, pg_concat(j, pg_basename(run->name), LITERAL(" ")), text));
-}
-
 /* An archiver whose operands are read or removed is filling its archive. */
 static bool packs_operands(const judge *j, const invocation *run) {
     if (!run->form || run->form->role_count == 0)
         return false;
     pg_role role = (pg_role)j->policy->roles[run->form->roles];
-    return role == ROLE_READ_TREE || role == ROLE_DELETE;
+    return role == ROLE_READ_TREE || role == ROLE_DELETE || role == ROLE_MEMBER;
 }
 
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
@@ -164,6 +159,7 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     case ROLE_LINK_FROM:
     case ROLE_COPY_TO:
     case ROLE_MIRROR_TO:
+    case ROLE_REPLICA:
         run->has_sources = true;
         break;
     case ROLE_CHDIR:
@@ -175,6 +171,9 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     case ROLE_URL:
     case ROLE_URL_SAVED:
         pg_take_url(j, run, word, role == ROLE_URL_SAVED);
+        break;
+    case ROLE_MESSAGE:
+        pg_take_message(j, run, word);
         break;
     case ROLE_DATA:
         pg_take_data(j, run, word);
@@ -200,7 +199,7 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         run_aside(j, word);
         break;
     case ROLE_ALIAS:
-        run_alias(j, run, word);
+        pg_run_alias_text(j, run, word, NULL, 0);
         break;
     default:
         break;
@@ -234,19 +233,27 @@ static void apply_to_operands(judge *j, invocation *run, const word_list *filter
     }
 }
 
+static void enter_folders(judge *j, invocation *run) {
+    for (uint32_t i = 0; i < run->count; i++)
+        if (run->arguments[i].role == ROLE_CHDIR)
+            pg_apply_role(j, run, ROLE_CHDIR, run->arguments[i].value);
+}
+
 static void apply_early_roles(judge *j, invocation *run, word_list *filters) {
     bool folders_last = has_style(run, STYLE_BUNDLED);
+    bool folders_first = !folders_last && run->form->output == OUTPUT_DOWNLOAD;
+    if (folders_first)
+        enter_folders(j, run);
     for (uint32_t i = 0; i < run->count; i++) {
         const argument *a = &run->arguments[i];
         if (a->role == ROLE_FILE_FILTER)
             pg_expand_braces(j, a->value, filters);
         else if (a->kind == ARGUMENT_OPTION && a->role > ROLE_TEXT &&
-                 !(folders_last && a->role == ROLE_CHDIR))
+                 !((folders_first || folders_last) && a->role == ROLE_CHDIR))
             pg_apply_role(j, run, (pg_role)a->role, a->value);
     }
-    for (uint32_t i = 0; folders_last && i < run->count; i++)
-        if (run->arguments[i].role == ROLE_CHDIR)
-            pg_apply_role(j, run, ROLE_CHDIR, run->arguments[i].value);
+    if (folders_last)
+        enter_folders(j, run);
 }
 
 static void apply_to_arguments(judge *j, invocation *run) {
@@ -288,7 +295,7 @@ bool pg_apply_roles(judge *j, invocation *run) {
         pg_judge_copies(j, run);
     bool printed = pg_run_wrapped(j, run);
     if (run->form->input == ROLE_DATA)
-        run->sends_secret |= (j->around.io.input.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)) != 0;
+        pg_take_message(j, run, j->around.io.input);
     if (run->has_url || run->sends_secret)
         pg_judge_sending(j, run);
     pg_output kind = (pg_output)run->form->output;

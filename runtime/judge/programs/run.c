@@ -35,12 +35,48 @@ static uint32_t copied_program(judge *j, value word) {
     return file ? file->program : 0;
 }
 
+/* It prints nothing, and leaves the shell as it was. */
+static void judge_supposed(judge *j, invocation *run) {
+    const state *before = j->walk.state;
+    surroundings outer = j->around;
+    j->around.io.output = NULL;
+    j->around.branches++;
+    j->around.supposed++;
+    scope hits;
+    pg_open_scope(j, &hits);
+    pg_apply_roles(j, run);
+    j->walk.state = before;
+    pg_match_rules(j, run);
+    pg_close_scope(j, &hits);
+    j->around = outer;
+}
+
+/* `words` are those of `usual`, in which some were doubtful. */
+static void judge_other_readings(judge *j, const invocation *usual, uint32_t row,
+                                 const value *words, uint32_t count) {
+    uint32_t doubts = usual->doubts;
+    for (uint32_t reading = 1; reading < 1u << doubts; reading++) {
+        invocation run = {.name = usual->name,
+                          .row = row,
+                          .command = &j->policy->commands[row],
+                          .reading = (uint8_t)reading};
+        spend(j, count);
+        j->around.supposed++;
+        pg_read_arguments(j, &run, words + 1, count - 1);
+        j->around.supposed--;
+        doubts = run.doubts > doubts ? run.doubts : doubts;
+        if (!run.lacks_operands && reading < 1u << run.doubts)
+            judge_supposed(j, &run);
+    }
+}
+
 static outcome run_known(judge *j, const value *words, uint32_t count) {
     invocation run = {.name = words[0], .row = j->disk.made ? copied_program(j, words[0]) : 0};
     if (!run.row)
         run.row = pg_find_program(j, words[0]);
     run.command = &j->policy->commands[run.row];
     const pg_command *program = run.command;
+    uint32_t row = run.row;
     outcome o;
     bool matched = false;
     pg_read_arguments(j, &run, words + 1, count - 1);
@@ -54,6 +90,7 @@ static outcome run_known(judge *j, const value *words, uint32_t count) {
         bool may_fail = pg_apply_roles(j, &run);
         j->walk.state = before;
         matched = pg_match_rules(j, &run);
+        judge_other_readings(j, &run, row, words, count);
         o = (outcome){before, may_fail ? before : NULL};
     }
     if (!matched)

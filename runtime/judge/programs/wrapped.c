@@ -42,23 +42,12 @@ static void run_script(judge *j, const invocation *run) {
     }
 }
 
-static void run_command(judge *j, const invocation *run) {
-    pg_judge_words(j, run->rest, run->rest_count);
-    /* The word that was taken for the command may be an unlisted option's value. */
-    if (run->doubtful && run->rest_count > 1 && !pg_find_program(j, run->rest[0]) &&
-        !(run->rest[1].flags & (VALUE_UNKNOWN | VALUE_PATTERN)) && pg_find_program(j, run->rest[1]))
-        pg_judge_words(j, run->rest + 1, run->rest_count - 1);
-}
-
-static void run_per_input(judge *j, invocation *run) {
-    word_list placeholders = pg_arguments_in(j, run, ROLE_PLACEHOLDER);
-    value placeholder = placeholders.count ? placeholders.items[0] : EMPTY_VALUE;
-    if (placeholders.count && placeholder.length == 0)
-        placeholder = LITERAL("{}");
-    value input = run->has_files ? run->contents.value : j->around.io.input;
-    if (run->form->output == OUTPUT_ALL_FILES || run->form->output == OUTPUT_SOME_FILES)
-        input = pg_output_of(j, run);
-    pg_run_per_input(j, run->rest, run->rest_count, placeholder, input);
+static void run_own_command(judge *j, const invocation *run) {
+    word_list words = {0};
+    pg_push(j, &words, run->name);
+    for (uint32_t i = 0; i < run->rest_count; i++)
+        pg_push(j, &words, run->rest[i]);
+    pg_judge_words(j, words.items, words.count);
 }
 
 static void run_rest(judge *j, invocation *run) {
@@ -68,7 +57,10 @@ static void run_rest(judge *j, invocation *run) {
         run_script(j, run);
         break;
     case ROLE_COMMAND:
-        run_command(j, run);
+        pg_judge_words(j, run->rest, run->rest_count);
+        break;
+    case ROLE_OWN_COMMAND:
+        run_own_command(j, run);
         break;
     case ROLE_SHELL_WORDS:
     case ROLE_CODE_WORDS:
@@ -78,10 +70,10 @@ static void run_rest(judge *j, invocation *run) {
                     pg_join(j, run->rest, run->rest_count, LITERAL(" ")), NULL, 0);
         break;
     case ROLE_COMMAND_PER_INPUT:
-        run_per_input(j, run);
+        pg_run_per_input(j, run);
         break;
     case ROLE_JOB_TEMPLATE:
-        pg_run_jobs(j, run->rest, run->rest_count);
+        pg_run_jobs(j, run);
         break;
     default:
         pg_judge_find(j, run->rest, run->rest_count);
@@ -117,6 +109,7 @@ bool pg_run_wrapped(judge *j, invocation *run) {
         run_code_arguments(j, run);
     if (run->rest)
         run_rest(j, run);
+    pg_run_program_alias(j, run);
     run_input(j, run);
     j->around.place = outer;
     return run->rest_role == ROLE_COMMAND || run->rest_role == ROLE_FIND_EXPRESSION;

@@ -2,6 +2,7 @@
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 #include "judge/shell/builtins.h"
+#include "tables/lists.h"
 
 /* A run as one of its commands sees it: to git, "stash" and "drop" are operands. */
 typedef struct {
@@ -18,6 +19,17 @@ static bool any_argument(const view *v, const pg_term *term) {
         const argument *a = &run->arguments[i];
         if ((of_option ? a->bit == term->number : a->kind != ARGUMENT_OPTION) &&
             pg_fits(v->j->policy, term->glob, a->value))
+            return true;
+    }
+    return false;
+}
+
+static bool any_code(const view *v, pg_name glob) {
+    word_list code = pg_arguments_in(v->j, v->run, ROLE_CODE);
+    pg_push(v->j, &code, v->j->around.io.input);
+    for (uint32_t i = 0; i < code.count; i++) {
+        spend(v->j, code.items[i].length / BYTES_PER_STEP);
+        if (pg_fits(v->j->policy, glob, code.items[i]))
             return true;
     }
     return false;
@@ -52,10 +64,14 @@ static bool works_in_scratch(judge *j, const invocation *run) {
     return inside;
 }
 
-/* Few rules ask for these two, so they are worked out only when one does. */
+/* Few rules ask for these, so they are worked out only when one does. */
 static bool is_found(const view *v, unsigned finding) {
     if (finding == FINDING_IN_SCRATCH)
         return works_in_scratch(v->j, v->run);
+    if (finding == FINDING_LOCAL_ENDPOINT)
+        return pg_has_local_endpoint(v->j, v->run);
+    if (finding == FINDING_SHARED_PROCESS)
+        return pg_picks_shared_processes(v->j, v->run);
     if (finding == FINDING_ENVIRONMENT_INPUT)
         return (v->j->around.io.input.flags & VALUE_VARIABLES) && v->j->around.io.shown;
     return v->j->ruling.scope->findings >> finding & 1;
@@ -69,6 +85,8 @@ static bool term_holds(const view *v, const pg_term *term) {
         return (v->run->options >> term->number & 1) && any_argument(v, term);
     case TERM_OPERAND:
         return any_argument(v, term);
+    case TERM_CODE:
+        return any_code(v, term->glob);
     case TERM_FINDING:
         return is_found(v, term->number);
     case TERM_AT_LEAST:
@@ -119,10 +137,24 @@ const pg_form *pg_choose_form(judge *j, const invocation *run) {
     return form;
 }
 
+/* A script of the user's may ignore --help, and to many programs -h is a host. */
+static bool only_prints_help(judge *j, const invocation *run) {
+    if (run->asks_help && (run->command->flags & COMMAND_DESCRIBED))
+        return true;
+    if (!run->asks_help && !run->may_ask_help)
+        return false;
+    uint32_t program = pg_find_program(j, run->name);
+    for (const pg_name *name = pg_list(j->policy, LIST_HELP_PROGRAMS); program && *name; name++) {
+        spend(j, 1);
+        if (pg_find_program(j, name_value(j->policy, *name)) == program)
+            return true;
+    }
+    return false;
+}
+
 static bool match_row(const view *v, const pg_match *row) {
     bool allows = v->j->policy->rules[row->rule].decision == PG_ALLOW;
-    bool only_help = v->run->asks_help && (v->run->command->flags & COMMAND_DESCRIBED);
-    if ((only_help && !allows) || !terms_hold(v, row->when, allows))
+    if (!terms_hold(v, row->when, allows) || (!allows && only_prints_help(v->j, v->run)))
         return false;
     pg_hit(v->j, row->rule, NULL);
     return true;

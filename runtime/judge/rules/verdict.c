@@ -89,6 +89,9 @@ static void add_hit(judge *j, hit found) {
 }
 
 void pg_hit(judge *j, uint32_t rule, const char *word) {
+    /* A mere possibility counts if a rule names it, but not for being unknown. */
+    if (j->around.supposed && rule < RULE_FIRST)
+        return;
     add_hit(j, (hit){rule, false, word});
 }
 
