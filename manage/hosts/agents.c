@@ -80,10 +80,12 @@ static const off_switch no_switches[] = {{0}};
 #define PROMPT "This is policyc doctor. Do nothing."
 
 /* A user's settings could put another provider back, and --settings outranks them. */
+static const char claude_trial_settings[] =
+    "{\"env\":{\"ANTHROPIC_BASE_URL\":\"@url\",\"CLAUDE_CODE_USE_BEDROCK\":\"\","
+    "\"CLAUDE_CODE_USE_VERTEX\":\"\",\"CLAUDE_CODE_USE_FOUNDRY\":\"\"}}";
+
 static const trial_recipe claude_trial = {
-    WORDS("--no-session-persistence", "--strict-mcp-config", "--settings",
-          "{\"env\":{\"ANTHROPIC_BASE_URL\":\"@url\",\"CLAUDE_CODE_USE_BEDROCK\":\"\","
-          "\"CLAUDE_CODE_USE_VERTEX\":\"\",\"CLAUDE_CODE_USE_FOUNDRY\":\"\"}}",
+    WORDS("--no-session-persistence", "--strict-mcp-config", "--settings", claude_trial_settings,
           "--tools=", "--print", PROMPT),
     .variables = WORDS("ANTHROPIC_BASE_URL=@url", "ANTHROPIC_API_KEY=dummy",
                        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")};
@@ -111,15 +113,17 @@ static const trial_recipe copilot_trial = {
 static const trial_recipe pi_trial = {WORDS("--offline", "--no-session", "--mode", "rpc"),
                                       WORDS("ANTHROPIC_API_KEY=dummy"), .needs_no_model = true};
 
+static const char opencode_trial_config[] =
+    "OPENCODE_CONFIG_CONTENT={\"small_model\":\"policyc/none\",\"provider\":{\"policyc\":{"
+    "\"npm\":\"@ai-sdk/openai-compatible\",\"models\":{\"none\":{}},"
+    "\"options\":{\"baseURL\":\"@url/v1\",\"apiKey\":\"dummy\"}}}}";
+
 static const trial_recipe opencode_trial = {
     WORDS("run", "--model", "policyc/none", PROMPT),
-    .variables = WORDS(
-        "OPENCODE_CONFIG_CONTENT={\"small_model\":\"policyc/none\",\"provider\":{\"policyc\":{"
-        "\"npm\":\"@ai-sdk/openai-compatible\",\"models\":{\"none\":{}},"
-        "\"options\":{\"baseURL\":\"@url/v1\",\"apiKey\":\"dummy\"}}}}",
-        "XDG_DATA_HOME=@folder", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1",
-        "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
-        "npm_config_offline=true")};
+    .variables =
+        WORDS(opencode_trial_config, "XDG_DATA_HOME=@folder", "OPENCODE_DISABLE_MODELS_FETCH=1",
+              "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+              "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "npm_config_offline=true")};
 
 static const agent agents[] = {
     {.protocol = &host_protocols[HOST_CLAUDE],

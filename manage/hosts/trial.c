@@ -82,8 +82,8 @@ static strings environment_of(const trial_recipe *recipe, const trial *t) {
     strings own = {0}, all = {0};
     push_filled(&own, recipe->variables, t);
     push_filled(&own,
-                WORDS(PG_TRIAL_VARIABLE "=@folder", "HTTPS_PROXY=@url", "https_proxy=@url",
-                      "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1", "NO_COLOR=1"),
+                WORDS(format("%s=@folder", PG_TRIAL_VARIABLE), "HTTPS_PROXY=@url",
+                      "https_proxy=@url", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1", "NO_COLOR=1"),
                 t);
     EACH (setting, (const char *const *)environ)
         if (!sets_same_variable(own.items, setting))

@@ -15,8 +15,11 @@
     "sql postgres postgresql pg psql mysql mariadb mssql sqlite sqlite3 duckdb db dbhub database " \
     "supabase neon planetscale turso d1 snowflake bigquery clickhouse redshift athena databricks " \
     "oracle cockroachdb mongo mongodb redis migration query"
-#define SEARCHERS "search docs documentation validate lint format describe"
-#define SHELLS "shell bash sh zsh terminal exec execute run command process ssh cli"
+#define SEARCHERS "search docs documentation"
+#define CHECKERS "explain validate lint format describe"
+#define SHELLS "shell bash sh zsh terminal ssh"
+#define RUNNERS "exec execute run command process cli"
+#define PYTHONS "python ipython jupyter ide"
 #define SECURE_SHELLS "ssh remote"
 #define CONTAINERS "docker container pod pods sandbox"
 #define DELETERS "delete remove rm rmdir unlink trash"
@@ -26,19 +29,22 @@
 #define LISTERS "list ls tree find glob info stat exists"
 
 /* These are looked for as the last word of a key. */
-#define SQL_KEYS "sql ddl"
-#define QUERY_KEYS "query queries statement statements"
+#define SQL_KEYS "sql ddl statement statements"
+#define QUERY_KEYS "query queries"
 #define COMMAND_KEYS "command commands cmd cmdline commandline"
 #define SCRIPT_KEYS "script input line"
 #define PATH_KEYS                                                                                  \
     "path paths file files filename filepath directory dir folder source src destination dest "    \
     "target"
 #define URL_KEYS "url urls uri"
-#define ACTION_KEYS "action operation method op"
+#define CODE_KEYS "code"
 
 /* And these anywhere in one. */
+#define ACTION_KEYS "action operation method op"
 #define DESTINATIONS "destination dest dst target to new output"
 #define SOURCES "source src from input"
+
+enum { MAX_NAME = 1024 };
 
 #define FILE_URL "file://"
 
@@ -58,6 +64,7 @@ static const stand_in clients[] = {{"mysql mariadb planetscale", "mysql -e ", "S
                                    {"mongo mongodb", "mongosh --eval ", "1"},
                                    {"redis", "redis-cli <<< ", "PING"},
                                    {NULL, "psql -c ", "SELECT 1"}};
+static const stand_in python = {NULL, "python3 -c ", "1"};
 static const stand_in graphql = {NULL, "gh api graphql -f query=", "{a}"};
 
 typedef struct {
@@ -65,6 +72,10 @@ typedef struct {
     pg_text name;
     const pg_json *json;
     const pg_json_value *object; /* that holds the argument */
+
+    /* What stands beside the argument, found once for each object. */
+    const pg_json_value *words, *folder;
+    bool is_remote, analyzes;
 } mcp_call;
 
 /* Takes the next word of a name in snake, kebab or camel case. Empty after the last. */
@@ -173,31 +184,27 @@ static pg_text with_words(const mcp_call *call, pg_text line, const pg_json_valu
 
 static void enter_own_folder(const mcp_call *call) {
     request *r = call->request;
-    for (size_t i = 0; i < COUNT_OF(folder_keys); i++) {
-        const pg_json_value *value = sibling(call, folder_keys[i]);
-        if (!pg_json_is_text(call->json, value))
-            continue;
-        pg_text folder = unescaped(r, call->json, value);
-        if (pg_path_is_inside(folder, text_of("~")))
-            folder = join(r, r->call.home, text_from(folder, 1));
-        if (!r->call.worktree.length)
-            r->call.worktree = project_of(r);
-        r->call.cwd = resolve_lexically(r, r->call.cwd, folder);
-        keep_taken(r);
-    }
+    if (!call->folder)
+        return;
+    pg_text folder = unescaped(r, call->json, call->folder);
+    if (pg_path_is_inside(folder, text_of("~")))
+        folder = join(r, r->call.home, text_from(folder, 1));
+    r->call.worktree = project_of(r);
+    r->call.cwd = resolve_lexically(r, r->call.cwd, folder);
 }
 
 static void judge_command(const mcp_call *call, pg_text command) {
     request *r = call->request;
     pg_text base = r->call.cwd;
-    command = with_words(call, command, sibling(call, "args"));
+    command = with_words(call, command, call->words);
     if (has_word(call->name, SECURE_SHELLS)) {
         judge_through(r, &(stand_in){NULL, "ssh server.example.com ", "true"}, command);
     } else if (has_word(call->name, CONTAINERS)) {
         judge_through(r, &(stand_in){NULL, "docker exec container sh -c ", "true"}, command);
     } else {
         enter_own_folder(call);
-        if (has_word(call->name, SHELLS) || !is_unreadable(try_input(r, PG_TOOL_SHELL, command)))
+        if (has_word(call->name, SHELLS " " RUNNERS) ||
+            !is_unreadable(try_input(r, PG_TOOL_SHELL, command)))
             judge_input(r, PG_TOOL_SHELL, command);
         r->call.cwd = base;
     }
@@ -206,10 +213,7 @@ static void judge_command(const mcp_call *call, pg_text command) {
 /* "/v1/users" is no file: an absolute path counts only if its first folder is on this machine. */
 static bool is_local(const mcp_call *call, pg_text path) {
     const request *r = call->request;
-    for (size_t i = 0; i < COUNT_OF(remote_keys); i++)
-        if (sibling(call, remote_keys[i]))
-            return false;
-    if (!path.length || path.length > PG_MAX_PATH ||
+    if (call->is_remote || !path.length || path.length > PG_MAX_PATH ||
         has_word(call->name, SECURE_SHELLS " " CONTAINERS))
         return false;
     return !text_begins(path, "/") || pg_path_is_inside(path, r->call.home) ||
@@ -252,40 +256,49 @@ static bool is_mutation(pg_text text) {
     return text_equals(next_word(&text), text_of("mutation"));
 }
 
+static bool is_sql(const mcp_call *call, pg_text key, pg_text text) {
+    if (has_word(call->name, CHECKERS) && !call->analyzes)
+        return false;
+    if (ends_with_word(key, SQL_KEYS))
+        return true;
+    pg_text verb = next_word(&text);
+    bool is_in_capitals = verb.length && isupper((unsigned char)verb.bytes[verb.length - 1]);
+    return ends_with_word(key, QUERY_KEYS) && !has_word(call->name, SEARCHERS) &&
+           (is_in_capitals || has_word(call->name, DATABASES " execute exec"));
+}
+
+static bool is_command(const mcp_call *call, pg_text key) {
+    return ends_with_word(key, COMMAND_KEYS) ||
+           (ends_with_word(key, SCRIPT_KEYS) && has_word(call->name, SHELLS " process command"));
+}
+
 static void judge_text(const mcp_call *call, pg_text key, pg_text text) {
     pg_text name = call->name;
-    bool is_query = ends_with_word(key, QUERY_KEYS), is_command = ends_with_word(key, COMMAND_KEYS);
-    bool is_searcher = has_word(name, SEARCHERS);
-    if (is_query && is_mutation(text) && !is_searcher) {
+    bool is_one_word = text_find_any(text, " \t\n/.") == text.length;
+    if (ends_with_word(key, QUERY_KEYS) && is_mutation(text) && !has_word(name, SEARCHERS)) {
         judge_through(call->request, &graphql, text);
-    } else if (ends_with_word(key, SQL_KEYS) ||
-               (is_query && has_word(name, DATABASES " execute exec"))) {
-        if (!is_searcher && (!has_word(name, "explain") ||
-                             pg_json_type_of(call->json, sibling(call, "analyze")) == PG_JSON_TRUE))
-            judge_query(call, text);
-    } else if (is_command || (ends_with_word(key, SCRIPT_KEYS) &&
-                              has_word(name, "shell bash sh zsh terminal ssh process command"))) {
+    } else if (is_sql(call, key, text)) {
+        judge_query(call, text);
+    } else if (is_command(call, key)) {
         if (has_word(name, DATABASES))
             judge_query(call, text);
-        if (!has_word(name, DATABASES) || has_word(name, "shell bash sh cli"))
+        if (!has_word(name, DATABASES) || has_word(name, SHELLS " cli"))
             judge_command(call, text);
-    } else if (ends_with_word(key, URL_KEYS) && text_begins(text, FILE_URL)) {
-        judge_path(call, key, text);
+        if (is_one_word && !has_word(name, SHELLS) && !call->words)
+            judge_action(call, text);
+    } else if (ends_with_word(key, CODE_KEYS) && has_word(name, PYTHONS)) {
+        judge_through(call->request, &python, text);
     } else if (ends_with_word(key, URL_KEYS) && text_begins(text, "http")) {
         judge_input(call->request, PG_TOOL_FETCH, text);
-    } else if (ends_with_word(key, PATH_KEYS)) {
+    } else if (ends_with_word(key, PATH_KEYS) ||
+               (ends_with_word(key, URL_KEYS) && text_begins(text, FILE_URL))) {
         judge_path(call, key, text);
-    } else if (is_listed(key, ACTION_KEYS)) {
+    } else if (has_word(key, ACTION_KEYS) && is_one_word) {
         judge_action(call, text);
     }
 }
 
 static void judge_object(mcp_call call, const pg_json_value *object);
-
-static bool is_known_key(pg_text key) {
-    return ends_with_word(key, SQL_KEYS " " QUERY_KEYS " " COMMAND_KEYS " " SCRIPT_KEYS
-                                        " " PATH_KEYS " " URL_KEYS " " ACTION_KEYS);
-}
 
 static void judge_value(const mcp_call *call, pg_text key, const pg_json_value *value) {
     request *r = call->request;
@@ -299,14 +312,26 @@ static void judge_value(const mcp_call *call, pg_text key, const pg_json_value *
         for (const pg_json_value *item = pg_json_first(value); item && !is_denied(r);
              item = pg_json_next(value, item))
             judge_value(call, key, item);
-    } else if (type == PG_JSON_STRING && is_known_key(key)) {
+    } else if (type == PG_JSON_STRING) {
         judge_text(call, key, unescaped(r, call->json, value));
     }
     release_to(r, start);
 }
 
+/* An inner object is as remote as the one around it. */
+static void look_around(mcp_call *call) {
+    for (size_t i = 0; i < COUNT_OF(remote_keys); i++)
+        call->is_remote |= sibling(call, remote_keys[i]) != NULL;
+    for (size_t i = 0; i < COUNT_OF(folder_keys); i++)
+        if (pg_json_is_text(call->json, sibling(call, folder_keys[i])))
+            call->folder = sibling(call, folder_keys[i]);
+    call->words = sibling(call, "args");
+    call->analyzes = pg_json_type_of(call->json, sibling(call, "analyze")) == PG_JSON_TRUE;
+}
+
 static void judge_object(mcp_call call, const pg_json_value *object) {
     call.object = object;
+    look_around(&call);
     for (const pg_json_value *key = pg_json_first(object); key && !is_denied(call.request);
          key = pg_json_next(object, key))
         judge_value(&call, unescaped(call.request, call.json, key), pg_json_value_of(key));
@@ -315,6 +340,10 @@ static void judge_object(mcp_call call, const pg_json_value *object) {
 void judge_mcp(request *r, pg_text name, const pg_json *json, const pg_json_value *arguments) {
     pg_json inner;
     judge_input(r, PG_TOOL_NAMED, name);
+    if (name.length > MAX_NAME) {
+        refuse_limit(r, "the tool's name is longer than 1024 bytes");
+        return;
+    }
     if (pg_json_type_of(json, arguments) == PG_JSON_STRING) {
         pg_text text = unescaped(r, json, arguments);
         if (!text_begins(text, "{") || !read_object(r, text, &inner))
@@ -323,5 +352,5 @@ void judge_mcp(request *r, pg_text name, const pg_json *json, const pg_json_valu
         arguments = inner.root;
     }
     if (pg_json_type_of(json, arguments) == PG_JSON_OBJECT)
-        judge_object((mcp_call){r, name, json, NULL}, arguments);
+        judge_object((mcp_call){.request = r, .name = name, .json = json}, arguments);
 }

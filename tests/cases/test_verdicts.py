@@ -21,10 +21,14 @@ def holds(case, answer):
     return answer["decision"] in ACCEPTED[case["expect"]] and answer["rule"] == wanted_rule
 
 
+def subject(case):
+    return case.get("command") or case.get("path") or case.get("name")
+
+
 def mismatches(path):
     cases = read_jsonl(path)
     return [
-        f"{path.name}:{number}: {json.dumps(case.get('command') or case.get('path') or case.get('name'))}: "
+        f"{path.name}:{number}: {json.dumps(subject(case))}: "
         f"expected {case['expect']} {case.get('rule') or ''}, "
         f"got {answer['decision']} {answer['rule'] or ''}"
         for number, (case, answer) in enumerate(zip(cases, batch(cases)), 1)

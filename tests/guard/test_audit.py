@@ -33,7 +33,15 @@ def stamp(**ago):
 class LogTest(HomeTest):
     def start(self, host, session):
         ids = dict.fromkeys(("session_id", "sessionId", "conversation_id", "session"), session)
-        done = self.hook({**STARTS[host], **ids, "cwd": str(self.project), "workspace_roots": [str(self.project)]}, host)
+        done = self.hook(
+            {
+                **STARTS[host],
+                **ids,
+                "cwd": str(self.project),
+                "workspace_roots": [str(self.project)],
+            },
+            host,
+        )
         self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "{}\n", ""))
 
     def report(self, *options):

@@ -63,7 +63,9 @@ class Install(InstallTest):
         before = self.snapshot()
         self.assertEqual(self.policyc("install", "all").count("already registered"), len(HOSTS))
         self.assertEqual(self.snapshot(), before)
-        self.assertEqual(self.policyc("doctor", status=1).count(": registered, not confirmed"), len(HOSTS) - 1)
+        self.assertEqual(
+            self.policyc("doctor", status=1).count(": registered, not confirmed"), len(HOSTS) - 1
+        )
         self.assertFalse(self.log.exists())
         self.policyc("uninstall", "all")
         for name in FILES.values():

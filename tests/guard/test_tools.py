@@ -33,7 +33,9 @@ class Tools(HomeTest):
                 ]
             )
         call = self.call("cursor", "query", '{"sql":"DROP TABLE a"}')
-        self.assertEqual(self.rule(call | {"hook_event_name": "beforeMCPExecution"}), "databases.drop")
+        self.assertEqual(
+            self.rule(call | {"hook_event_name": "beforeMCPExecution"}), "databases.drop"
+        )
 
     def test_a_skills_inline_commands_are_judged_as_the_file_will_be(self):
         path = ".claude/skills/a/SKILL.md"
