@@ -61,6 +61,7 @@ typedef struct {
     VECTOR(uint8_t) roles;
     size_t repeated;
     uint8_t input, output;
+    uint16_t repository;
 } form;
 
 typedef struct {
@@ -128,7 +129,7 @@ struct rule {
     const policy_file *file;                /* NULL, like the next, if it is built in */
     const node *place;
     VECTOR(rule *) overrides;
-    bool overridden;
+    bool overridden, yields;
     VECTOR(alternative *) alternatives;
     VECTOR(pattern) patterns;
     uint8_t effects;

@@ -10,6 +10,7 @@ const char *const output_words[] = {PG_OUTPUTS(SPELLING) NULL};
 const char *const language_words[] = {PG_LANGUAGES(LANGUAGE_SPELLING) NULL};
 const char *const finding_words[] = {PG_FINDINGS(SPELLING) NULL};
 const char *const style_words[] = {PG_STYLES(SPELLING) NULL};
+const char *const repository_words[] = {PG_REPOSITORY_ACTIONS(SPELLING) NULL};
 const char *const builtin_words[] = {PG_BUILTINS(SPELLING) NULL};
 const char *const decision_words[] = {"deny", "ask", "allow", NULL};
 const char *const audit_words[] = {"refusals", "all", "off", NULL};

@@ -4,12 +4,15 @@
 
 #include "base/memory.h"
 
-extern const char *const role_words[],
-    *const output_words[], *const language_words[], *const finding_words[],
-                                                        *const style_words[],
-                                                            *const builtin_words[],
-                                                                *const decision_words[],
-                                                                    *const audit_words[];
+extern const char *const role_words[];
+extern const char *const output_words[];
+extern const char *const language_words[];
+extern const char *const finding_words[];
+extern const char *const style_words[];
+extern const char *const builtin_words[];
+extern const char *const repository_words[];
+extern const char *const decision_words[];
+extern const char *const audit_words[];
 
 /* Indexed by the number of a pg_effect's bit. */
 extern const char *const effect_words[];

@@ -1,7 +1,7 @@
 /* libpolicyguard: judges one tool call against a policy that policyc compiled.
  *
- * pg_judge is a pure function of its arguments and of what the caller's probe answers. It has no
- * heap, globals, clock or I/O, so threads may call it at once, each with its own scratch. */
+ * pg_judge is a pure function of its arguments and of what the caller's probe and world answer. It
+ * has no heap, globals, clock or I/O, so threads may call it at once, each with its own scratch. */
 #ifndef POLICYGUARD_H
 #define POLICYGUARD_H
 
@@ -61,6 +61,43 @@ typedef enum {
 enum { PG_PROBE_MISSING = -1, PG_PROBE_NO_LINK = 0 };
 typedef long pg_probe(void *context, const char *path, char *target, size_t capacity);
 
+typedef enum {
+    PG_FILE_UNKNOWN,
+    PG_FILE_MISSING,
+    PG_FILE_REGULAR,
+    PG_FILE_FOLDER,
+    PG_FILE_LINK,
+    PG_FILE_OTHER
+} pg_file_kind;
+
+typedef struct {
+    pg_file_kind kind;
+    unsigned mode;
+    size_t size;
+    long long modified, changed; /* nanoseconds since 1970 */
+    unsigned long long device, inode;
+} pg_file;
+
+enum { PG_LIST_TOO_LONG = -2 };
+
+/* What the judge may ask of the machine, where a verdict depends on it. Paths are absolute. Each
+ * `long` is the number of bytes written, or negative for "unknown", which gives the verdict of the
+ * call's text alone. No member may be NULL. */
+typedef struct {
+    pg_file (*inspect)(void *context, const char *path); /* as lstat(2) */
+    long (*read)(void *context, const char *path, char *bytes, size_t capacity);
+
+    /* Each entry is its pg_file_kind in one byte, its name and a NUL. A missing folder has none.
+     * PG_LIST_TOO_LONG if they do not fit, or are more than `most`. */
+    long (*list)(void *context, const char *path, char *entries, size_t capacity, size_t most);
+
+    /* What git prints, if it succeeds. It must run with core.fsmonitor off, and take no lock. */
+    long (*git)(void *context, const char *folder, const char *const *arguments, char *output,
+                size_t capacity);
+
+    const char *(*variable)(void *context, const char *name); /* NULL if it is not set */
+} pg_world;
+
 /* In reported text, these bytes stand for what is decided at run time. UTF-8 has neither. */
 #define PG_UNKNOWN_TEXT '\xff' /* anything */
 #define PG_UNKNOWN_NAME '\xfe' /* a piece of a file name, such as $$ */
@@ -118,6 +155,7 @@ typedef struct {
     void (*effect)(void *context, unsigned effects, pg_word path);
     void (*rule)(void *context, const char *id); /* matched, whether or not it decides */
     void (*record)(void *context, const pg_effect_record *effect); /* `effect`, in full */
+    void (*save)(void *context, const pg_save *save);              /* needs a world */
 } pg_observer;
 
 typedef struct {
@@ -131,7 +169,12 @@ typedef struct {
     bool unseen_keystrokes;      /* the host can type into a running program without asking us */
     pg_probe *probe;             /* NULL: paths are taken as spelled */
     const pg_observer *observer; /* may be NULL; it changes no verdict */
-    void *context;               /* passed to both */
+    void *context;               /* passed to the probe, the observer and the world */
+    const pg_world *world;       /* NULL: only the text is read. It needs a probe beside it */
+    const pg_text *roots;        /* further folders that count as the worktree does */
+    size_t root_count;
+    bool saves; /* the caller saves all that the observer hears of, or else refuses the call */
+    bool ignores_errexit; /* `set -e` has no effect where the host runs the command */
 } pg_call;
 
 /* The strings are terminated, never NULL, and live as long as the policy. */

@@ -78,6 +78,12 @@ static rule *find_rule(const policy *model, const dormant_ids *dormant, const no
     return NULL;
 }
 
+/* Whoever names a rule's decision gets it always, copy or none. */
+static void regrade(rule *subject, pg_decision decision) {
+    subject->decision = decision;
+    subject->yields = false;
+}
+
 static void check_regrades(policy *model, const dormant_ids *dormant) {
     const node *regrades = optional_member(model->sources.main.root, "regrade", NODE_OBJECT);
     FOR_EACH (value, regrades) {
@@ -89,7 +95,7 @@ static void check_regrades(policy *model, const dormant_ids *dormant) {
             error_at(value->key, "\"%s\" cannot be regraded: what cannot be read is refused",
                      subject->id);
         else if (subject && decision >= 0)
-            subject->decision = (pg_decision)decision;
+            regrade(subject, (pg_decision)decision);
     }
 }
 

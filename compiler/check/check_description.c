@@ -82,7 +82,8 @@ static void check_options(policy *model, command *owner, const node *object, uin
 }
 
 static void check_operands(const node *list, form *reading) {
-    *reading = (form){reading->when, {0}, list->count, reading->input, reading->output};
+    *reading = (form){reading->when,      {0}, list->count, reading->input, reading->output,
+                      reading->repository};
     if (list->count > UINT8_MAX)
         error_at(list, "at most %d operands can have roles", UINT8_MAX);
     FOR_EACH (value, list) {
@@ -112,6 +113,13 @@ static form check_form(const node *object, form reading) {
     int output = expect_choice(member(object, "output"), "output", output_words);
     if (output >= 0)
         reading.output = (uint8_t)output;
+    const node *actions = optional_member(object, "repository", NODE_ARRAY);
+    if (actions)
+        reading.repository = 0;
+    FOR_EACH (value, actions) {
+        int action = expect_choice(value, "action", repository_words);
+        reading.repository |= (uint16_t)(action < 0 ? 0 : 1 << action);
+    }
     return reading;
 }
 
@@ -121,7 +129,7 @@ static void check_forms(policy *model, command *owner, const node *object) {
     usual = check_form(object, usual);
     const node *list = optional_member(object, "forms", NODE_ARRAY);
     FOR_EACH (item, list) {
-        check_keys(item, WORDS("when", "operands", "input", "output"));
+        check_keys(item, WORDS("when", "operands", "input", "output", "repository"));
         form other = check_form(item, usual);
         const node *when = required_member(item, "when", NODE_OBJECT);
         size_t errors = item->source->diagnostics->errors;

@@ -67,15 +67,16 @@ static void check_commands(table_reader *reader, command *owner, const node *obj
 
 static command *check_command(table_reader *reader, const command_name *name, const node *object) {
     command *described = add_command(reader->model, name->owner, name->name, FROM_TABLE);
-    check_keys(object, WORDS("options", "global_options", "operands", "input", "output", "forms",
-                             "subcommands", "alias", "language", "settings", "style"));
+    check_keys(object,
+               WORDS("options", "global_options", "operands", "input", "output", "repository",
+                     "forms", "subcommands", "alias", "language", "settings", "style"));
     check_description(reader->model, described, object);
     check_commands(reader, described, optional_member(object, "subcommands", NODE_OBJECT));
     return described;
 }
 
 static void check_commands(table_reader *reader, command *owner, const node *object) {
-    FOR_EACH(value, object) {
+    FOR_EACH (value, object) {
         name_list names = check_names(reader, owner, value->key);
         const node *alias = optional_member(value, "alias", NODE_STRING);
         if (alias && value->count > 1)
@@ -133,7 +134,7 @@ static command *resolve_alias(policy *model, command_name *name, unsigned depth)
 }
 
 static void check_variables(table_reader *reader, const node *object) {
-    FOR_EACH(value, object) {
+    FOR_EACH (value, object) {
         int role = expect_choice(value, "role", role_words);
         if (role == ROLE_FLAG)
             error_at(value, "only an option can be a \"flag\"");

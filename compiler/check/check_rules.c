@@ -78,7 +78,7 @@ static void check_examples(const node *object, bool required) {
     check_keys(examples, WORDS("hit", "miss"));
     for (const char *const *key = WORDS("hit", "miss"); *key; key++) {
         const node *list = text_or_list(examples, *key, NODE_ARRAY, required);
-        FOR_EACH(example, list) {
+        FOR_EACH (example, list) {
             if (example->kind != NODE_STRING && example->kind != NODE_OBJECT)
                 error_at(example, "an example is a command, or a batch line as an object");
         }
@@ -88,7 +88,7 @@ static void check_examples(const node *object, bool required) {
 static void check_patterns(rule *subject, const char *key) {
     bool except = strcmp(key, "except") == 0;
     const node *list = text_or_list(subject->place, key, NODE_ARRAY, !except);
-    FOR_EACH(value, list) {
+    FOR_EACH (value, list) {
         pattern added = {.except = except};
         if (!expect(value, NODE_STRING))
             continue;
@@ -104,7 +104,7 @@ static void check_patterns(rule *subject, const char *key) {
 static uint8_t check_effects(const node *object) {
     uint8_t effects = 0;
     const node *list = text_or_list(object, "on", NODE_ARRAY, true);
-    FOR_EACH(value, list) {
+    FOR_EACH (value, list) {
         int effect = expect_choice(value, "effect", effect_words);
         effects |= (uint8_t)(effect < 0 ? 0 : 1 << effect);
     }
@@ -115,10 +115,10 @@ static uint8_t check_effects(const node *object) {
 
 static void check_rule(policy *model, const policy_file *file, rule_kind kind, const node *object) {
     bool in_pack = file != &model->sources.main;
-    check_keys(object, kind == COMMAND_RULE
-                           ? WORDS(RULE_KEYS, "command", "any", "flags", CONDITION_KEYS)
-                       : kind == PATH_RULE ? WORDS(RULE_KEYS, "match", "except", "on")
-                                           : WORDS(RULE_KEYS, "match", "except"));
+    check_keys(object, kind == COMMAND_RULE ? WORDS(RULE_KEYS, "command", "any", "flags",
+                                                    "unless_recoverable", CONDITION_KEYS)
+                       : kind == PATH_RULE  ? WORDS(RULE_KEYS, "match", "except", "on")
+                                            : WORDS(RULE_KEYS, "match", "except"));
     int decision =
         expect_choice(required_member(object, "decision", NODE_STRING), "decision", decision_words);
     rule *subject =
@@ -131,6 +131,8 @@ static void check_rule(policy *model, const policy_file *file, rule_kind kind, c
                                .place = object});
     check_examples(object, in_pack);
     if (kind == COMMAND_RULE) {
+        const node *yields = optional_member(object, "unless_recoverable", NODE_BOOLEAN);
+        subject->yields = yields && strcmp(yields->text, "true") == 0;
         check_command_rule(model, subject);
         return;
     }
@@ -142,7 +144,7 @@ static void check_rule(policy *model, const policy_file *file, rule_kind kind, c
 void check_rule_lists(policy *model, const policy_file *file) {
     for (rule_kind kind = COMMAND_RULE; kind < BUILT_IN_RULE; kind++) {
         const node *list = optional_member(file->root, rule_list_words[kind], NODE_ARRAY);
-        FOR_EACH(object, list) {
+        FOR_EACH (object, list) {
             if (expect(object, NODE_OBJECT))
                 check_rule(model, file, kind, object);
         }

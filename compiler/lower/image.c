@@ -35,7 +35,7 @@ FIELDS(settings, FIELD(glob, NAME), FIELD(role, ROLE));
 #undef ROW
 #define ROW pg_form
 FIELDS(forms, NUMBER(roles), NUMBER(when), NUMBER(role_count), NUMBER(repeated), FIELD(input, ROLE),
-       FIELD(output, OUTPUT));
+       FIELD(output, OUTPUT), FIELD(repository, BITS));
 #undef ROW
 #define ROW pg_term
 FIELDS(terms, FIELD(kind, TERM), NUMBER(number), NUMBER(negated), NUMBER(or_next),
@@ -54,7 +54,7 @@ FIELDS(keys, FIELD(name, NAME), FIELD(space, SPACE), NUMBER(target));
 #undef ROW
 #define ROW pg_rule
 FIELDS(rules, NUMBER(id), NUMBER(reason), NUMBER(instead), NUMBER(file), NUMBER(line),
-       NUMBER(overrides), FIELD(decision, DECISION), NUMBER(is_overridden));
+       NUMBER(overrides), FIELD(decision, DECISION), NUMBER(is_overridden), NUMBER(yields));
 #undef ROW
 
 #define LAYOUT(id, row, name) [id] = {#name, #row, sizeof(row), name##_fields},

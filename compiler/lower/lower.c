@@ -9,7 +9,9 @@ static void lower_rule(image *out, const rule *subject) {
     VECTOR(uint32_t) beaten = {0};
     for (size_t i = 0; i < subject->overrides.count; i++)
         PUSH(beaten, subject->overrides.items[i]->index);
-    pg_rule row = {.decision = (uint8_t)subject->decision, .is_overridden = subject->overridden};
+    pg_rule row = {.decision = (uint8_t)subject->decision,
+                   .is_overridden = subject->overridden,
+                   .yields = subject->yields};
     row.id = store_prose(out, subject->id);
     row.reason = store_prose(out, subject->reason);
     row.instead = store_prose(out, subject->instead);

@@ -52,7 +52,8 @@ static uint32_t lower_forms(image *out, const command *owner) {
                        .role_count = (uint8_t)reading->roles.count,
                        .repeated = (uint8_t)reading->repeated,
                        .input = reading->input,
-                       .output = reading->output};
+                       .output = reading->output,
+                       .repository = reading->repository};
         row.roles = STORE_LIST(out, TABLE_ROLES, reading->roles);
         PUSH(forms, row);
     }

@@ -4,6 +4,7 @@
 
 #include "guard/guard.h"
 #include "guard/input.h"
+#include "world/facts.h"
 #include "world/world.h"
 
 enum { SIGNAL_STACK = 128 << 10, OUTPUT_BUFFER = 16 << 10 };
@@ -20,7 +21,8 @@ request_setting open_setting(const pg_policy *policy) {
                              .memory = &memory,
                              .call = {.home = real_world.variable("HOME"),
                                       .tmpdir = real_world.variable("TMPDIR"),
-                                      .probe = real_world.probe}};
+                                      .probe = real_world.probe,
+                                      .world = &real_facts}};
 }
 
 writer open_output(arena *memory) {

@@ -89,7 +89,7 @@ bool locate(hook_call *hook) {
     else if (start.length)
         r->call.worktree = project_around(r, start);
     else if (source == PROJECT_IN_VARIABLE)
-        r->call.worktree = r->world->variable(hook->host->project_key);
+        r->call.worktree = project_around(r, r->world->variable(hook->host->project_key));
     else if (source == PROJECT_IN_OWN_FOLDER)
         return locate_by_own_folder(hook);
     return true;

@@ -63,11 +63,17 @@ static inline arena_position taken_so_far(const judge *j) {
     return arena_tell(&j->budget.memory);
 }
 
-/* Gives back what was taken since then and not kept. */
-static inline void release(judge *j, arena_position taken) {
+/* Gives back what was taken since then and not kept, and returns how much that was. */
+static inline size_t discard(judge *j, arena_position taken) {
     arena_position floor = taken > j->budget.kept ? taken : j->budget.kept;
-    spend(j, 1 + (taken_so_far(j) - floor) / BYTES_PER_STEP);
+    size_t size = taken_so_far(j) - floor;
     arena_rewind(&j->budget.memory, floor);
+    return size;
+}
+
+/* The same, for work that no other budget counts. */
+static inline void release(judge *j, arena_position taken) {
+    spend(j, 1 + discard(j, taken) / BYTES_PER_STEP);
 }
 
 static inline void descend(judge *j) {

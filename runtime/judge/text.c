@@ -165,6 +165,15 @@ value pg_trim(value text) {
     return slice(text, from, to);
 }
 
+value pg_next_field(value *rest, char end) {
+    if (rest->length == 0)
+        return EMPTY_VALUE;
+    uint32_t length = find_byte(*rest, 0, end);
+    value field = slice(*rest, 0, length);
+    *rest = after(*rest, length + (length < rest->length));
+    return field;
+}
+
 uint32_t pg_name_length(value text) {
     uint32_t length = 0;
     if (!is_digit(byte_at(text, 0)))

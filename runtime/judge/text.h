@@ -111,6 +111,7 @@ value pg_basename(value path);
 value pg_dirname(value path);
 bool pg_looks_like_file(value path); /* its name has a dot */
 value pg_trim(value text);
+value pg_next_field(value *rest, char end); /* takes it off `rest`, with the byte that ends it */
 uint32_t pg_search(value text, value needle, uint32_t from);
 
 /* Whether the word is in a list of words that each end with a space. */

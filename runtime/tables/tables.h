@@ -86,9 +86,10 @@ typedef struct {
     uint32_t roles; /* the first of role_count in `roles` */
     uint32_t when;  /* list in `terms` */
     uint8_t role_count;
-    uint8_t repeated; /* which role has "..."; role_count if none */
-    uint8_t input;    /* the role of standard input; ROLE_FLAG if the table does not say */
-    uint8_t output;   /* pg_output */
+    uint8_t repeated;    /* which role has "..."; role_count if none */
+    uint8_t input;       /* the role of standard input; ROLE_FLAG if the table does not say */
+    uint8_t output;      /* pg_output */
+    uint16_t repository; /* 1 << pg_repository_action */
 } pg_form;
 
 /* A row of a list: `rule` applies if the condition holds. */
@@ -173,6 +174,7 @@ typedef struct {
     uint32_t overrides; /* list in `overridden` */
     uint8_t decision;   /* after regrading */
     bool is_overridden; /* by some rule */
+    bool yields;        /* to a run that loses nothing, or only what is saved */
 } pg_rule;
 
 /* Every table: its id, its row and its name in pg_policy, in the order in which they are laid out,

@@ -12,6 +12,9 @@
     X(ROLE_GUESS, "guess")                                                                         \
     X(ROLE_PATH, "path")                                                                           \
     X(ROLE_NAME_OR_PATH, "name-or-path")                                                           \
+    X(ROLE_REVISION, "revision")                                                                   \
+    X(ROLE_BRANCH, "branch")                                                                       \
+    X(ROLE_DATABASE, "database")                                                                   \
     X(ROLE_READ, "read")                                                                           \
     X(ROLE_READ_TREE, "read-tree")                                                                 \
     X(ROLE_FILE_FILTER, "file-filter")                                                             \
@@ -23,7 +26,10 @@
     X(ROLE_MEMBER, "member")                                                                       \
     X(ROLE_WRITE_TREE, "write-tree")                                                               \
     X(ROLE_WRITE_INTO, "write-into")                                                               \
+    X(ROLE_UNPACK_INTO, "unpack-into")                                                             \
     X(ROLE_MAKE_FOLDER, "make-folder")                                                             \
+    X(ROLE_MAKE_ONE_FOLDER, "make-one-folder")                                                     \
+    X(ROLE_MAKE_WORKTREE, "make-worktree")                                                         \
     X(ROLE_ATTRIBUTES, "attributes")                                                               \
     X(ROLE_DELETE, "delete")                                                                       \
     X(ROLE_DELETE_EMPTY, "delete-empty")                                                           \
@@ -134,6 +140,8 @@ enum {
     X(FINDING_IN_CONTAINER, "in-container")                                                        \
     X(FINDING_IN_SCRATCH, "in-scratch")                                                            \
     X(FINDING_ENVIRONMENT_INPUT, "environment-input")                                              \
+    X(FINDING_PUSHES_DEFAULT_BRANCH, "pushes-default-branch")                                      \
+    X(FINDING_DROPS_DEFAULT_COMMITS, "drops-default-commits")                                      \
     X(FINDING_DATA_DROP, "data-drop")                                                              \
     X(FINDING_DATA_TRUNCATE, "data-truncate")                                                      \
     X(FINDING_DATA_DELETE_ALL, "data-delete-all")                                                  \
@@ -149,6 +157,23 @@ enum {
     X(STYLE_REMOTE_PATHS, "remote-paths")                                                          \
     X(STYLE_ON_HOST, "on-host")                                                                    \
     X(STYLE_IN_CONTAINER, "in-container")
+
+/* A form's "repository": what it does to a git repository. At most 16. */
+#define PG_REPOSITORY_ACTIONS(X)                                                                   \
+    X(MOVES_WORK, "moves-work")                                                                    \
+    X(SWITCHES, "switches")                                                                        \
+    X(DISCARDS_TREE, "discards-tree")                                                              \
+    X(DISCARDS_FILES, "discards-files")                                                            \
+    X(CLEANS, "cleans")                                                                            \
+    X(CLEANS_IGNORED, "cleans-ignored")                                                            \
+    X(REVERTS_PATCH, "reverts-patch")                                                              \
+    X(DROPS_BRANCH, "drops-branch")                                                                \
+    X(MOVES_BRANCH, "moves-branch")                                                                \
+    X(DROPS_STASH, "drops-stash")                                                                  \
+    X(DROPS_STASHES, "drops-stashes")                                                              \
+    X(DROPS_WORKTREE, "drops-worktree")                                                            \
+    X(FETCHES_REFS, "fetches")                                                                     \
+    X(PUSHES, "pushes")
 
 /* The shell's own commands that the walker models. policyc adds a row for each. */
 #define PG_BUILTINS(X)                                                                             \
@@ -197,6 +222,7 @@ typedef enum { PG_OUTPUTS(PG_CONSTANT) OUTPUT_COUNT } pg_output;
 typedef enum { PG_LANGUAGES(PG_CONSTANT) LANGUAGE_COUNT } pg_language;
 typedef enum { PG_FINDINGS(PG_CONSTANT) FINDING_COUNT } pg_finding;
 typedef enum { PG_STYLES(PG_CONSTANT) STYLE_COUNT } pg_style;
+typedef enum { PG_REPOSITORY_ACTIONS(PG_CONSTANT) } pg_repository_action;
 typedef enum { PG_BUILTINS(PG_CONSTANT) BUILTIN_COUNT } pg_builtin;
 
 #define PG_TRAITS(constant, spelling, traits) traits,

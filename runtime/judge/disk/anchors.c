@@ -3,8 +3,7 @@
 #include "judge/disk/disk.h"
 #include "tables/lists.h"
 
-/* A folder of the call's, made normal; empty if it is not given, or is relative. */
-static value given_folder(judge *j, pg_text text) {
+value pg_given_folder(judge *j, pg_text text) {
     if (text.length > PG_MAX_PATH)
         pg_stop_at_limit(j, "A path is longer than 4096 bytes.");
     if (text_at(text, 0) != '/')
@@ -15,7 +14,7 @@ static value given_folder(judge *j, pg_text text) {
 }
 
 void pg_enter_start_folder(judge *j) {
-    j->disk.start = given_folder(j, j->call->cwd);
+    j->disk.start = pg_given_folder(j, j->call->cwd);
     if (j->disk.start.length == 0)
         pg_stop(j, RULE_MALFORMED, "The working folder is not an absolute path.");
     if (j->call->worktree.length && j->call->worktree.bytes[0] != '/')
@@ -26,28 +25,44 @@ void pg_enter_start_folder(judge *j) {
     keep(j);
 }
 
-/* Confining an agent to /, HOME or a folder above it would protect nothing. */
-static inline bool is_too_wide(value folder, value home) {
-    return folder.length <= 1 || is_within(home, folder);
+/* Confining an agent to /, HOME or a folder above it would protect nothing. A container may keep
+ * HOME inside the project, though: in a hidden folder, or in a repository. */
+bool pg_is_too_wide(judge *j, value folder, value home) {
+    if (!is_within(home, folder))
+        return folder.length <= 1;
+    return folder.length <= 1 || same_text(folder, home) ||
+           IS_AMONG(pg_basename(folder), "home Users ") ||
+           (byte_at(home, folder.length + 1) != '.' &&
+            pg_probe_path(j, pg_path_below(j, folder, LITERAL(".git"))).missing);
 }
 
 static bool is_there(void *j, const char *path) {
     return !pg_probe_path(j, as_value(text_of(path))).missing;
 }
 
+static value repository_below(judge *j, value folder, value home) {
+    value repository = as_value(pg_find_repository(as_text(folder), as_text(home), is_there, j));
+    if (repository.length || is_within(folder, home))
+        return repository;
+    repository = as_value(pg_find_repository(as_text(folder), text_of(""), is_there, j));
+    return pg_is_too_wide(j, repository, home) ? EMPTY_VALUE : repository;
+}
+
+value pg_repository_of(judge *j, value folder) {
+    return repository_below(j, folder, pg_anchors(j)->home);
+}
+
 /* The nearest repository, or else the call's folder. */
 static value default_worktree(judge *j, value home) {
-    value start = pg_real_path(j, j->disk.start);
-    if (start.flags & VALUE_UNKNOWN)
-        return start;
-    value repository = as_value(pg_find_repository(as_text(start), as_text(home), is_there, j));
+    value start = pg_resolve_before_call(j, j->disk.start, true);
+    value repository = start.flags & VALUE_UNKNOWN ? EMPTY_VALUE : repository_below(j, start, home);
     return repository.length ? repository : start;
 }
 
 /* Sets both spellings of HOME, the worktree or TMPDIR. */
 static void find_anchor(judge *j, pg_text text, value *spelled, value *real) {
-    *spelled = given_folder(j, text);
-    *real = spelled->length ? pg_real_path(j, *spelled) : EMPTY_VALUE;
+    *spelled = pg_given_folder(j, text);
+    *real = spelled->length ? pg_resolve_before_call(j, *spelled, true) : EMPTY_VALUE;
 }
 
 const anchors *pg_anchors(judge *j) {
@@ -59,7 +74,8 @@ const anchors *pg_anchors(judge *j) {
         find_anchor(j, j->call->worktree, &spelled->worktree, &real->worktree);
     else
         spelled->worktree = real->worktree = default_worktree(j, real->home);
-    if (is_too_wide(real->worktree, real->home) || is_too_wide(spelled->worktree, spelled->home))
+    if (pg_is_too_wide(j, real->worktree, real->home) ||
+        pg_is_too_wide(j, spelled->worktree, spelled->home))
         spelled->worktree = real->worktree = EMPTY_VALUE;
     j->disk.has_anchors = true;
     keep(j);
@@ -74,7 +90,7 @@ value pg_worktree(judge *j) {
 static void find_tmpdir(judge *j) {
     anchors *spelled = &j->disk.spelled, *real = &j->disk.real;
     find_anchor(j, j->call->tmpdir, &spelled->tmpdir, &real->tmpdir);
-    if (is_too_wide(real->tmpdir, real->home))
+    if (real->tmpdir.length <= 1 || is_within(real->home, real->tmpdir))
         spelled->tmpdir = real->tmpdir = EMPTY_VALUE;
     j->disk.has_tmpdir = true;
     keep(j);
@@ -122,12 +138,12 @@ value pg_scratch_folder(judge *j, value path, const anchors *at) {
     return is_within(at->home, folder) && is_within(path, at->home) ? EMPTY_VALUE : folder;
 }
 
-bool pg_is_in_worktree(judge *j, value path) {
-    return is_within(pg_resolve(j, path, true).path, pg_worktree(j));
+bool pg_is_in_root(judge *j, value path) {
+    return pg_root_of(j, pg_resolve(j, path, true).path).length != 0;
 }
 
 bool pg_is_ours(judge *j, value path) {
-    return pg_is_in_worktree(j, path) ||
+    return pg_is_in_root(j, path) ||
            pg_scratch_folder(j, pg_resolve(j, path, true).path, pg_anchors(j)).length;
 }
 
@@ -140,6 +156,6 @@ bool pg_is_throwaway(judge *j, value path) {
     value scratch = pg_scratch_folder(j, path, pg_anchors(j));
     /* git looks upwards for its repository, and might find one that holds the worktree. */
     return scratch.length && path.length > scratch.length && !has_byte(path, PG_UNKNOWN_TEXT) &&
-           !is_within(path, worktree) && !is_within(worktree, scratch) &&
+           !pg_root_of(j, path).length && !is_within(worktree, scratch) &&
            !is_within(pg_anchors(j)->home, path);
 }

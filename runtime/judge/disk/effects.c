@@ -19,13 +19,13 @@ static bool may_be_anchor(judge *j, value path, unsigned actions) {
     value parent = pg_dirname(slice(path, 0, end));
     if (!consists_of(pg_basename(slice(path, 0, end)), "\xff.*"))
         return false;
-    if (same_text(parent, j->disk.real.worktree))
+    if (same_text(parent, pg_root_of(j, parent)))
         return true;
     return (actions & PG_EFFECT_DELETE) && consists_of(after(path, end), "\xff*/") &&
            same_text(parent, pg_scratch_folder(j, path, &j->disk.real));
 }
 
-static bool is_all_of(value path, value folder) {
+bool pg_is_all_of(value path, value folder) {
     if (!is_within(path, folder))
         return false;
     value rest = after(path, folder.length);
@@ -56,7 +56,7 @@ static void judge_sweep(judge *j, const effect *e, const anchors *real) {
     effect whole = *e;
     whole.path = pg_scratch_folder(j, e->path, real);
     whole.how = PATH_BY_NAME;
-    if (e->place != PG_PLACE_CONTAINER && is_all_of(e->path, whole.path))
+    if (e->place != PG_PLACE_CONTAINER && pg_is_all_of(e->path, whole.path))
         pg_match_path(j, &whole, real);
 }
 
@@ -67,9 +67,10 @@ static void judge_vague_path(judge *j, effect *e, const anchors *real) {
         pg_hit_opaque(j, e->word);
         e->how |= PATH_BY_NAME;
     }
-    if ((e->path.flags & VALUE_PATTERN) && is_all_of(e->path, real->worktree)) {
+    value root = pg_root_of(j, e->path);
+    if ((e->path.flags & VALUE_PATTERN) && pg_is_all_of(e->path, root)) {
         effect whole = *e;
-        whole.path = real->worktree;
+        whole.path = root;
         if (e->loss == PG_LOSS_ALL && (e->how & PATH_TREE))
             pg_match_path(j, &whole, real);
         whole.actions = PG_EFFECT_DELETE;
@@ -81,6 +82,35 @@ static void judge_vague_path(judge *j, effect *e, const anchors *real) {
         judge_sweep(j, e, real);
     if (e->path.flags & VALUE_DEEP)
         e->how |= PATH_TREE;
+}
+
+/* A file that a pattern matches may be protected by its name, or be a link that leads elsewhere. */
+static void judge_match(judge *j, value path, void *pattern_effect) {
+    effect e = *(const effect *)pattern_effect;
+    bool follows = (e.how & PATH_FOLLOW) || last_byte(e.word) == '/';
+    e.path = pg_resolve_before_call(j, path, follows);
+    if (!(e.path.flags & VALUE_UNKNOWN))
+        pg_match_path(j, &e, pg_anchors(j));
+}
+
+/* What the effect does to the disk, for later commands and for the caller who saves. */
+static void apply_to_disk(judge *j, const effect *e) {
+    if (j->disk.made && (e->actions & PG_EFFECT_DELETE))
+        pg_note_deletion(j, e->path);
+    if (!j->call->world || !runs_here(j) || STARTS(e->path, "/dev/null"))
+        return;
+    if ((e->path.flags & (VALUE_PATTERN | VALUE_UNKNOWN | VALUE_FOUND | VALUE_DEEP)) ==
+            VALUE_PATTERN &&
+        e->loss != PG_LOSS_NONE)
+        pg_each_match(j, e->path, judge_match, (void *)e);
+    if (e->loss == PG_LOSS_CONTENTS || e->loss == PG_LOSS_ALL) {
+        pg_save_files(j, e->path, (e->how & PATH_FOLLOW) || last_byte(e->word) == '/');
+        pg_save_moved(j, e->path);
+    }
+    if (!(e->how & PATH_BY_NAME))
+        pg_note_change(
+            j, (change){.path = e->path,
+                        .removes = (e->actions & PG_EFFECT_DELETE) || (e->how & PATH_CLOSES)});
 }
 
 static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, unsigned how) {
@@ -99,9 +129,9 @@ static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, 
         e.how |= PATH_BY_NAME;
     if (e.path.flags & (VALUE_UNKNOWN | VALUE_PATTERN))
         judge_vague_path(j, &e, real);
-    if (j->disk.made && (actions & PG_EFFECT_DELETE))
-        pg_note_deletion(j, e.path);
     pg_match_path(j, &e, real);
+    if (actions & CHANGES)
+        apply_to_disk(j, &e);
     /* A link named .env is as secret as the file that it leads to. */
     if (found.linked) {
         e.path = pg_normalize(j, word);
@@ -128,11 +158,16 @@ value pg_judge_delete(judge *j, value word, pg_loss loss, unsigned how) {
     return judge_effect(j, word, PG_EFFECT_DELETE, loss, how);
 }
 
+void pg_report_discard(judge *j, value path, bool deletes) {
+    report_effect(j, &(effect){path, path, deletes ? PG_EFFECT_DELETE : PG_EFFECT_WRITE, PATH_TREE,
+                               deletes ? PG_LOSS_ALL : PG_LOSS_CONTENTS, j->around.place});
+}
+
 /* Unknown files that land in .claude may be the ones that its rules name. The same is true of the
- * worktree itself, but refusing that would stop all unpacking. */
+ * root itself, but refusing that would stop all unpacking. */
 void pg_judge_filling(judge *j, value folder) {
-    value worktree = pg_worktree(j), path = pg_resolve(j, folder, true).path;
-    if (path.length > worktree.length && is_within(path, worktree))
+    value path = pg_resolve(j, folder, true).path, root = pg_root_of(j, path);
+    if (root.length && path.length > root.length)
         pg_judge_write(j, folder, PG_LOSS_NONE, PATH_FOLLOW | PATH_TREE | PATH_BY_NAME);
 }
 

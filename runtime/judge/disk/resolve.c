@@ -113,8 +113,8 @@ resolution pg_resolve(judge *j, value path, bool follow) {
                     (j->disk.has_links ? MADE_LINKS : 0) | (follow ? EVEN_LAST : 0));
 }
 
-value pg_real_path(judge *j, value absolute) {
-    return walk(j, absolute, REAL_LINKS | EVEN_LAST).path;
+value pg_resolve_before_call(judge *j, value absolute, bool follow) {
+    return walk(j, absolute, follow ? REAL_LINKS | EVEN_LAST : REAL_LINKS).path;
 }
 
 bool pg_exists(judge *j, value absolute) {

@@ -10,15 +10,36 @@ typedef struct {
     value home, worktree, tmpdir;
 } anchors;
 
+typedef struct change {
+    struct change *next;
+    value path;
+    value moved_from; /* empty, or where the file that is now here lay, and has not been saved */
+    bool removes;     /* a folder at the path may be gone, or closed */
+} change;
+
+/* What the call's git commands have done so far. */
+typedef struct {
+    bool moved_work; /* between the tree, the index, a branch and the stash */
+    bool moved_refs, dropped_stash;
+    bool may_stay;     /* a switch may have failed unnoticed */
+    value branch;      /* the last that it switched to */
+    word_list dropped; /* branches */
+} git_changes;
+
 enum { ANSWER_BUCKETS = 32 };
 
 typedef struct {
     value start;           /* the call's folder */
     anchors spelled, real; /* as the call gave them; without symbolic links */
-    bool has_anchors, has_tmpdir;
+    word_list roots;       /* the worktree too */
+    bool has_anchors, has_tmpdir, has_roots;
 
     struct answer *answers[ANSWER_BUCKETS]; /* the world's, by path */
-    uint32_t answer_count;
+    uint32_t answer_count, looks, git_runs;
+
+    change *changes; /* the latest first */
+    uint32_t change_count;
+    git_changes git;
 
     const trie *made;      /* files written, made or linked earlier in the call */
     bool has_links;        /* some of those are links */

@@ -21,7 +21,9 @@ void pg_run_alias_text(judge *j, const invocation *run, value text, const value 
         code = pg_concat(j, pg_trim(code), LITERAL(" \"$@\""));
     sink *output = j->around.io.output;
     j->around.io.output = NULL;
+    j->around.deferred++;
     pg_run_child_shell(j, code, arguments, count);
+    j->around.deferred--;
     j->around.io.output = output;
 }
 

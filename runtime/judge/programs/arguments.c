@@ -18,8 +18,6 @@ typedef struct {
 static inline void add_argument(invocation *run, value text, argument_kind kind, unsigned role,
                                 unsigned bit) {
     run->arguments[run->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint16_t)bit};
-    if (kind == ARGUMENT_OPTION)
-        run->option_roles |= ROLE_BIT(role);
 }
 
 static const pg_key *find_abbreviated(const pg_policy *policy, uint32_t row, value spelling) {
@@ -326,6 +324,7 @@ static bool read_dashed_word(option_parser *p, value word) {
         const pg_key *key = find_option(p, word);
         p->run->options |= key ? option_bit(key) : 0;
         p->options_ended = p->saw_dashes = true;
+        p->run->dashes = p->run->operands;
         p->after_unlisted = false;
         return true;
     }
@@ -369,7 +368,7 @@ static void assign_roles(const pg_policy *policy, invocation *run) {
         if (a->kind != ARGUMENT_OPERAND)
             continue;
         a->role = (uint8_t)role_at(form, roles, index, run->operands);
-        run->operand_roles |= ROLE_BIT(a->role);
+
         index++;
     }
 }
@@ -400,6 +399,9 @@ void pg_read_arguments(judge *j, invocation *run, const value *words, uint32_t c
     option_parser p = {.j = j, .run = run, .next = words, .end = words + count};
     p.choosing = (run->command->flags & COMMAND_HAS_SUBCOMMANDS) != 0;
 
+    run->words = words;
+    run->word_count = count;
+    run->dashes = NOT_FOUND;
     run->arguments = take(j, ((size_t)count + 1) * sizeof *run->arguments);
     if (count && may_take_rest(run) &&
         last_role(policy, &policy->forms[run->command->forms]) == ROLE_FIND_EXPRESSION) {

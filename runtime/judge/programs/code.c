@@ -35,6 +35,15 @@ bool pg_refuse_origin(judge *j, value code) {
     return !any_known || (unknown_line && (code.flags & FOREIGN));
 }
 
+static bool may_open_more(judge *j, value sql) {
+    sql = pg_lower(j, sql);
+    for (uint32_t at = 0; (at = pg_search(sql, LITERAL("attach"), at)) != NOT_FOUND; at++)
+        if (!is_name_byte(byte_at(sql, at + sizeof "attach" - 1)))
+            return true;
+    return pg_search(sql, LITERAL(".op"), 0) != NOT_FOUND ||
+           pg_search(sql, LITERAL(".conn"), 0) != NOT_FOUND;
+}
+
 void pg_run_code(judge *j, pg_language language, value code, const value *arguments,
                  uint32_t count) {
     if (language == LANGUAGE_SHELL) {
@@ -45,6 +54,9 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
     if (language == LANGUAGE_NONE ||
         (language_has(language, IS_GENERAL) && pg_refuse_origin(j, code)))
         return;
+    /* It may go on to another database than the one that it was given. */
+    if (language == LANGUAGE_SQLITE && j->ruling.scope && may_open_more(j, code))
+        j->ruling.scope->recovery = CANNOT_TELL;
     const state *before = j->walk.state;
     sink *output = j->around.io.output;
     j->around.io.output = NULL;

@@ -45,7 +45,7 @@ static value judge_source(judge *j, invocation *run, const argument *source,
     value text = pg_read_file(j, source->value, effects, PATH_TREE);
     run->sends_secret |= to->remote && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT));
     if (source->role == ROLE_MOVE_FROM) {
-        bool stays = to->path.length && !to->remote && pg_is_in_worktree(j, to->path);
+        bool stays = to->path.length && !to->remote && pg_is_in_root(j, to->path);
         pg_judge_delete(j, source->value, stays ? PG_LOSS_RENAMED : PG_LOSS_ALL, PATH_TREE);
     }
     return text;
@@ -66,6 +66,22 @@ static void note_link(judge *j, value path, value target) {
     keep(j);
 }
 
+/* A move loses nothing, unless its sources may land on each other or are destroyed later. */
+static void note_move(judge *j, const invocation *run, value source, const destination *to,
+                      value landed) {
+    if (!j->call->world || !landed.length || !source.length || source.length > PG_MAX_PATH ||
+        is_remote(run, source))
+        return;
+    value from = pg_resolve(j, source, false).path;
+    bool keeps_names = !(from.flags & VALUE_FOUND) &&
+                       pg_definite_folder(from).length >= pg_dirname(from).length &&
+                       to->is_folder && pg_is_folder(j, to->path);
+    if (is_vague_path(from) && !keeps_names)
+        pg_save_files(j, from, false);
+    else
+        pg_note_change(j, (change){.path = landed, .moved_from = from});
+}
+
 static void land(judge *j, invocation *run, const argument *source, const destination *to,
                  value text) {
     bool whole = to->role == ROLE_REPLICA || means_contents(run, source->value);
@@ -76,6 +92,8 @@ static void land(judge *j, invocation *run, const argument *source, const destin
     if (STARTS(source->value, "/dev/"))
         how |= PATH_EMPTIED;
     value path = pg_judge_write(j, to->is_folder ? inside : to->path, PG_LOSS_CONTENTS, how);
+    if (source->role == ROLE_MOVE_FROM)
+        note_move(j, run, source->value, to, path);
     if (source->role == ROLE_MOVE_FROM && STARTS(path, "/dev/"))
         pg_judge_delete(j, to->is_folder ? inside : to->path, PG_LOSS_ALL, 0);
     /* The destination may be a folder that we cannot see. */

@@ -74,8 +74,12 @@ static value temp_path(judge *j, const invocation *run) {
 }
 
 static value repository(judge *j) {
-    value folder = pg_resolve(j, LITERAL("."), true).path, worktree = pg_worktree(j);
-    return with_flags(is_within(folder, worktree) ? worktree : folder, VALUE_SPREAD);
+    value folder = pg_resolve(j, LITERAL("."), true).path;
+    value found =
+        is_vague_path(folder) || !runs_here(j) ? EMPTY_VALUE : pg_repository_of(j, folder);
+    if (found.length == 0)
+        found = pg_root_of(j, folder);
+    return with_flags(found.length ? found : folder, VALUE_SPREAD);
 }
 
 static value base_name(judge *j, value path, value suffix) {

@@ -4,9 +4,7 @@
 
 #include "judge/judge.h"
 
-#define ROLE_BIT(role) ((uint64_t)1 << (role))
 static_assert(ROLE_FIND_EXPRESSION < 64, "a set of roles is 64 bits");
-#define ACTIVE_ROLES (~(ROLE_BIT(ROLE_FLAG) | ROLE_BIT(ROLE_TEXT)))
 
 /* Doubtful words of one command that are read both ways in all combinations. Any more follow the
  * last. */
@@ -24,6 +22,8 @@ typedef struct {
 typedef struct {
     /* What the words are: arguments.c */
     value name;
+    const value *words; /* after the name */
+    uint32_t word_count;
     uint32_t row;
     const pg_command *command;
     const pg_form *form;
@@ -31,10 +31,10 @@ typedef struct {
     uint32_t count;
     uint32_t first;    /* the argument after the last subcommand */
     uint32_t operands; /* from there on */
+    uint32_t dashes;   /* how many of those stand before --; NOT_FOUND without it */
     uint64_t options;  /* bits */
 
-    uint64_t option_roles, operand_roles; /* 1 << role */
-    const value *rest;                    /* the words of a role that takes all that follow */
+    const value *rest; /* the words of a role that takes all that follow */
     uint32_t rest_count;
     uint8_t rest_role;
     const value *unknown_subcommand; /* and the words after it; NULL if there is none */
@@ -48,6 +48,7 @@ typedef struct {
     /* What came of them: roles.c */
     bool has_code, has_files, has_sources, made_folder;
     bool sends_secret, has_url, has_remote_url;
+    value folder;      /* where it works, if its form has a "repository" */
     builder contents;  /* of the files that it reads */
     word_list written; /* resolved paths that receive its output */
 } invocation;
@@ -57,7 +58,10 @@ static inline bool has_style(const invocation *run, pg_style style) {
 }
 
 static inline bool has_role(const invocation *run, pg_role role) {
-    return ((run->option_roles | run->operand_roles) & ROLE_BIT(role)) != 0;
+    for (uint32_t i = 0; i < run->count; i++)
+        if (run->arguments[i].role == role)
+            return true;
+    return false;
 }
 
 /* run.c */
@@ -75,6 +79,11 @@ bool pg_match_rules(judge *j, const invocation *run);
 /* roles.c: false if the program is sure to succeed. */
 bool pg_apply_roles(judge *j, invocation *run);
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word);
+bool pg_names_a_path(judge *j, value word);
+
+/* repository.c and branches.c */
+void pg_judge_repository(judge *j, invocation *run);
+bool pg_pushes_to_default(judge *j, const invocation *run);
 
 /* aliases.c */
 void pg_note_program_alias(judge *j, const invocation *run, value key, value text);

@@ -45,14 +45,32 @@ static void write_file(judge *j, invocation *run, pg_role role, value word) {
                                  role == ROLE_WRITE ? PATH_FOLLOW | PATH_EMPTIED : PATH_FOLLOW));
 }
 
-static void make_folder(judge *j, invocation *run, value word) {
+/* Nothing is made where a file is in the way, nor, without -p, below a folder that is missing. */
+static bool can_be_made(judge *j, value path, bool with_parents) {
+    value above = pg_dirname(path);
+    const made_file *made = find_made(j, above);
+    if (is_vague_path(path) || !pg_can_look(j) || (made && made->is_folder))
+        return true;
+    if (!with_parents && pg_inspect(j, above).kind == PG_FILE_MISSING)
+        return false;
+    while (path.length > 1 && pg_probe_path(j, path).missing)
+        path = pg_dirname(path);
+    return pg_inspect(j, path).kind != PG_FILE_REGULAR;
+}
+
+static void make_folder(judge *j, invocation *run, pg_role role, value word) {
+    /* A new root must not lie where a rule protects the name. */
+    if (role == ROLE_MAKE_WORKTREE && word.length && word.length <= PG_MAX_PATH) {
+        pg_judge_write(j, word, PG_LOSS_NONE, PATH_FOLLOW | PATH_BY_NAME);
+        pg_add_worktree(j, pg_resolve(j, word, true).path);
+    }
     value path = pg_judge_write(j, word, PG_LOSS_NONE, PATH_FOLLOW);
-    run->made_folder = true;
-    if (!j->around.branches && !j->around.unreachable && runs_here(j))
+    run->made_folder = path.length == 0 || can_be_made(j, path, role != ROLE_MAKE_ONE_FOLDER);
+    if (run->made_folder && !j->around.branches && !j->around.unreachable && runs_here(j))
         pg_note_folder(j, path);
 }
 
-static bool names_a_path(judge *j, value word) {
+bool pg_names_a_path(judge *j, value word) {
     char first = byte_at(word, 0);
     if (first == '.' || first == '/' || first == ':' || last_byte(word) == '/' ||
         pg_has_wildcard(word))
@@ -99,7 +117,9 @@ static void run_aside(judge *j, value code) {
         code = after(code, 1);
     streams outer = j->around.io;
     j->around.io.output = NULL;
+    j->around.deferred++;
     pg_run_child_shell(j, code, NULL, 0);
+    j->around.deferred--;
     j->around.io = outer;
 }
 
@@ -117,8 +137,12 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         guess(j, run, word);
         break;
     case ROLE_NAME_OR_PATH:
-        if (names_a_path(j, word))
+        if (pg_names_a_path(j, word))
             pg_raise(j, FINDING_PATH_OPERAND);
+        break;
+    case ROLE_DATABASE:
+        pg_open_database(j, word);
+        read_file(j, run, word);
         break;
     case ROLE_READ:
         read_file(j, run, word);
@@ -136,17 +160,22 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         pg_apply_role(j, run, packs_operands(j, run) ? ROLE_WRITE : ROLE_READ, word);
         break;
     case ROLE_WRITE_TREE:
+        pg_judge_write(j, word, PG_LOSS_CONTENTS, PATH_FOLLOW | PATH_TREE);
+        break;
     case ROLE_ATTRIBUTES:
-        pg_judge_write(j, word, role == ROLE_ATTRIBUTES ? PG_LOSS_NONE : PG_LOSS_CONTENTS,
-                       PATH_FOLLOW | PATH_TREE);
+        pg_judge_write(j, word, PG_LOSS_NONE, PATH_FOLLOW | PATH_TREE | PATH_CLOSES);
         break;
     case ROLE_WRITE_INTO:
+    case ROLE_UNPACK_INTO:
         if (word.length)
-            pg_judge_write(j, pg_path_below(j, word, UNKNOWN_NAME), PG_LOSS_CONTENTS, PATH_FOLLOW);
+            pg_judge_write(j, pg_path_below(j, word, UNKNOWN_NAME),
+                           role == ROLE_UNPACK_INTO ? PG_LOSS_CONTENTS : PG_LOSS_NONE, PATH_FOLLOW);
         pg_judge_filling(j, word);
         break;
     case ROLE_MAKE_FOLDER:
-        make_folder(j, run, word);
+    case ROLE_MAKE_ONE_FOLDER:
+    case ROLE_MAKE_WORKTREE:
+        make_folder(j, run, role, word);
         break;
     case ROLE_DELETE:
         pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE);
@@ -256,22 +285,28 @@ static void apply_early_roles(judge *j, invocation *run, word_list *filters) {
         enter_folders(j, run);
 }
 
+static bool has_operand_in(const invocation *run, pg_role role) {
+    for (uint32_t i = run->first; i < run->count; i++)
+        if (run->arguments[i].kind == ARGUMENT_OPERAND && run->arguments[i].role == role)
+            return true;
+    return false;
+}
+
 static void apply_to_arguments(judge *j, invocation *run) {
     word_list filters = {0};
-    if ((run->option_roles & ACTIVE_ROLES) ||
-        (run->operand_roles & (ROLE_BIT(ROLE_FILE_FILTER) | ROLE_BIT(ROLE_CHDIR))))
-        apply_early_roles(j, run, &filters);
-    if (run->operand_roles & ACTIVE_ROLES)
-        apply_to_operands(j, run, &filters);
+    apply_early_roles(j, run, &filters);
+
+    apply_to_operands(j, run, &filters);
     const pg_form *form = run->form;
     if (form->repeated >= form->role_count)
         return;
-    /* Without such an operand, these two roles apply to the folder. */
+    /* Without such an operand, these roles apply to the folder. */
     pg_role repeated = (pg_role)j->policy->roles[form->roles + form->repeated];
-    if ((repeated != ROLE_WRITE_INTO && repeated != ROLE_READ_TREE) ||
-        (run->operand_roles & ROLE_BIT(repeated)) || run->asks_help || run->asks_version)
+    if ((repeated != ROLE_WRITE_INTO && repeated != ROLE_UNPACK_INTO &&
+         repeated != ROLE_READ_TREE) ||
+        has_operand_in(run, repeated) || run->asks_help || run->asks_version)
         return;
-    if (repeated == ROLE_WRITE_INTO)
+    if (repeated != ROLE_READ_TREE)
         pg_apply_role(j, run, repeated, LITERAL("."));
     else if (j->around.io.input.flags & VALUE_TERMINAL)
         search(j, run, LITERAL("."), &filters);
@@ -291,9 +326,12 @@ static bool may_fail(const judge *j, const invocation *run, pg_output kind) {
 
 bool pg_apply_roles(judge *j, invocation *run) {
     apply_to_arguments(j, run);
+    if (run->form->repository)
+        pg_judge_repository(j, run);
     if (run->has_sources)
         pg_judge_copies(j, run);
     bool printed = pg_run_wrapped(j, run);
+    pg_close_database(j);
     if (run->form->input == ROLE_DATA)
         pg_take_message(j, run, j->around.io.input);
     if (run->has_url || run->sends_secret)

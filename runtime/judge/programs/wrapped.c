@@ -97,8 +97,16 @@ static void run_input(judge *j, const invocation *run) {
     pg_run_input(j, language, arguments.items, arguments.count);
 }
 
+/* As `at`, `watch`, `git submodule foreach` and `pnpm -r exec` do. */
+static bool may_defer(const invocation *run) {
+    return run->form->input == ROLE_SHELL || run->rest_role == ROLE_SHELL_WORDS ||
+           (run->rest_role == ROLE_COMMAND && run->command->parent);
+}
+
 bool pg_run_wrapped(judge *j, invocation *run) {
     pg_place outer = j->around.place;
+    bool defers = may_defer(run);
+    j->around.deferred += defers;
     if (has_style(run, STYLE_ON_HOST)) {
         j->around.place = PG_PLACE_REMOTE;
         pg_enter_folder(j, pg_variable(j, LITERAL("HOME")));
@@ -112,5 +120,6 @@ bool pg_run_wrapped(judge *j, invocation *run) {
     pg_run_program_alias(j, run);
     run_input(j, run);
     j->around.place = outer;
+    j->around.deferred -= defers;
     return run->rest_role == ROLE_COMMAND || run->rest_role == ROLE_FIND_EXPRESSION;
 }

@@ -72,6 +72,8 @@ static bool is_found(const view *v, unsigned finding) {
         return pg_has_local_endpoint(v->j, v->run);
     if (finding == FINDING_SHARED_PROCESS)
         return pg_picks_shared_processes(v->j, v->run);
+    if (finding == FINDING_PUSHES_DEFAULT_BRANCH)
+        return pg_pushes_to_default(v->j, v->run);
     if (finding == FINDING_ENVIRONMENT_INPUT)
         return (v->j->around.io.input.flags & VALUE_VARIABLES) && v->j->around.io.shown;
     return v->j->ruling.scope->findings >> finding & 1;

@@ -230,15 +230,24 @@ static void seek_found(matcher *m, const anchors *at) {
         seek_below(m, PATH_HOME, name);
     else if (is_within(start, at->home))
         seek_name(m, PATH_HOME, at->home.length, name);
-    if ((m->effect->actions & PG_EFFECT_DELETE) && same_text(start, at->worktree))
+    if ((m->effect->actions & PG_EFFECT_DELETE) && same_text(start, pg_root_of(m->j, start)))
         seek_below(m, PATH_ANYWHERE, name);
 }
 
 /* From the most particular anchor to the least, as the first of equal rules is reported. */
 static void visit_from_anchors(matcher *m, const anchors *at) {
-    bool inside = is_within(m->path, at->worktree);
-    visit_anchor(m, PATH_WORKTREE, at->worktree);
-    visit(m, (position){PATH_ANYWHERE, inside ? at->worktree.length : 0, CERTAIN | FLOATS});
+    bool is_real = at == &m->j->disk.real;
+    value root = is_real ? pg_root_of(m->j, m->path) : at->worktree;
+    bool inside = is_within(m->path, root);
+    if (inside || !is_real) {
+        visit_anchor(m, PATH_WORKTREE, root);
+    } else if ((m->effect->how & PATH_TREE) || (m->path.flags & VALUE_PATTERN)) {
+        const word_list *roots = pg_roots(m->j);
+        for (uint32_t i = 0; i < roots->count; i++)
+            if (!is_within(m->path, roots->items[i]))
+                visit_anchor(m, PATH_WORKTREE, roots->items[i]);
+    }
+    visit(m, (position){PATH_ANYWHERE, inside ? root.length : 0, CERTAIN | FLOATS});
     visit_anchor(m, PATH_HOME, at->home);
     if (!inside && concerns(m, PATH_SCRATCH))
         visit_anchor(m, PATH_SCRATCH, pg_scratch_folder(m->j, m->path, at));

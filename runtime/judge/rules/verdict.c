@@ -18,7 +18,7 @@ static bool decides_over(const judge *j, uint32_t rule) {
     return (j->ruling.rule == RULE_OPAQUE || j->ruling.rule == RULE_DEFAULT) && rule >= RULE_FIRST;
 }
 
-static bool is_final(const judge *j) {
+bool pg_is_denied(const judge *j) {
     return j->ruling.rule >= RULE_FIRST && j->policy->rules[j->ruling.rule].decision == PG_DENY;
 }
 
@@ -75,12 +75,20 @@ static inline bool is_decisive(const judge *j, uint32_t rule) {
            !(j->ruling.scope && j->ruling.scope->count);
 }
 
+static bool yields(const judge *j, uint32_t rule) {
+    const scope *run = j->ruling.scope;
+    return j->policy->rules[rule].yields && run && !j->around.deferred &&
+           (run->recovery == LOSES_NOTHING || (run->recovery == NEEDS_COPY && j->call->saves));
+}
+
 static void add_hit(judge *j, hit found) {
     scope *hits = j->ruling.scope;
     for (uint32_t i = 0; hits && i < hits->count; i++)
         if (hits->hits[i].rule == found.rule)
             return;
     report_rule(j, found.rule);
+    if (yields(j, found.rule))
+        return;
     bool has_room = hits && hits->count < MAX_HITS;
     if (!has_room || is_decisive(j, found.rule))
         decide(j, found);
@@ -154,6 +162,8 @@ void pg_open_scope(judge *j, scope *hits) {
     hits->outer = j->ruling.scope;
     hits->findings = j->around.place == PG_PLACE_CONTAINER ? 1u << FINDING_IN_CONTAINER : 0;
     hits->count = 0;
+    hits->recovery = CANNOT_TELL;
+    hits->database = EMPTY_VALUE;
     j->ruling.scope = hits;
 }
 
@@ -167,7 +177,7 @@ void pg_close_scope(judge *j, const scope *hits) {
 }
 
 void pg_stop(judge *j, uint32_t rule, const char *reason) {
-    if (!is_final(j)) {
+    if (!pg_is_denied(j)) {
         report_rule(j, rule);
         j->ruling.rule = rule;
         j->ruling.reason = reason;

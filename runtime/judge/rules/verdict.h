@@ -14,10 +14,15 @@ typedef struct {
     const char *word; /* within the offending word's text, or NULL */
 } hit;
 
+/* What is known of all that a run would destroy; the worst first. */
+typedef enum { CANNOT_TELL, NEEDS_COPY, LOSES_NOTHING } recovery;
+
 /* The rules that one run or file tool matches, among which overrides apply. */
 typedef struct scope {
     struct scope *outer;
     uint32_t findings;
+    recovery recovery;
+    value database; /* the SQLite file in a root that the run has opened */
     uint32_t count;
     hit hits[MAX_HITS];
 } scope;
@@ -42,6 +47,9 @@ void pg_close_scope(judge *j, const scope *hits);
 
 void pg_hit(judge *j, uint32_t rule, const char *word);
 void pg_hit_opaque(judge *j, value word);
+
+/* Whether a rule of the policy denies the call, so that no further fact can matter. */
+bool pg_is_denied(const judge *j);
 
 /* Whether any rule without a command names the finding. */
 bool pg_is_watched(const judge *j, pg_finding finding);

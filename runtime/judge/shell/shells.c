@@ -56,7 +56,9 @@ void pg_walk_call(judge *j, const sh_node *commands) {
     if (j->walk.definitions) {
         const state *end = afterwards(j, o);
         enter_shell(j, &self);
+        j->around.deferred++;
         pg_walk_uncalled(j, end ? end : start);
+        j->around.deferred--;
         leave_shell(j, &self, (outcome){end ? end : start, NULL});
     }
 }
@@ -81,7 +83,9 @@ static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
 
 outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
     j->around.branches++;
+    j->around.deferred++;
     walk_forked(j, node, s);
+    j->around.deferred--;
     j->around.branches--;
     return (outcome){s, NULL};
 }

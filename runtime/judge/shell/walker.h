@@ -50,6 +50,7 @@ typedef struct {
     uint32_t nested;      /* it comes from a string, not from the call's own text */
     uint32_t unreachable; /* it is judged, though the shell would not get there */
     uint32_t supposed;    /* it is the less likely reading of a program's words */
+    uint32_t deferred;    /* it may run much later, or in another folder than it seems to */
     pg_place place;
 } surroundings;
 
