@@ -37,6 +37,7 @@ typedef struct rule rule;
 
 typedef struct {
     uint8_t role, second, flags;
+    bool from_rule;        /* no table lists it */
     const node *tested_at; /* the first condition that tests it */
     uint8_t bit;
 } command_option;
@@ -106,6 +107,9 @@ struct command {
     VECTOR(command *) callers; /* its parent, and the owners of its aliases */
     VECTOR(alternative *) alternatives;
 };
+
+/* Whether its words from some operand on belong to a command or expression, dashes and all. */
+bool wraps_words(const command *subject);
 
 /* Components are globs in lower case, or "**". */
 typedef struct {

@@ -27,7 +27,21 @@ void check_programs(policy *model);
 
 /* check_conditions.c. These add to `when`. */
 #define CONDITION_KEYS "options", "operands", "variables", "code", "finds", "count", "and", "unless"
+/* check_matchable.c: each is false after an error. */
+bool check_host_glob(const node *value);
+bool check_tool_glob(const node *value);
+bool check_path_spelling(const node *value);
+bool check_operand_glob(const node *place, const char *text);
+bool check_variable_glob(const node *place);
+
 void check_condition(policy *model, command *subject, const node *object, condition *when);
+
+/* Whether only rules name the option, so that nothing says whether it takes a value. */
+bool is_undeclared(const policy *model, const command *subject, const char *name);
+
+/* Tests for `name`=`value`, without changing how the words of the command are read. */
+void check_attached_value(policy *model, command *subject, const node *place, const char *name,
+                          const char *value, condition *when);
 
 /* Makes the options of a rule's "command" conditions. Returns how many of the words it took. */
 size_t check_option_words(policy *model, command *subject, const node *place,

@@ -40,6 +40,10 @@ static command *bind_program(policy *model, const node *place, const char *word)
     const command_name *known = find_name(model, root, name);
     if (known)
         return known->target;
+    if (strchr(word, '(')) {
+        error_at(place, "write the command alone, as \"git push\", with no tool's name around it");
+        return NULL;
+    }
     if (!*name || *name == '-' || strchr(word, '=') || strpbrk(name, "*?[")) {
         error_at(place, "a command begins with one program's name, not \"%s\"%s", word,
                  strchr(word, '=') ? "; \"variables\" tests an assignment" : "");
@@ -123,6 +127,51 @@ static bool check_one_command(const node *place, const strings *words) {
     return words->count > 0 && check_look_alikes(place);
 }
 
+/* Whether the next word, after `operands` others, lies within the command that `target` runs. */
+static bool is_wrapped(const command *target, size_t operands) {
+    const form *usual = &target->forms.items[target->forms.count - 1];
+    size_t count = usual->roles.count;
+    return takes_expression(target) || (count && ROLE_TAKES_REST(usual->roles.items[count - 1]) &&
+                                        operands >= count - (usual->repeated < count));
+}
+
+static void add_word(const policy *model, const command *target, const node *place,
+                     const char *word, condition *when) {
+    size_t stem = strcspn(word, ":");
+    if (strcmp(word + stem, ":*") == 0 && find_name(model, target, copy_text(word, stem)))
+        error_at(place, "a rule matches whatever follows its words; leave out \":*\"");
+    check_operand_glob(place, word);
+    PUSH(*when, (term){.kind = TERM_WORD, .glob = check_glob(place, word)});
+}
+
+/* In `frob --env prod`, prod may be an operand or the option's value, and no table says which.
+ * `as_values` has a bit for each such word; returns how many there are. */
+static unsigned check_words(policy *model, command *target, const node *place, const strings *words,
+                            size_t next, unsigned as_values, condition *when) {
+    enum { MOST_DOUBTS = 4 };
+    condition options = {0};
+    unsigned doubts = 0;
+    for (const char *undeclared = NULL; next < words->count;) {
+        const char *word = words->items[next];
+        if (is_option_word(word) && !is_wrapped(target, when->count)) {
+            next += check_option_words(model, target, place, words->items + next,
+                                       words->count - next, &options);
+            undeclared =
+                strcmp(word, "--") != 0 && is_undeclared(model, target, word) ? word : NULL;
+            continue;
+        }
+        if (undeclared && doubts < MOST_DOUBTS && (as_values >> doubts++ & 1))
+            check_attached_value(model, target, place, undeclared, word, &options);
+        else
+            add_word(model, target, place, word, when);
+        undeclared = NULL;
+        next++;
+    }
+    for (size_t i = 0; i < options.count; i++)
+        PUSH(*when, options.items[i]);
+    return doubts;
+}
+
 static void check_command(policy *model, rule *subject, const node *object, const node *place) {
     strings words = split_words(place->text);
     size_t next = 0;
@@ -135,21 +184,15 @@ static void check_command(policy *model, rule *subject, const node *object, cons
         if (expect(entry, NODE_STRING))
             declare_flag(model, target, entry);
     }
-    condition when = {0}, options = {0};
-    while (next < words.count) {
-        const char *word = words.items[next];
-        if (is_option_word(word) && !takes_expression(target)) {
-            next += check_option_words(model, target, place, words.items + next, words.count - next,
-                                       &options);
-        } else {
-            PUSH(when, (term){.kind = TERM_WORD, .glob = check_glob(place, word)});
-            next++;
-        }
+    size_t errors = place->source->diagnostics->errors;
+    for (unsigned as_values = 0, doubts = 0; as_values < 1u << doubts; as_values++) {
+        condition when = {0};
+        doubts = check_words(model, target, place, &words, next, as_values, &when);
+        check_condition(model, target, object, &when);
+        add_alternative(subject, target, when);
+        if (place->source->diagnostics->errors > errors)
+            return;
     }
-    for (size_t i = 0; i < options.count; i++)
-        PUSH(when, options.items[i]);
-    check_condition(model, target, object, &when);
-    add_alternative(subject, target, when);
 }
 
 static const node *first_member(const node *object, const char *const *keys) {

@@ -2,6 +2,7 @@
 #include "compiler/check/check.h"
 #include "compiler/globs.h"
 #include "compiler/words.h"
+#include <ctype.h>
 #include <string.h>
 
 typedef struct {
@@ -64,6 +65,24 @@ static void add_option_term(const term_writer *writer, const node *place, comman
                             .glob = value ? check_glob(place, value) : NULL});
 }
 
+static command_option *new_option(void) {
+    command_option *option = allocate(1, sizeof *option);
+    option->from_rule = true;
+    return option;
+}
+
+bool is_undeclared(const policy *model, const command *subject, const char *name) {
+    const command_option *option = visible_option(model, &subject, name);
+    return option && option->from_rule;
+}
+
+void check_attached_value(policy *model, command *subject, const node *place, const char *name,
+                          const char *value, condition *when) {
+    term_writer writer = {model, subject, when, false};
+    add_option_term(&writer, place, known_option(&writer, name), value);
+    end_group(&writer);
+}
+
 static bool is_spelling(const char *name) {
     return name[0] == '-' && name[1] && !strpbrk(name, "= ");
 }
@@ -84,7 +103,7 @@ static void test_option(const term_writer *writer, const node *place, const char
     }
     if (!option) {
         check_name(place, name);
-        option = allocate(1, sizeof *option);
+        option = new_option();
         add_spelling(writer->model, writer->subject, name, option);
     }
     if (value && option->role == ROLE_FLAG && owner->origin == FROM_TABLE)
@@ -92,6 +111,9 @@ static void test_option(const term_writer *writer, const node *place, const char
     else if (value && option->role == ROLE_FLAG)
         option->role = ROLE_GUESS;
     add_option_term(writer, place, option, value);
+    /* In `uv run pytest --lf`, it is among the operands of uv run. */
+    if (option->from_rule && strcmp(name, "--") != 0 && wraps_words(writer->subject))
+        add_term(writer, (term){.kind = TERM_OPERAND, .glob = check_glob(place, text)});
 
     /* `tool --force rm` means `tool rm --force`, though the two have different owners. */
     for (owner = owner->parent; name[1] == '-' && owner; owner = owner->parent) {
@@ -109,7 +131,7 @@ void declare_flag(policy *model, command *subject, const node *entry) {
     for (size_t i = 0; !option && i < names.count; i++)
         option = known_option(&writer, names.items[i]);
     if (!option)
-        option = allocate(1, sizeof *option);
+        option = new_option();
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         if (!is_spelling(name))
@@ -149,6 +171,12 @@ size_t check_option_words(policy *model, command *subject, const node *place,
     return value_follows ? 2 : 1;
 }
 
+/* `kill -- -1` has such an operand, and so has a wrapped command. */
+static bool is_read_as_option(const command *subject, const char *text) {
+    return subject && text[0] == '-' && text[1] && !isdigit((unsigned char)text[1]) &&
+           !wraps_words(subject) && !(subject->styles & 1 << STYLE_OPTIONS_FIRST);
+}
+
 static void test_entry(const term_writer *writer, pg_term_kind kind, const node *entry) {
     const char *text = entry->text;
     if (kind == TERM_OPTION) {
@@ -157,7 +185,13 @@ static void test_entry(const term_writer *writer, pg_term_kind kind, const node 
         int finding = expect_choice(entry, "finding", finding_words);
         if (finding >= 0)
             add_term(writer, (term){.kind = kind, .number = (uint8_t)finding});
-    } else {
+    } else if (kind == TERM_OPERAND && is_read_as_option(writer->subject, text)) {
+        error_at(entry,
+                 "\"%s\" is read as an option, so no operand fits it; put it under "
+                 "\"options\", or write \"\\\\%s\" for one that follows --",
+                 text, text);
+    } else if (kind == TERM_OPERAND ? check_operand_glob(entry, text)
+                                    : kind != TERM_VARIABLE || check_variable_glob(entry)) {
         if (kind == TERM_VARIABLE && !strchr(text, '='))
             text = format("%s=*", text);
         add_term(writer, (term){.kind = kind, .glob = check_glob(entry, text)});

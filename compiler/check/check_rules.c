@@ -92,8 +92,10 @@ static void check_patterns(rule *subject, const char *key) {
         pattern added = {.except = except};
         if (!expect(value, NODE_STRING))
             continue;
-        if (subject->kind == HOST_RULE && strchr(value->text, '/'))
-            error_at(value, "this matches a host's name alone, without a scheme or a path");
+        if (!(subject->kind == HOST_RULE   ? check_host_glob(value)
+              : subject->kind == TOOL_RULE ? check_tool_glob(value)
+                                           : check_path_spelling(value)))
+            continue;
         if (subject->kind != PATH_RULE)
             added.name = check_glob(value, value->text);
         if (added.name || check_path_glob(value, &added.path))

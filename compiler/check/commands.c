@@ -57,3 +57,12 @@ void add_spelling(policy *model, command *owner, const char *name, command_optio
     PUSH(owner->spellings, (spelling){option_key(owner, name), option});
     map_put(&model->options, owner->index, option_key(owner, name), option);
 }
+
+bool wraps_words(const command *subject) {
+    for (size_t i = 0; i < subject->forms.count; i++) {
+        const form *reading = &subject->forms.items[i];
+        if (reading->roles.count && ROLE_TAKES_REST(reading->roles.items[reading->roles.count - 1]))
+            return true;
+    }
+    return false;
+}

@@ -76,15 +76,6 @@ static void lower_options(image *out, const command *owner, pg_command *row) {
     row->long_options = STORE_LIST(out, TABLE_SPELLINGS, long_options);
 }
 
-static bool takes_rest(const command *owner) {
-    for (size_t i = 0; i < owner->forms.count; i++) {
-        const form *reading = &owner->forms.items[i];
-        if (reading->roles.count && ROLE_TAKES_REST(reading->roles.items[reading->roles.count - 1]))
-            return true;
-    }
-    return false;
-}
-
 static bool counts_operands(const command *owner) {
     for (size_t i = 0; i < owner->forms.count; i++) {
         const form *reading = &owner->forms.items[i];
@@ -103,7 +94,7 @@ static void lower_command(image *out, const command *owner, bool guards_subcomma
     row.flags = (owner->origin != FROM_RULE ? COMMAND_DESCRIBED : 0) |
                 (owner->parent && owner->subcommands.count ? COMMAND_HAS_SUBCOMMANDS : 0) |
                 (guards_subcommands ? COMMAND_GUARDS_SUBCOMMANDS : 0) |
-                (takes_rest(owner) ? COMMAND_TAKES_REST : 0) |
+                (wraps_words(owner) ? COMMAND_TAKES_REST : 0) |
                 (counts_operands(owner) ? COMMAND_COUNTS_OPERANDS : 0);
     row.forms = lower_forms(out, owner);
     row.settings = lower_settings(out, &owner->settings);

@@ -145,6 +145,50 @@ class Language(PolicyTest):
             ],
         )
 
+    def test_options_that_no_table_lists_are_read_as_meant(self):
+        rules = [
+            rule("frob --env prod -r eu", id="value"),
+            rule("frob status", options=["--env=test"], id="other"),
+            rule("uv run pytest --lf", id="wrapped"),
+            rule("sudo rm -r", id="deep"),
+            rule("npx seed", options=["--wipe"], flags=["--wipe"], id="declared"),
+        ]
+        self.assert_verdicts(
+            self.build(self.policy(rules=rules)),
+            [
+                ("frob --env prod -r eu", "deny value"),
+                ("frob -r eu --env=prod", "deny value"),
+                ("frob --env=prod -r=eu", "deny value"),
+                ("frob --env=dev -r eu", "allow"),
+                ("uv run pytest -q --lf", "deny wrapped"),
+                ("uv run pytest -q", "allow"),
+                ("sudo rm -r build", "deny deep"),
+                ("npx seed --wipe", "deny declared"),
+                ("npx seed", "allow"),
+            ],
+        )
+
+    def test_a_table_with_alike_options_lists_and_help(self):
+        frob = {"options": {"-a --all, -q": "flag", "-x": "text..."}, "operands": ["write..."]}
+        source = self.policy(
+            files={"programs/mine.json": table({"frob": frob})},
+            rules=[rule("frob --all"), rule("./ship", id="ship"), rule("./scrub", id="scrub")],
+            paths=[path_rule(["/srv/**"])],
+            help_programs=["ship"],
+        )
+        self.assert_verdicts(
+            self.build(source),
+            [
+                ("frob -a", "deny my.rule"),
+                ("frob -q", "allow"),
+                ("frob -x a /srv/b", "allow"),
+                ("frob -x a -q /srv/b", "deny my.path"),
+                ("./ship -h", "allow"),
+                ("./scrub -h", "deny scrub"),
+                ("./scrub --help", "deny scrub"),
+            ],
+        )
+
     def test_globs_of_variables(self):
         globs = ["ZA_*", "*_ZB", "*ZC*", "?Z[DE]?"]
         files = {"programs/mine.json": table({}, variables=dict.fromkeys(globs, "shell"))}

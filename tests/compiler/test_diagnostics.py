@@ -187,6 +187,69 @@ class Errors(PolicyTest):
         )
         self.assert_each("hosts", [(name_rule(["https://example.org"]), "name alone")])
 
+    def test_what_could_never_match_names_its_cure(self):
+        for key, make, cases in [
+            (
+                "hosts",
+                lambda glob: name_rule([glob]),
+                [
+                    ("example.org:8443", 'at any port; write "example.org"'),
+                    ("*.example.org:*", 'write "*.example.org"'),
+                    ("10.0.0.7:22", 'write "10.0.0.7"'),
+                    ("[::1]:80", 'write "::1"'),
+                    ("git@example.org", 'write "example.org"'),
+                    (".example.org", 'write "*.example.org"'),
+                    ("example.org.", "without its final dot"),
+                    ("a.org, b.org", "an entry of its own"),
+                    (".*\\.example\\.org", "not a regular expression"),
+                ],
+            ),
+            (
+                "tools",
+                lambda glob: name_rule([glob]),
+                [
+                    ("mcp__db", 'write "mcp__db__*"'),
+                    ("mcp__db__.*", "not a regular expression"),
+                    ("Bash(rm:*)", "is for MCP tools"),
+                ],
+            ),
+            (
+                "paths",
+                lambda glob: path_rule([glob]),
+                [
+                    ("$WORKTREE/db\\migrations/**", "set folders apart with /"),
+                    ("$WORKTREE/db\\**", "set folders apart with /"),
+                    ("~\\.ssh", "set folders apart with /"),
+                    ("C:\\Users\\dev", "set folders apart with /"),
+                    ("/home/$USER/x", "write * for any name"),
+                    ("/srv/data ", "ends with a space"),
+                ],
+            ),
+            (
+                "rules",
+                lambda keys: rule(**keys),
+                [
+                    ({"command": "frob", "operands": ["--prod"]}, 'put it under "options"'),
+                    ({"command": "x", "unless": {"operands": ["-n"]}}, 'put it under "options"'),
+                    ({"command": "x ~/data"}, 'write a rule under "paths"'),
+                    ({"command": "x", "operands": ["$HOME/*"]}, 'write a rule under "paths"'),
+                    ({"command": "x", "variables": ["$STAGE"]}, "with no $"),
+                    ({"command": "frob rm:*"}, 'leave out ":*"'),
+                    ({"command": "Bash(frob)"}, "write the command alone"),
+                ],
+            ),
+        ]:
+            self.assert_each(key, [(make(given), message) for given, message in cases])
+
+    def test_what_only_looks_unmatchable_is_accepted(self):
+        source = self.policy(
+            hosts=[name_rule(["::1", "fd00:*", "2001:db8::*", "10.*", "db[0-9].example.org"])],
+            tools=[name_rule(["mcp__db__query", "mcp__db*", "*drop*"], id="my.tools")],
+            paths=[path_rule(["**/routes/$id.tsx", "/a\\ b/\\*", "**/\\$RECYCLE.BIN"])],
+            rules=[rule(["x db:*", "y"], operands=["-", "-1", "\\-x", "\\~"])],
+        )
+        self.assertEqual(self.check(source).stderr, "")
+
     def test_regrades(self):
         for name, message in [
             ("input.limit", "cannot be regraded"),
