@@ -49,7 +49,9 @@ static command *bind_program(policy *model, const node *place, const char *word)
                  strchr(word, '=') ? "; \"variables\" tests an assignment" : "");
         return NULL;
     }
-    command *plain = find_plain_program(model, name);
+    const char *first = strchr(name, '-'), *second = first ? strchr(first + 1, '-') : NULL;
+    known = second ? find_name(model, root, format("%.*s-*", (int)(second - name), name)) : NULL;
+    command *plain = known ? known->target : find_plain_program(model, name);
     return plain ? plain : add_named(model, root, name, place);
 }
 

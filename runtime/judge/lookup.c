@@ -46,6 +46,16 @@ static uint32_t find_undecorated(judge *j, value name) {
     return key ? key->target : 0;
 }
 
+/* A table's docker-credential-* describes all such helpers. */
+static uint32_t find_family(judge *j, value name) {
+    uint32_t second = find_byte(name, smaller(find_byte(name, 0, '-') + 1, name.length), '-');
+    if (second == name.length)
+        return 0;
+    value family = pg_concat(j, slice(name, 0, second), LITERAL("-*"));
+    const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, 0, family);
+    return key ? key->target : 0;
+}
+
 static uint32_t find_respelled(judge *j, value word) {
     value name = pg_basename(after(word, byte_at(word, 0) == '=')); /* in zsh, =rm is rm */
     if (name.length > PG_MAX_NAME)
@@ -53,6 +63,7 @@ static uint32_t find_respelled(judge *j, value word) {
     name = pg_lower(j, name);
     const pg_key *key = pg_lookup(j->policy, KEY_PROGRAM, 0, name);
     uint32_t row = key ? key->target : find_undecorated(j, name);
+    row = row ? row : find_family(j, name);
     /* ./test and scripts/export are programs of the project's own; /bin/echo is echo. */
     pg_builtin builtin = (pg_builtin)j->policy->commands[row].builtin;
     bool installed = builtin == BUILTIN_ECHO || builtin == BUILTIN_PRINTF || builtin == BUILTIN_PWD;

@@ -187,6 +187,8 @@ static bool read_named_option(option_parser *p, value word, bool is_long) {
     bool single = has_style(p->run, STYLE_SINGLE_DASH);
     if (!is_long && !single && name.length <= 2)
         return false;
+    if (!is_long && byte_at(word, 2) == '/') /* cc -o/tmp/a */
+        return false;
     const pg_key *key = is_long ? find_long_option(p, name) : find_option(p, name);
     if (!key) {
         if (is_long || single)

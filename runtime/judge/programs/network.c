@@ -132,7 +132,7 @@ bool pg_has_local_endpoint(judge *j, const invocation *run) {
 void pg_take_message(judge *j, invocation *run, value text) {
     run->sends_secret |= (text.flags & SECRETS) != 0;
     spend(j, text.length / BYTES_PER_STEP);
-    if (pg_has_deleting_mutation(text))
+    if ((text.flags & TAINT_DELETING_MUTATION) || pg_has_deleting_mutation(text))
         pg_raise(j, FINDING_DELETING_MUTATION);
 }
 

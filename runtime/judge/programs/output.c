@@ -22,9 +22,8 @@ static value contents(const judge *j, const invocation *run) {
 /* A selection from a list of all files is some files. */
 static value some_lines(judge *j, const invocation *run) {
     value text = contents(j, run);
-    if ((text.flags & (VALUE_PROCESSES | TAINT_SHARED_PROCESSES)) &&
-        run->form->output == OUTPUT_SOME_LINES)
-        text = pg_narrow_processes(j, run, text);
+    if (run->form->output != OUTPUT_MOST_LINES)
+        text.flags = (text.flags & ~PROCESS_FLAGS) | pg_narrow_processes(j, run, text.flags);
     if (!(text.flags & VALUE_SPREAD))
         return with_flags(text, VALUE_UNCERTAIN);
     if (run->count == 0 || run->form->output == OUTPUT_MOST_LINES || !(text.flags & VALUE_PATTERN))
@@ -118,9 +117,19 @@ static uint32_t taints_passed_on(const judge *j, const invocation *run) {
     return taints & TAINTS & ~(uint32_t)TAINT_SECRET;
 }
 
-static inline value any_text(const judge *j, const invocation *run) {
+/* As `jq -n --arg q 'mutation {...}'` wraps a query for curl. */
+static uint32_t mutation_passed_on(const invocation *run) {
+    for (uint32_t i = 0; i < run->count; i++)
+        if (pg_has_deleting_mutation(run->arguments[i].value))
+            return TAINT_DELETING_MUTATION;
+    return 0;
+}
+
+static inline value any_text(judge *j, const invocation *run) {
     uint32_t hidden_secret = j->around.io.shown ? 0 : j->around.io.input.flags & TAINT_SECRET;
-    return with_flags(UNKNOWN_VALUE, taints_passed_on(j, run) | hidden_secret);
+    uint32_t processes = pg_narrow_processes(j, run, j->around.io.input.flags);
+    return with_flags(UNKNOWN_VALUE, (taints_passed_on(j, run) & ~PROCESS_FLAGS) | processes |
+                                         hidden_secret | mutation_passed_on(run));
 }
 
 value pg_output_of(judge *j, invocation *run) {

@@ -48,28 +48,49 @@ static bool is_shared_pattern(judge *j, value pattern) {
 
 bool pg_picks_shared_processes(judge *j, const invocation *run) {
     for (const argument *a = run->arguments; a < run->arguments + run->count; a++)
-        if ((a->value.flags & TAINT_SHARED_PROCESSES) ||
+        if ((a->value.flags & PROCESS_FLAGS) ||
             (a->role == ROLE_PROCESS && is_shared_pattern(j, a->value)))
             return true;
     return false;
 }
 
 value pg_listed_processes(judge *j, const invocation *run) {
-    if (!has_role(run, ROLE_PROCESS))
-        return with_flags(UNKNOWN_VALUE, VALUE_PROCESSES);
-    value ids = with_flags(LITERAL("\xfe\n"), VALUE_UNKNOWN);
-    return with_flags(ids, pg_picks_shared_processes(j, run) ? TAINT_SHARED_PROCESSES : 0);
+    if (has_role(run, ROLE_PROCESS)) {
+        value ids = with_flags(LITERAL("\xfe\n"), VALUE_UNKNOWN);
+        return with_flags(ids, pg_picks_shared_processes(j, run) ? TAINT_SHARED_PROCESSES : 0);
+    }
+    /* `ps aux` lists all, and `ps "$pid"` one. */
+    for (const argument *a = run->arguments; a < run->arguments + run->count; a++)
+        if (a->kind == ARGUMENT_OPERAND && !is_letter(byte_at(a->value, 0)))
+            return UNKNOWN_VALUE;
+    return with_flags(UNKNOWN_VALUE, VALUE_PROCESSES);
 }
 
-/* A filter's pattern is its `text` operand. One that is particular narrows the listing for good. */
-value pg_narrow_processes(judge *j, const invocation *run, value listing) {
-    for (const argument *a = run->arguments; a < run->arguments + run->count; a++) {
-        if (a->kind != ARGUMENT_OPERAND || a->role != ROLE_TEXT)
-            continue;
-        if (is_shared_pattern(j, a->value))
-            listing.flags |= TAINT_SHARED_PROCESSES;
-        else
-            listing.flags &= ~(uint32_t)(VALUE_PROCESSES | TAINT_SHARED_PROCESSES);
+/* What picks lines: a `text` operand, as grep has, or the first /pattern/ of a script. No text if
+ * the argument picks none, as '{print $2}'. */
+static value filter_pattern(const argument *a) {
+    if (a->role == ROLE_TEXT && a->kind == ARGUMENT_OPERAND)
+        return a->value;
+    value code = pg_trim(a->value);
+    if (a->role != ROLE_CODE || (byte_at(code, 0) == '{' && !has_byte(code, '(')))
+        return (value){NULL, 0, 0};
+    uint32_t start = smaller(find_byte(code, 0, '/') + 1, code.length);
+    return slice(code, start, find_byte(code, start, '/'));
+}
+
+/* A filter that is particular narrows the listing for good. One that is given in an option, as
+ * `grep -e`, or that takes the first lines, leaves less than all. */
+uint32_t pg_narrow_processes(judge *j, const invocation *run, uint32_t flags) {
+    flags &= PROCESS_FLAGS;
+    bool is_shared = flags & TAINT_SHARED_PROCESSES;
+    for (const argument *a = run->arguments; flags && a < run->arguments + run->count; a++) {
+        value pattern = filter_pattern(a);
+        if (pattern.text && !is_shared_pattern(j, pattern))
+            return 0;
+        is_shared |= pattern.text || (a->role == ROLE_TEXT && is_shared_pattern(j, a->value));
     }
-    return listing;
+    bool keeps_all = run->form->output == OUTPUT_TEXT ? has_role(run, ROLE_CODE) : run->count == 0;
+    if (is_shared)
+        return flags | TAINT_SHARED_PROCESSES;
+    return keeps_all && run->form->output != OUTPUT_EXCERPT ? flags : 0;
 }

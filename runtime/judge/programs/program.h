@@ -94,10 +94,9 @@ void pg_run_alias_text(judge *j, const invocation *run, value text, const value 
 /* processes.c */
 bool pg_picks_shared_processes(judge *j, const invocation *run);
 value pg_listed_processes(judge *j, const invocation *run);
-value pg_narrow_processes(judge *j, const invocation *run, value listing);
-
-/* graphql.c */
-bool pg_has_deleting_mutation(value text);
+/* Which of PROCESS_FLAGS hold of what a filter prints, given those of its input. */
+#define PROCESS_FLAGS ((uint32_t)(VALUE_PROCESSES | TAINT_SHARED_PROCESSES))
+uint32_t pg_narrow_processes(judge *j, const invocation *run, uint32_t flags);
 
 /* copies.c */
 void pg_judge_copies(judge *j, invocation *run);

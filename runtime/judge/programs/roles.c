@@ -16,10 +16,10 @@ static void read_file(judge *j, invocation *run, value path) {
                  IS(path, "-") ? j->around.io.input : pg_read_file(j, path, PG_EFFECT_READ, 0));
 }
 
-/* As git writes a pattern of files to leave out. */
+/* As git, and tools that take globs, write a pattern of files to leave out. */
 static bool is_exclusion(value word) {
-    return byte_at(word, 0) == ':' &&
-           (STARTS(word, ":!") || STARTS(word, ":^") || STARTS(word, ":(exclude)"));
+    return STARTS(word, "!") || STARTS(word, ":!") || STARTS(word, ":^") ||
+           STARTS(word, ":(exclude)");
 }
 
 /* An unknown program's argument may be FILE, @FILE or KEY=FILE. */
@@ -89,7 +89,9 @@ static void apply_setting(judge *j, invocation *run, value key, value text) {
 
 static uint32_t key_length(value setting) {
     uint32_t equals = find_byte(setting, 0, '='), space = find_byte(setting, 0, ' ');
-    return equals < space ? equals : space;
+    uint32_t length = smaller(equals, space), colon = find_byte(setting, 0, ':');
+    /* A header needs no space, but git has keys such as url.https://host.insteadOf. */
+    return colon < smaller(length, find_byte(setting, 0, '.')) ? colon : length;
 }
 
 static void read_setting(judge *j, invocation *run, value setting) {

@@ -38,6 +38,9 @@ void pg_judge_origin(judge *j, unsigned origin);
 
 void pg_raise(judge *j, pg_finding finding);
 
+/* Whether the text holds a GraphQL mutation that deletes. */
+bool pg_has_deleting_mutation(value text);
+
 /* What the command sees. Each is unknown text where it cannot be known. */
 value pg_standard_input(judge *j);
 value pg_variable(judge *j, value name); /* HOME and PWD too */

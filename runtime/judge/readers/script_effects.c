@@ -156,10 +156,13 @@ static object spawn_in_folder(script *s, const item *arguments, bool drops_secon
 /* Secrets in the body are judged as if the URL carried them, so that its host counts. */
 static object request(script *s, const item *arguments) {
     value url = pg_script_argument(arguments, 0).text;
+    bool mutates = pg_script_taints(arguments) & TAINT_DELETING_MUTATION;
     unsigned sent = 0;
     for (; arguments != NULL; arguments = arguments->next)
         sent |= carried_taints(arguments) & (TAINT_SECRET | TAINT_ENVIRONMENT);
     pg_script_spend(s, url.length);
+    if (mutates && begins_known(url))
+        pg_raise(s->judge, FINDING_DELETING_MUTATION);
     if (sent & ~url.flags)
         url = with_flags(pg_concat(s->judge, url, LITERAL("/?\xff")), sent);
     if (begins_known(url) || sent != 0)

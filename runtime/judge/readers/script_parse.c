@@ -271,6 +271,8 @@ static object read_strings(script *s) {
     while (s->language == LANGUAGE_PYTHON && s->lexer.token == TOKEN_QUOTE &&
            (!s->lexer.starts_line || s->brackets > 0))
         text = pg_script_apply(s, DO_CONCATENATE, text, pg_script_string(s));
+    if (pg_has_deleting_mutation(text.text))
+        text.text.flags |= TAINT_DELETING_MUTATION;
     return text;
 }
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from options import FLAG, VALUE, read_help
+
 from support import environment, run
 
 PINNED = Path(os.environ["PG_PINNED"])

@@ -12,6 +12,7 @@ from options import (
     read_table,
     shipped_programs,
 )
+
 from support import environment, succeed, temp_folder
 
 # A program, and those of its commands in which a word's role depends on its position.

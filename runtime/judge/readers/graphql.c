@@ -1,6 +1,8 @@
 /* Finds a GraphQL mutation that deletes, in a request's body. It need not be decoded first: JSON
  * changes nothing in a query but its quotes and line ends. */
-#include "judge/programs/program.h"
+#include "judge/readers/reader.h"
+#include "judge/text.h"
+#include <string.h>
 
 static bool is_deleting_verb(value word) {
     static const char *const verbs[] = {"delete", "destroy", "remove",   "purge",    "drop",
