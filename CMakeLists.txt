@@ -28,7 +28,7 @@ glob_sources(store_sources runtime/store/*.c runtime/world/git.c runtime/world/c
 glob_sources(guard_sources runtime/guard/*.c runtime/hosts/*.c runtime/world/*.c)
 list(REMOVE_ITEM guard_sources ${store_sources})
 glob_sources(base_sources base/*.c)
-glob_sources(compiler_sources compiler/*.c manage/*.c runtime/hosts/hosts.c)
+glob_sources(compiler_sources compiler/*.c manage/*.c runtime/hosts/hosts.c runtime/hosts/folder_records.c)
 list(FILTER compiler_sources EXCLUDE REGEX "/manage/main\\.c$")
 glob_sources(launch_sources launcher/*.c)
 

@@ -18,6 +18,7 @@ void append_payload(buffer *out, const host_protocol *host, const payload_parts 
         append_member(out, host->signature_key, text_of("\"\""));
     append_member(out, "cwd", parts->cwd);
     append_member(out, "started_in", parts->started_in);
+    append_member(out, "given_folders", parts->given_folders);
     append_member(out, host->arguments_key, parts->arguments);
     append_text(out, "}\n");
 }

@@ -9,7 +9,7 @@
 
 /* Each is JSON already. One that is empty is left out. */
 typedef struct {
-    pg_text tool, arguments, cwd, started_in;
+    pg_text tool, arguments, cwd, started_in, given_folders;
 } payload_parts;
 
 /* Appends one line. */

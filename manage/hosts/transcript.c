@@ -2,6 +2,7 @@
  * tables decide what they mean. */
 #include "manage/hosts/transcript.h"
 #include "base/files.h"
+#include "hosts/folder_records.h"
 #include "manage/hosts/payloads.h"
 #include "manage/hosts/registration.h"
 #include <string.h>
@@ -48,11 +49,16 @@ static void set_folder(const entry *e, const pg_json_value *cwd, bool begins_run
 
 static void add_call(entry *e, host_id host, pg_text name, pg_text arguments) {
     const transcript *file = e->file;
+    char *items = joined(file->given_folders.items, ",");
+    char *folders = format("[%s]", items);
     payload_parts parts = {.tool = name,
+                           .given_folders = text_of(folders),
                            .arguments = arguments,
                            .cwd = {file->cwd.bytes, file->cwd.length},
                            .started_in = {file->started_in.bytes, file->started_in.length}};
     append_payload(e->payloads, &host_protocols[host], &parts);
+    release(folders);
+    release(items);
     e->calls++;
 }
 
@@ -119,7 +125,25 @@ static void read_codex_item(entry *e, const pg_json_value *item) {
                  source_of(&e->json, get(e, item, "arguments")));
 }
 
+static void note_given_folders(const entry *e) {
+    strings *known = &e->file->given_folders;
+    folder_record record;
+    if (!read_folder_record(&e->json, &record))
+        return;
+    if (record.replaces)
+        *known = (strings){0};
+    for (size_t i = 0; i < record.count && known->count < MAX_GIVEN_FOLDERS; i++) {
+        pg_text source = pg_json_source(&e->json, record.folders[i]);
+        char *folder = copy_text(source.bytes, source.length);
+        if (is_among(folder, known->items))
+            release(folder);
+        else
+            push_string(known, folder);
+    }
+}
+
 static bool read_entry(entry *e) {
+    note_given_folders(e);
     const pg_json_value *root = e->json.root;
     if (has_type(e, root, "assistant") || has_type(e, root, "user")) {
         set_folder(e, get(e, root, "cwd"), false);

@@ -9,6 +9,7 @@
 /* Starts zeroed, for each file. */
 typedef struct {
     buffer started_in, cwd; /* as JSON strings */
+    strings given_folders;  /* likewise */
     VECTOR(pg_json_value) tokens;
     bool recognised; /* some line was a known host's */
     size_t damaged;  /* lines that are not JSON */

@@ -75,6 +75,25 @@ static bool read_place(request *r, const pg_json *line, const char *key, pg_text
            REFUSE_MALFORMED(r, "\"", key, "\" is not an absolute path");
 }
 
+static bool read_roots(request *r, const pg_json *line) {
+    const pg_json_value *list = member(line, "roots");
+    if (!is_given(line, list))
+        return true;
+    if (pg_json_type_of(line, list) != PG_JSON_ARRAY)
+        return REFUSE_MALFORMED(r, "\"roots\" is not a list");
+    pg_text *roots = (void *)take(r, pg_json_count(list) * sizeof *roots);
+    r->call.roots = roots;
+    for (const pg_json_value *item = pg_json_first(list); item; item = pg_json_next(list, item)) {
+        pg_text folder = {"", 0};
+        if (!read_folder(r, line, item, "roots", &folder))
+            return false;
+        if (!text_begins(folder, "/"))
+            return REFUSE_MALFORMED(r, "one of \"roots\" is not an absolute path");
+        roots[r->call.root_count++] = folder;
+    }
+    return true;
+}
+
 static bool read_keystrokes(request *r, const pg_json *line) {
     const pg_json_value *value = member(line, "unseen_keystrokes");
     if (!is_given(line, value))
@@ -112,8 +131,8 @@ static pg_text judge_line(request *r, pg_text text) {
         read_text(r, &line, member(&line, tool->subject_key), tool->subject_key, &subject) &&
         read_place(r, &line, "cwd", &r->call.cwd) &&
         read_place(r, &line, "worktree", &r->call.worktree) &&
-        read_place(r, &line, "home", &r->call.home) && read_keystrokes(r, &line) &&
-        (tool->tool != PG_TOOL_SEARCH || read_glob(r, &line)))
+        read_place(r, &line, "home", &r->call.home) && read_roots(r, &line) &&
+        read_keystrokes(r, &line) && (tool->tool != PG_TOOL_SEARCH || read_glob(r, &line)))
         judge_subject(r, &line, tool->tool, subject);
     const pg_json_value *id = member(&line, "id");
     return id ? pg_json_source(&line, id) : text_of("");

@@ -48,6 +48,10 @@ static int run(const request_setting *setting, const guard_options *options, boo
     explanation heard;
     if (explains)
         observe_for_explanation(&r, &heard, options->json);
+    pg_text roots[COUNT_OF(options->roots)];
+    r.call.roots = roots;
+    for (; r.call.root_count < options->root_count; r.call.root_count++)
+        roots[r.call.root_count] = absolute(&r, options->roots[r.call.root_count]);
     pg_text command = command_text(&r, options->command);
     judge_input(&r, PG_TOOL_SHELL, command);
     judge_skill_in_command(&r, command);

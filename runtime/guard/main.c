@@ -8,9 +8,9 @@ static const char help[] =
     "policy-guard judges a coding agent's tool calls by the policy compiled into it.\n"
     "\n"
     "usage:\n"
-    "  policy-guard check [--cwd D] [--worktree D] [--json] -- COMMAND\n"
+    "  policy-guard check [--cwd D] [--worktree D] [--root D]... [--json] -- COMMAND\n"
     "      Judge a shell command. Nothing is run.\n"
-    "  policy-guard explain [--cwd D] [--worktree D] [--json] -- COMMAND\n"
+    "  policy-guard explain [--cwd D] [--worktree D] [--root D]... [--json] -- COMMAND\n"
     "      Also show the offending words, and what it would run and touch.\n"
     "  policy-guard batch [--matches]\n"
     "      Answer each JSON line on standard input; --matches lists every rule that matched.\n"
@@ -31,7 +31,7 @@ typedef struct {
     int usage_status; /* a hook that is wrongly registered must still refuse */
 } subcommand;
 
-enum { CHECK_TAKES = TAKES_CWD | TAKES_WORKTREE | TAKES_JSON | TAKES_COMMAND };
+enum { CHECK_TAKES = TAKES_CWD | TAKES_WORKTREE | TAKES_ROOT | TAKES_JSON | TAKES_COMMAND };
 
 static const subcommand subcommands[] = {
     {"hook", run_hook, TAKES_HOST | TAKES_ATTENDED | TAKES_LINES | TAKES_DRY_RUN, EXIT_DENY},

@@ -13,6 +13,7 @@ enum { OPERAND = 1, LACKS_ARGUMENT = ':', HELP = 'h' };
 static const struct option long_options[] = {
     {"cwd", required_argument, NULL, CODE(TAKES_CWD)},
     {"worktree", required_argument, NULL, CODE(TAKES_WORKTREE)},
+    {"root", required_argument, NULL, CODE(TAKES_ROOT)},
     {"json", no_argument, NULL, CODE(TAKES_JSON)},
     {"matches", no_argument, NULL, CODE(TAKES_MATCHES)},
     {"attended", no_argument, NULL, CODE(TAKES_ATTENDED)},
@@ -47,6 +48,10 @@ static const char *set_option(guard_options *options, unsigned takes, int code) 
         return set_folder(&options->cwd, optarg);
     case CODE(TAKES_WORKTREE):
         return set_folder(&options->worktree, optarg);
+    case CODE(TAKES_ROOT):
+        if (options->root_count == COUNT_OF(options->roots))
+            return "too many roots at";
+        return set_folder(&options->roots[options->root_count++], optarg);
     case CODE(TAKES_JSON):
         options->json = true;
         return NULL;

@@ -2,6 +2,7 @@
 #ifndef PG_GUARD_OPTIONS_H
 #define PG_GUARD_OPTIONS_H
 
+#include "hosts/folder_records.h"
 #include "hosts/hosts.h"
 
 /* What a subcommand takes. Each takes --help. */
@@ -14,13 +15,16 @@ enum {
     TAKES_LINES = 1 << 5,
     TAKES_DRY_RUN = 1 << 6,
     TAKES_VERSION = 1 << 7,
+    TAKES_ROOT = 1 << 16,
     TAKES_HOST = 1 << 8,   /* at most one, among the options */
     TAKES_COMMAND = 1 << 9 /* all the words from the first that is no option */
 };
 
 typedef struct {
     const char *program;        /* argv[0] */
-    const char *cwd, *worktree; /* NULL if not given, like the next two */
+    const char *cwd, *worktree; /* NULL if not given, like the host and the command */
+    const char *roots[MAX_GIVEN_FOLDERS];
+    size_t root_count;
     const host_protocol *host;
     char **command; /* ends with NULL */
     bool json, matches, attended, lines, dry_run, help, version;

@@ -58,6 +58,13 @@ typedef enum {
     PROJECT_IN_ROOTS       /* the list that project_key names */
 } project_source;
 
+/* The option by which a user gives the host a further folder. */
+typedef struct {
+    const char *name; /* NULL if it has none */
+    bool takes_many;  /* every word up to the next option */
+    char separator;   /* of several folders in one word; or NUL */
+} folder_option;
+
 #define MESSAGE_SLOT '%'
 
 /* Each is a line of JSON, with MESSAGE_SLOT where the message goes. */
@@ -93,6 +100,8 @@ typedef struct {
     const char *mcp_infix;  /* in the name of any other tool that comes from an MCP server */
     project_source project;
     const char *project_key;
+    folder_option folder_option;
+    bool records_folders; /* in its transcript; see folder_records.h */
     unsigned rewrites;
     bool unseen_keystrokes;
 } host_protocol;

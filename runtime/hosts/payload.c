@@ -54,7 +54,6 @@ static void judge_path(const tool_use *use, pg_tool tool, pg_text path) {
         REFUSE_MALFORMED(r, "a path holds a NUL");
     } else if (find_readings(r, use->hook->host->rewrites, path, &found)) {
         for (size_t i = 0; i < found.count; i++) {
-            choose_root(use->hook, found.paths[i]);
             judge_input(r, tool, found.paths[i]);
             if (tool == PG_TOOL_WRITE || tool == PG_TOOL_EDIT)
                 judge_new_content(use, found.paths[i]);
@@ -144,7 +143,6 @@ static void judge_command(const tool_use *use, pg_text command) {
     if (!read_call_folder(use, &folder))
         return;
     if (!folder.length) {
-        choose_root(use->hook, base);
         judge_input(r, PG_TOOL_SHELL, command);
     } else if (find_readings(r, use->hook->host->rewrites, folder, &found)) {
         /* Fixed before cwd moves, or the call's own folder would become its worktree. */
@@ -154,7 +152,6 @@ static void judge_command(const tool_use *use, pg_text command) {
             if (pg_path_is_inside(path, text_of("~")))
                 path = join(r, r->call.home, text_from(path, 1));
             r->call.cwd = text_begins(path, "/") ? path : join(r, base, path);
-            choose_root(use->hook, r->call.cwd);
             judge_input(r, PG_TOOL_SHELL, command);
         }
     }
@@ -318,6 +315,27 @@ static bool is_mcp_name(pg_text name, const char *infix) {
     return false;
 }
 
+static void judge_event(hook_call *hook) {
+    request *r = &hook->request;
+    const pg_json *json = &hook->envelope;
+    const host_protocol *h = hook->host;
+    if (hook->event->tool) {
+        hook->tool_name = text_of(hook->event->name);
+        judge_arguments(&(tool_use){hook, hook->event->tool, *json, .arguments = json->root});
+        return;
+    }
+    const pg_json_value *name = pg_json_get(json, json->root, h->tool_key);
+    if (!read_text(r, json, name, h->tool_key, &hook->tool_name))
+        return;
+    const host_tool *tool = find_tool(h->tools, json, name);
+    if (!hook->tool_name.length)
+        REFUSE_MALFORMED(r, "\"", h->tool_key, "\" is empty");
+    else if (tool && tool->kind != TOUCHES_NOTHING)
+        judge_tool(hook, tool);
+    else if (!tool && is_mcp_name(hook->tool_name, h->mcp_infix))
+        judge_mcp(r, hook->tool_name, json, pg_json_get(json, json->root, h->arguments_key));
+}
+
 void judge_payload(hook_call *hook, pg_text payload, const host_protocol *registered) {
     request *r = &hook->request;
     const pg_json *json = &hook->envelope;
@@ -335,19 +353,17 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     hook->event = event_of_payload(json, h);
     if (!locate(hook) || hook->event->starts_run)
         return;
-    if (hook->event->tool) {
-        hook->tool_name = text_of(hook->event->name);
-        judge_arguments(&(tool_use){hook, hook->event->tool, *json, .arguments = json->root});
+    pg_call located = r->call;
+    judge_event(hook);
+    if (r->verdict.decision == PG_ALLOW)
         return;
+    /* Only now, so that an allowed call never pays for reading a transcript. */
+    pg_call refused = r->call;
+    r->call = located;
+    if (find_given_folders(hook)) {
+        forget_verdict(r);
+        judge_event(hook);
+    } else {
+        r->call = refused;
     }
-    const pg_json_value *name = pg_json_get(json, json->root, h->tool_key);
-    if (!read_text(r, json, name, h->tool_key, &hook->tool_name))
-        return;
-    const host_tool *tool = find_tool(h->tools, json, name);
-    if (!hook->tool_name.length)
-        REFUSE_MALFORMED(r, "\"", h->tool_key, "\" is empty");
-    else if (tool && tool->kind != TOUCHES_NOTHING)
-        judge_tool(hook, tool);
-    else if (!tool && is_mcp_name(hook->tool_name, h->mcp_infix))
-        judge_mcp(r, hook->tool_name, json, pg_json_get(json, json->root, h->arguments_key));
 }

@@ -20,8 +20,9 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
 /* Sets the call's cwd and worktree from the envelope, or refuses. */
 bool locate(hook_call *hook);
 
-/* Where a host has several projects open, makes the one that holds `path` the worktree. */
-void choose_root(hook_call *hook, pg_text path);
+/* Makes the folders that the user gave the host the call's further roots. False if there are none.
+ */
+bool find_given_folders(hook_call *hook);
 
 /* The rule, the offending words, the reason and the advice. `asking`: a person will decide. */
 pg_text refusal_message(request *r, bool asking);

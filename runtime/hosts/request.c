@@ -14,11 +14,15 @@ void begin_request(request *r, const request_setting *setting) {
                    .memory = setting->memory,
                    .began = arena_tell(setting->memory),
                    .kept = arena_tell(setting->memory),
-                   .call = setting->call,
-                   .verdict = {PG_ALLOW, "", "", "", "", 0, 0, 0},
-                   .tool = PG_TOOL_NAMED,
-                   .input = text_of("")};
-    r->world->allow_time(REQUEST_MILLISECONDS);
+                   .call = setting->call};
+    forget_verdict(r);
+}
+
+void forget_verdict(request *r) {
+    r->verdict =
+        (pg_verdict){.decision = PG_ALLOW, .rule = "", .reason = "", .instead = "", .file = ""};
+    r->tool = PG_TOOL_NAMED;
+    r->input = text_of("");
 }
 
 void end_request(request *r) {

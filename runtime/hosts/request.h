@@ -43,6 +43,9 @@ void begin_request(request *r, const request_setting *setting);
 /* Releases the request's memory, and with it the texts of its verdict. */
 void end_request(request *r);
 
+/* Begins again, for the same question with more known. */
+void forget_verdict(request *r);
+
 /* Calls pg_judge, and keeps the stricter verdict. */
 void judge_input(request *r, pg_tool tool, pg_text input);
 

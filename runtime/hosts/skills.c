@@ -62,7 +62,7 @@ static size_t closing_brace(pg_text text) {
 static bool next_command(pg_text *rest, bool is_toml, pg_text *command) {
     for (size_t at; (at = text_find_any(*rest, "!")) < rest->length;) {
         pg_text before = text_slice(*rest, 0, at), after = text_from(*rest, at + 1);
-        size_t end = after.length;
+        size_t end = 0;
         *rest = after;
         if (is_toml && text_begins(after, "{")) {
             after = text_from(after, 1);

@@ -42,31 +42,25 @@ static bool locate_by_own_folder(hook_call *hook) {
     return true;
 }
 
-void choose_root(hook_call *hook, pg_text path) {
-    if (hook->host->project != PROJECT_IN_ROOTS)
-        return;
-    request *r = &hook->request;
-    const pg_json_value *roots = member(hook, hook->host->project_key);
-    pg_text absolute = resolve_lexically(r, r->call.cwd, path);
-    for (const pg_json_value *root = pg_json_first(roots); root; root = pg_json_next(roots, root)) {
-        pg_text folder = pg_json_is_text(&hook->envelope, root)
-                             ? unescaped(r, &hook->envelope, root)
-                             : text_of("");
-        if (folder.length && pg_path_is_inside(absolute, folder)) {
-            r->call.worktree = folder;
-            keep_taken(r);
-            return;
-        }
-    }
-}
-
+/* Each open folder is a root, and the one that holds cwd, or else the first, is the worktree. */
 static bool locate_by_roots(hook_call *hook) {
     request *r = &hook->request;
-    const pg_json_value *first = pg_json_first(member(hook, hook->host->project_key));
-    if (!read_folder(r, &hook->envelope, first, hook->host->project_key, &r->call.worktree))
-        return false;
-    if (!r->call.cwd.length)
-        r->call.cwd = r->call.worktree;
+    const char *key = hook->host->project_key;
+    const pg_json_value *list = member(hook, key);
+    pg_text *roots = (void *)take(r, pg_json_count(list) * sizeof *roots);
+    r->call.roots = roots;
+    for (const pg_json_value *item = pg_json_first(list); item; item = pg_json_next(list, item)) {
+        pg_text folder = {"", 0};
+        if (!read_folder(r, &hook->envelope, item, key, &folder))
+            return false;
+        if (!folder.length)
+            continue;
+        if (!r->call.cwd.length)
+            r->call.cwd = folder;
+        folder = roots[r->call.root_count++] = project_around(r, folder);
+        if (!r->call.worktree.length || pg_path_is_inside(r->call.cwd, folder))
+            r->call.worktree = folder;
+    }
     /* With no folder open, nothing is the agent's own. */
     if (!r->call.worktree.length)
         r->call.worktree = text_of("/");

@@ -15,6 +15,7 @@ set -l in __fish_seen_subcommand_from
 set -l folder -x -a '(__fish_complete_directories)'
 $when "$in check explain" -l cwd $folder -d 'Where the command would run'
 $when "$in check explain" -l worktree $folder -d 'The folder that the agent may change'
+$when "$in check explain" -l root $folder -d 'A further such folder'
 $when "$in check explain" -l json -d 'Print JSON'
 $when "$in batch" -l matches -d 'List every rule that matched'
 $when "$in hook" -a 'claude codex gemini copilot cursor pi opencode'
