@@ -54,8 +54,7 @@ generate() {
 }
 
 tidy() {
-  printf '%s\0' "$@" | xargs -0 -n 4 -P "$JOBS" clang-tidy -p build-sanitize --quiet \
-    --extra-arg=-fno-caret-diagnostics
+  python3 $LINT/tidy.py build-sanitize "$@"
 }
 
 run_lint() {
