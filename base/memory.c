@@ -16,6 +16,13 @@ typedef struct block {
 
 static block pool = {&pool, &pool};
 
+#ifdef PG_SANITIZE
+/* The pool keeps every block reachable, and a search for leaks takes longer than the program. */
+int __lsan_is_turned_off(void) {
+    return 1;
+}
+#endif
+
 static block *take_from_pool(void *items) {
     block *head = (block *)items - 1;
     assert(head->previous->next == head && head->next->previous == head);
