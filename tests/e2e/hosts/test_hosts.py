@@ -300,12 +300,14 @@ class Claude(HostWithFolders, unittest.TestCase):
         prefix, tools, policy = self.work / "prefix", self.work / "tools", self.home / "policy"
         succeed("cmake", "--install", BIN.parent, "--prefix", prefix)
         tools.mkdir()
-        for tool in ("bash", "env", "git", "node", "setpriv", "touch"):
+        for tool in ("bash", "env", "git", "node", "setpriv", "sh", "touch"):
             (tools / tool).symlink_to(shutil.which(tool))
-        self.env["PATH"] = f"{prefix / 'bin'}:{tools}"
+        self.env["PATH"] = f"{prefix / 'bin'}:{tools}:{HOSTS}"
 
         def policyc(*arguments):
-            return succeed("policyc", *arguments, env=self.env, cwd=self.project)
+            done = self.as_user("policyc", *arguments)
+            self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+            return done.stdout
 
         policyc("init", policy)
         settings = json.loads((policy / "unattended-policy.json").read_text())
