@@ -2,6 +2,7 @@
 #include "base/paths.h"
 #include "base/files.h"
 #include "core/path.h"
+#include "core/text.h"
 #include <assert.h>
 #include <errno.h>
 #include <limits.h>
@@ -10,10 +11,6 @@
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
-
-static pg_text as_text(const char *path) {
-    return (pg_text){path, strlen(path)};
-}
 
 char *join_path(const char *folder, const char *name) {
     size_t length = strlen(folder);
@@ -33,7 +30,7 @@ const char *base_name(const char *path) {
 }
 
 bool is_inside(const char *path, const char *folder) {
-    return pg_path_is_inside(as_text(path), as_text(folder));
+    return pg_path_is_inside(text_of(path), text_of(folder));
 }
 
 char *real_path(const char *path) {
@@ -93,6 +90,6 @@ static bool names_something(void *context, const char *path) {
 
 const char *nearest_repository(const char *start, const char *bound) {
     assert(start[0] == '/');
-    pg_text found = pg_find_repository(as_text(start), as_text(bound), names_something, NULL);
+    pg_text found = pg_find_repository(text_of(start), text_of(bound), names_something, NULL);
     return found.length ? copy_text(found.bytes, found.length) : NULL;
 }

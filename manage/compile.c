@@ -33,9 +33,8 @@ static bool write_code(const char *work, const char *name, buffer code) {
 }
 
 static bool same_files(const char *one, const char *other) {
-    buffer a = {0}, b = {0};
-    return path_exists(other) && read_file(one, &a) && read_file(other, &b) &&
-           a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+    buffer contents = {0};
+    return read_file(one, &contents) && file_holds(other, contents.bytes, contents.length);
 }
 
 /* A file that would not change keeps its time, so that make does not compile it again. */
