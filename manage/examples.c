@@ -21,8 +21,8 @@ static example_list gather_examples(const policy *model) {
         if ((subject->decision == PG_ALLOW) != (subject->written_decision == PG_ALLOW))
             continue;
         const node *examples = member(subject->place, "examples");
-        FOR_EACH(list, examples) {
-            FOR_EACH(item, list) {
+        FOR_EACH (list, examples) {
+            FOR_EACH (item, list) {
                 PUSH(all, (example){subject, item, strcmp(list->key->text, "hit") == 0});
             }
         }

@@ -41,7 +41,7 @@ static void print_example(const rule *subject, const char *key) {
     fputs(" | ", stdout);
     if (example && example->kind == NODE_STRING)
         print_code(example->text);
-    FOR_EACH(value, example) {
+    FOR_EACH (value, example) {
         fputs(value == example->first ? "" : ", ", stdout);
         print_escaped(format("%s ", value->key->text), false);
         print_code(value->text);

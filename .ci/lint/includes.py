@@ -47,8 +47,8 @@ PURE_HEADERS = {
     "strings.h",
     "xxhash.h",
 }
-# lemon writes this one into the build folder.
-GENERATED_HEADERS = {"shell.h"}
+# lemon and CMake write these into the build folder.
+GENERATED_HEADERS = {"shell.h", "image_format.h"}
 
 
 class Include(NamedTuple):

@@ -12,7 +12,7 @@ static const char *const kind_names[] = {
 enum { LISTED_CHOICES = 20 };
 
 const node *member(const node *object, const char *key) {
-    FOR_EACH(item, object) {
+    FOR_EACH (item, object) {
         if (item->key && strcmp(item->key->text, key) == 0)
             return item;
     }
@@ -71,7 +71,7 @@ bool check_keys(const node *object, const char *const *allowed) {
     if (!expect(object, NODE_OBJECT))
         return false;
     bool known = true;
-    FOR_EACH(item, object) {
+    FOR_EACH (item, object) {
         known &= expect_choice(item->key, "key", allowed) >= 0;
     }
     return known;

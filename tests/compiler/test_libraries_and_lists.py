@@ -42,7 +42,9 @@ class Libraries(PolicyTest):
         self.assertEqual(words - set(re.findall(r"`([a-z-]+)`", MANUAL)), set())
 
     def test_an_own_member_replaces_only_the_shipped_one_of_its_name(self):
-        files = library(shutil={"members": {"rmtree": "text"}}, other={"members": {"zap": "delete"}})
+        files = library(
+            shutil={"members": {"rmtree": "text"}}, other={"members": {"zap": "delete"}}
+        )
         self.assert_verdicts(
             self.build(self.policy(packs=["files"], files=files)),
             [

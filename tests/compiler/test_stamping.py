@@ -162,6 +162,8 @@ class Size(PolicyTest):
         rules = [rule(f"tool{n}", id=f"r{n}", reason=f"{n}" + "." * 2**20) for n in range(32)]
         done = run(POLICYC, "build", self.policy(rules=rules), "-o", out)
         self.assertEqual(done.returncode, 1)
-        self.assertRegex(done.stderr, r"policy is too large: its tables take \d+ bytes, .* 33554432")
+        self.assertRegex(
+            done.stderr, r"policy is too large: its tables take \d+ bytes, .* 33554432"
+        )
         self.assertEqual(sorted(out.iterdir()), old)
         self.assertEqual([path.read_text() for path in old], ["old", "old"])

@@ -164,7 +164,9 @@ def record(out):
     user.succeed(user.launcher, "promote", "--from", home / "pi")
     night = user.add_worktree(user.add_repository(user.project, {"a": "a\n"}))
     write(night / "agent", AGENT)
-    user.succeed(user.launcher, "run", "--provider", "own", "--broker", "dev", stdin="go", cwd=night)
+    user.succeed(
+        user.launcher, "run", "--provider", "own", "--broker", "dev", stdin="go", cwd=night
+    )
 
     shutil.copytree(home / "policy", out / "policy", ignore=shutil.ignore_patterns("bin"))
     for name in (".local", ".pi"):

@@ -67,7 +67,9 @@ class LauncherState(StubbedTest):
     def test_status_reads_the_whole_record(self):
         status = self.user.status()
         for name in ("node", "nono"):
-            self.assertEqual({key: status[name][key] for key in self.record[name]}, self.record[name])
+            self.assertEqual(
+                {key: status[name][key] for key in self.record[name]}, self.record[name]
+            )
 
     def test_the_store_serves_until_the_launcher_has_other_extensions(self):
         stored, before = files_in(self.store), self.user.status()

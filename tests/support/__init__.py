@@ -43,7 +43,9 @@ def environment(**variables):
 
 def run(*argv, stdin="", env=None, timeout=120, **options):
     """Runs a program to its end. `stdin` is text, bytes or a file; output is bytes if it is."""
-    decoding = {} if isinstance(stdin, bytes) else {"encoding": "utf-8", "errors": "surrogateescape"}
+    decoding = (
+        {} if isinstance(stdin, bytes) else {"encoding": "utf-8", "errors": "surrogateescape"}
+    )
     return subprocess.run(
         argv,
         **{"input" if isinstance(stdin, (str, bytes)) else "stdin": stdin},
