@@ -13,6 +13,7 @@ from support import (
     LAUNCH,
     POLICYC,
     ROOT,
+    SANITIZED,
     batch,
     environment,
     read_jsonl,
@@ -25,6 +26,8 @@ from support import (
 PROGRAMS = ("policy-guard", "policy-launch")
 SLOT_MARK = b"policy-guard: the image slot\0"
 FORMAT_OFFSET = 32
+# Of the large policy's rules. Both builds lay out the same tables, so the slow one takes fewer.
+FIFTH = 1_000 if SANITIZED else 10_000
 
 
 def claude_payload(command, cwd):
@@ -138,9 +141,9 @@ class Blanks(PolicyTest):
 class Size(PolicyTest):
     def test_fifty_thousand_rules_fit_beside_the_packs_and_all_match(self):
         shapes = ["tool{}x run", "make target{}", "git verb{}"]
-        commands = [shapes[n % 3].format(n) for n in range(30_000)]
+        commands = [shapes[n % 3].format(n) for n in range(3 * FIFTH)]
         shapes = ["/home/dev/project/d{}/*", "**/*.e{}", "/home/dev/project/p{}-*", "/tmp/f{}"]
-        globs = [shapes[n % 4].format(n) for n in range(20_000)]
+        globs = [shapes[n % 4].format(n) for n in range(2 * FIFTH)]
 
         def texts(subject):
             return {

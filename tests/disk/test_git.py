@@ -8,7 +8,9 @@ from support.project import COMMIT, ProjectTest
 
 FILES = {"a.txt": "one\n", "src/b.txt": "two\n", ".gitignore": "*.local\n"}
 RESET, DISCARD, CLEAN = "git.reset-hard", "git.discard-changes", "git.clean"
-SIDE = "git switch -qc side && echo s > s.txt && git add . && git commit -qm s && git switch -q main"
+SIDE = (
+    "git switch -qc side && echo s > s.txt && git add . && git commit -qm s && git switch -q main"
+)
 
 
 class Discards(ProjectTest):
@@ -93,7 +95,8 @@ class Discards(ProjectTest):
         self.assert_rules({"git clean -f": CLEAN, "git clean -f docs": ""})
 
     def test_the_answer_is_not_used_where_it_may_not_hold(self):
-        self.prepare(FILES, f"{COMMIT}; git init -q ../other; git -C ../other commit -q --allow-empty -m o")
+        other = "git init -q ../other; git -C ../other commit -q --allow-empty -m o"
+        self.prepare(FILES, f"{COMMIT}; {other}")
         commands = [
             "git stash pop && git reset --hard",
             "git add -A && git reset --hard",

@@ -35,7 +35,9 @@ class Roots(ProjectTest):
 
     def test_a_record_that_nothing_points_back_to(self):
         record = ".git/worktrees/x"
-        self.prepare({}, f"{COMMIT}; mkdir -p ../other {record}; echo ~/other/.git > {record}/gitdir")
+        self.prepare(
+            {}, f"{COMMIT}; mkdir -p ../other {record}; echo ~/other/.git > {record}/gitdir"
+        )
         self.assert_rules({"touch ../other/new": OUTSIDE})
 
     def test_a_new_worktree(self):

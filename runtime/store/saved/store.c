@@ -27,7 +27,7 @@ entry_name spell_id(entry_id id) {
 entry_id read_id(pg_text text) {
     entry_id id = 0;
     for (size_t at = 0; at < text.length; at++) {
-        const char *digit = memchr(digits, text.bytes[at], strlen(digits));
+        const char *digit = text.bytes[at] ? strchr(digits, text.bytes[at]) : NULL;
         if (!digit)
             return 0;
         id = id * 16 + (entry_id)(digit - digits);
