@@ -114,6 +114,15 @@ static const char *check_shared_processes(const node *entry) {
     return NULL;
 }
 
+static const char *check_moved_folders(const node *entry) {
+    size_t name = strcspn(entry->text, "=");
+    if (name && strncmp(entry->text + name, "=~/", 3) == 0 &&
+        entry->text[strlen(entry->text) - 1] != '/')
+        return entry->text;
+    error_at(entry, "write a variable and the place that it moves, as \"CODEX_HOME=~/.codex\"");
+    return NULL;
+}
+
 #define LIST_ROW(constant, key) [constant] = {#key, check_##key},
 static const struct {
     const char *key;

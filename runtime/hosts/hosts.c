@@ -203,6 +203,7 @@ const host_protocol host_protocols[HOST_COUNT] = {
                     .project = PROJECT_IN_OWN_FOLDER,
                     .unseen_keystrokes = true},
     [HOST_CLAUDE] = {.name = "claude",
+                     .ignores_errexit = true,
                      .events = claude_events,
                      .event_key = "hook_event_name",
                      .tool_key = "tool_name",

@@ -104,6 +104,7 @@ typedef struct {
     bool records_folders; /* in its transcript; see folder_records.h */
     unsigned rewrites;
     bool unseen_keystrokes;
+    bool ignores_errexit;
 } host_protocol;
 
 /* In the order of detection. Claude Code comes last, for the others copy its envelope. */

@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "core/patch.h"
 #include "core/path.h"
 #include "hosts/mcp.h"
-#include "hosts/patch.h"
 #include "hosts/paths.h"
 #include "hosts/skills.h"
 
@@ -70,7 +70,7 @@ static void judge_patch(const tool_use *use, pg_text text) {
     patch_reader patch = {text, {"", 0}};
     patch_change change;
     bool names_a_file = false;
-    while (!is_denied(r) && next_change(&patch, &change)) {
+    while (!is_denied(r) && pg_next_change(&patch, &change)) {
         tool_use with_lines = *use;
         with_lines.hunks = patch.rest;
         if (change.written.length)
@@ -350,6 +350,7 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
         return;
     }
     r->call.unseen_keystrokes = h->unseen_keystrokes;
+    r->call.ignores_errexit = h->ignores_errexit;
     hook->event = event_of_payload(json, h);
     if (!locate(hook) || hook->event->starts_run)
         return;

@@ -115,6 +115,7 @@ __attribute__((used, noinline)) pg_verdict pg_judge(const pg_policy *policy, con
                .around.io = {.input = with_flags(UNKNOWN_VALUE, VALUE_TERMINAL), .shown = true}};
     if (call->input.length <= PG_MAX_COMMAND)
         j.budget.steps += (long)call->input.length * STEPS_PER_BYTE;
+    j.budget.pressed_below = j.budget.steps - STEPS_AT_EASE;
     judge_until_done(&j);
     pg_verdict verdict = pg_verdict_so_far(&j);
     arena_close(&j.budget.memory);

@@ -17,6 +17,7 @@ enum {
     MAX_VALUE = 4 << 20, /* bytes in one expanded word */
     /* Loops and functions multiply work, so it is counted: a step is about one word. */
     BASE_STEPS = 500000,
+    STEPS_AT_EASE = 150000,
     STEPS_PER_BYTE = 8,
     BYTES_PER_STEP = 64
 };
@@ -26,6 +27,7 @@ typedef struct {
     arena memory;
     arena_position kept; /* what lies below this outlives the command that took it */
     long steps;
+    long pressed_below; /* with fewer steps left, values are no longer combined */
     uint32_t depth;
     sigjmp_buf *done;
 } budget;

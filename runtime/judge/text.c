@@ -16,7 +16,7 @@ static char *copy_to(char *room, value v) {
     return room + v.length;
 }
 
-static inline void check_value_length(judge *j, size_t length) {
+static void check_value_length(judge *j, size_t length) {
     if (length > MAX_VALUE)
         pg_stop_at_limit(j, "A word expands to more than 4 MiB.");
 }

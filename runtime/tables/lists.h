@@ -11,6 +11,7 @@
 /* The constant, and the key in a source file. */
 #define PG_LISTS(X)                                                                                \
     X(LIST_SCRATCH_FOLDERS, scratch_folders) /* begin with / or ~/; a component may be a star */   \
+    X(LIST_MOVED_FOLDERS, moved_folders)     /* VARIABLE=~/usual/place */                          \
     X(LIST_HELP_PROGRAMS, help_programs)                                                           \
     X(LIST_SHARED_PROCESSES, shared_processes) /* globs */                                         \
     X(LIST_TOKEN_PREFIXES, token_prefixes)                                                         \

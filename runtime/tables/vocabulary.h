@@ -120,6 +120,7 @@ enum {
     X(LANGUAGE_REDIS, "redis", HAS_PROMPT)                                                         \
     X(LANGUAGE_AWK, "awk", IS_FILE_DRIVEN)                                                         \
     X(LANGUAGE_SED, "sed", IS_FILE_DRIVEN)                                                         \
+    X(LANGUAGE_PATCH, "patch", IS_GENERAL | IS_FILE_DRIVEN)                                        \
     X(LANGUAGE_EX, "ex", IS_FILE_DRIVEN)                                                           \
     X(LANGUAGE_MAKE, "make", IS_FILE_DRIVEN)
 
@@ -179,6 +180,8 @@ enum {
 #define PG_BUILTINS(X)                                                                             \
     X(BUILTIN_NONE, "")                                                                            \
     X(BUILTIN_CD, "cd")                                                                            \
+    X(BUILTIN_CHDIR, "chdir") /* zsh's, like the next */                                           \
+    X(BUILTIN_PRINT, "print")                                                                      \
     X(BUILTIN_PUSHD, "pushd")                                                                      \
     X(BUILTIN_POPD, "popd")                                                                        \
     X(BUILTIN_PWD, "pwd")                                                                          \

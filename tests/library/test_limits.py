@@ -70,7 +70,7 @@ class Limits(unittest.TestCase):
         calls = "".join(f"f{n}() {{ f{n + 1}; f{n + 1}; }}; " for n in range(40)) + "f0"
         self.assertEqual(rule_for(calls), "input.limit")
         choices = numbered("vN=a; b && vN=c; ", 30) + "echo" + numbered(" $vN", 30)
-        self.assertEqual(rule_for(choices), "input.limit")
+        self.assertEqual(rule_for(choices), "")
 
     def test_large_commands_are_judged_to_the_last_word(self):
         shapes = {

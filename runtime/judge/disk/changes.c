@@ -2,7 +2,8 @@
  * changed path is not to be trusted. */
 #include "judge/disk/disk.h"
 
-enum { MAX_CHANGES = 256 }; /* after these, everything counts as changed */
+/* After these, everything counts as changed, or as gone. */
+enum { MAX_CHANGES = 256, MAX_REMOVALS = 1024 };
 
 static bool may_be_named(value pattern, value name, uint32_t flags) {
     return (pg_value(pattern.text, pattern.length).flags & VALUE_UNKNOWN) ||
@@ -36,7 +37,10 @@ void pg_note_change(judge *j, change made) {
     if (last && last->removes == made.removes && same_text(last->path, made.path) &&
         same_text(last->moved_from, made.moved_from))
         return;
-    if (j->disk.change_count++ >= MAX_CHANGES) {
+    bool has_room = j->disk.change_count++ < MAX_CHANGES;
+    if (made.removes)
+        has_room = j->disk.removal_count++ < MAX_REMOVALS;
+    if (!has_room) {
         /* No later loss could find this file under its new name. */
         if (made.moved_from.length)
             pg_save_files(j, made.moved_from, true);
@@ -60,5 +64,14 @@ bool pg_may_be_gone(judge *j, value path) {
     for (const change *one = j->disk.changes; one; one = one->next)
         if (one->removes && pg_may_hold(one->path, path))
             return true;
-    return j->disk.change_count > MAX_CHANGES;
+    return j->disk.removal_count > MAX_REMOVALS;
+}
+
+void pg_forget_changes(judge *j) {
+    disk_view *disk = &j->disk;
+    disk->changes = NULL;
+    disk->change_count = disk->removal_count = 0;
+    disk->git = (git_changes){0};
+    disk->made = NULL;
+    disk->has_links = disk->lost_folders = false;
 }

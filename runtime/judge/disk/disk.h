@@ -78,6 +78,7 @@ value pg_definite_folder(value path); /* the part before the first vague compone
 
 /* changes.c. Any of these paths may be vague. */
 bool pg_may_hold(value folder, value path);
+void pg_forget_changes(judge *j); /* the call is walked again */
 void pg_note_change(judge *j, change made);
 bool pg_may_have_changed(judge *j, value path); /* or anything below it */
 bool pg_may_be_gone(judge *j, value folder);
@@ -124,6 +125,12 @@ bool pg_is_all_of(value pattern, value folder);
 void pg_judge_filling(judge *j, value folder);
 void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count);
 
+/* Whether the path comes of an unlikely reading, and names nothing that could be lost. */
+bool pg_is_harmless_misreading(judge *j, value path);
+
+/* other_names.c */
+void pg_match_all_names(judge *j, const effect *e);
+
 /* rules/path_rules.c */
 void pg_match_path(judge *j, const effect *e, const anchors *at);
 
@@ -138,6 +145,7 @@ typedef struct made_file {
 
 made_file *pg_note_file(judge *j, value path);
 void pg_note_folder(judge *j, value path);
+void pg_note_descriptor(judge *j, value path, value text); /* what /dev/fd/N would give */
 void pg_note_deletion(judge *j, value path);
 void pg_note_text(judge *j, value path, value text);
 

@@ -90,7 +90,7 @@ static void judge_match(judge *j, value path, void *pattern_effect) {
     bool follows = (e.how & PATH_FOLLOW) || last_byte(e.word) == '/';
     e.path = pg_resolve_before_call(j, path, follows);
     if (!(e.path.flags & VALUE_UNKNOWN))
-        pg_match_path(j, &e, pg_anchors(j));
+        pg_match_all_names(j, &e);
 }
 
 /* What the effect does to the disk, for later commands and for the caller who saves. */
@@ -113,6 +113,27 @@ static void apply_to_disk(judge *j, const effect *e) {
                         .removes = (e->actions & PG_EFFECT_DELETE) || (e->how & PATH_CLOSES)});
 }
 
+static void note_match(judge *j, value path, void *any) {
+    (void)j;
+    (void)path;
+    *(bool *)any = true;
+}
+
+bool pg_is_harmless_misreading(judge *j, value path) {
+    if (!(path.flags & VALUE_UNLIKELY) || !j->call->probe || !runs_here(j) ||
+        byte_at(path, 0) != '/' || pg_root_of(j, path).length)
+        return false;
+    value folder = pg_definite_folder(path);
+    bool missing = pg_probe_path(j, folder).missing, any = false;
+    if (missing || !is_vague_path(path))
+        return missing;
+    if (pg_each_match(j, path, note_match, &any))
+        return !any;
+    /* What lies right below the root has a plain name, unlike build-* or tmp.*. */
+    uint32_t known = (uint32_t)text_find_any(as_text(path), "*?[\xfe\xff");
+    return IS(folder, "/") && text_find_any(as_text(path), "-._") < known;
+}
+
 static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, unsigned how) {
     /* The kernel opens neither. */
     if (word.length == 0 || word.length > PG_MAX_PATH) {
@@ -122,6 +143,9 @@ static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, 
     }
     const anchors *real = pg_anchors(j);
     resolution found = pg_resolve(j, word, how & PATH_FOLLOW);
+    if ((found.path.flags & VALUE_UNLIKELY) && ((loss == PG_LOSS_NONE && !(how & PATH_CLOSES)) ||
+                                                pg_is_harmless_misreading(j, found.path)))
+        return EMPTY_VALUE;
     effect e = {word, found.path, actions, how, loss, j->around.place};
     report_effect(j, &e);
     /* A container's own folders are there to be written; what is deleted may be a volume's data. */
@@ -129,7 +153,7 @@ static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, 
         e.how |= PATH_BY_NAME;
     if (e.path.flags & (VALUE_UNKNOWN | VALUE_PATTERN))
         judge_vague_path(j, &e, real);
-    pg_match_path(j, &e, real);
+    pg_match_all_names(j, &e);
     if (actions & CHANGES)
         apply_to_disk(j, &e);
     /* A link named .env is as secret as the file that it leads to. */

@@ -50,6 +50,13 @@ void pg_note_text(judge *j, value path, value text) {
     keep(j);
 }
 
+void pg_note_descriptor(judge *j, value path, value text) {
+    if (text.length == 0 || (text.flags & (VALUE_FILE | VALUE_TERMINAL)))
+        return;
+    pg_append(j, &pg_note_file(j, path)->text, text);
+    keep(j);
+}
+
 bool pg_is_standard_input(value path) {
     return IS(path, "/dev/stdin") || IS(path, "/dev/fd/0") || IS(path, "/proc/self/fd/0");
 }
@@ -59,6 +66,8 @@ value pg_read_file(judge *j, value path, unsigned actions, unsigned how) {
         return j->around.io.input;
     if (IS(path, "/dev/null"))
         return EMPTY_VALUE;
+    if (STARTS(path, "/proc/") && pg_glob(LITERAL("/proc/*/fd/*"), path, false))
+        path = pg_path_below(j, LITERAL("/dev/fd"), pg_basename(path));
     const made_file *file = find_made(j, pg_judge_use(j, path, actions, how | PATH_FOLLOW));
     if (file && file->text.value.length) {
         spend(j, file->text.value.length / BYTES_PER_STEP);

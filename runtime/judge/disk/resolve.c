@@ -107,10 +107,32 @@ value pg_normalize(judge *j, value path) {
     return walk(j, path, 0).path;
 }
 
+/* On a disk that ignores letter case, /users/ME is HOME. */
+static value in_case_of(judge *j, value path, value anchor) {
+    if (anchor.length == 0 || path.length < anchor.length || begins_with(path, anchor))
+        return path;
+    value start = slice(path, 0, anchor.length);
+    if (!is_within(path, start) || !same_text(pg_lower(j, start), pg_lower(j, anchor)))
+        return path;
+    pg_file one = pg_inspect(j, start), other = pg_inspect(j, anchor);
+    bool same = one.kind == PG_FILE_FOLDER && other.kind == PG_FILE_FOLDER &&
+                one.device == other.device && one.inode == other.inode;
+    return same ? pg_concat(j, anchor, after(path, anchor.length)) : path;
+}
+
 resolution pg_resolve(judge *j, value path, bool follow) {
-    return walk(j, path,
-                (j->call->probe && runs_here(j) ? REAL_LINKS : 0) |
-                    (j->disk.has_links ? MADE_LINKS : 0) | (follow ? EVEN_LAST : 0));
+    bool probes = j->call->probe && runs_here(j);
+    resolution found = walk(j, path,
+                            (probes ? REAL_LINKS : 0) | (j->disk.has_links ? MADE_LINKS : 0) |
+                                (follow ? EVEN_LAST : 0));
+    if (!probes || !j->call->world || STARTS(found.path, "/dev/") ||
+        is_within(found.path, pg_worktree(j)))
+        return found;
+    const word_list *roots = pg_roots(j);
+    found.path = in_case_of(j, found.path, pg_anchors(j)->home);
+    for (uint32_t i = 0; i < roots->count; i++)
+        found.path = in_case_of(j, found.path, roots->items[i]);
+    return found;
 }
 
 value pg_resolve_before_call(judge *j, value absolute, bool follow) {

@@ -21,6 +21,7 @@ typedef struct change {
 typedef struct {
     bool moved_work; /* between the tree, the index, a branch and the stash */
     bool moved_refs, dropped_stash;
+    bool changed_tree; /* so any folder may be gone */
     bool may_stay;     /* a switch may have failed unnoticed */
     value branch;      /* the last that it switched to */
     word_list dropped; /* branches */
@@ -34,11 +35,15 @@ typedef struct {
     word_list roots;       /* the worktree too */
     bool has_anchors, has_tmpdir, has_roots;
 
+    struct other_name *other_names;
+    uint32_t other_name_count;
+    bool has_moved_folders, has_linked_folders;
+
     struct answer *answers[ANSWER_BUCKETS]; /* the world's, by path */
     uint32_t answer_count, looks, git_runs;
 
     change *changes; /* the latest first */
-    uint32_t change_count;
+    uint32_t change_count, removal_count;
     git_changes git;
 
     const trie *made;      /* files written, made or linked earlier in the call */

@@ -64,6 +64,7 @@ static void add_split(expansion *e, value text, value separators) {
     if (separators.flags & VALUE_UNKNOWN)
         text = unknown_like(text);
     spend(e->j, (size_t)text.length * separators.length / BYTES_PER_STEP);
+    e->field.value.flags |= text.flags & VALUE_UNLIKELY;
     for (uint32_t at = 0; at < text.length;) {
         uint32_t end = at;
         while (end < text.length &&
@@ -106,6 +107,9 @@ static value tilde_folder(judge *j, value user) {
     value home = pg_variable(j, LITERAL("HOME"));
     if (user.length == 0)
         return home.length ? home : UNKNOWN_VALUE;
+    const binding *named = pg_trie_find(j->walk.state->variables, user);
+    if (named && reads_as_zsh(j))
+        return pg_variable(j, user);
     if (IS(user, "root"))
         return LITERAL("/root");
     if (pg_search(user, LITERAL("=~"), 0) != NOT_FOUND) /* bash may begin again at that ~ */
@@ -194,15 +198,36 @@ static value value_in(const sh_word *word, const char *text, uint32_t length) {
     return word->flags & WORD_UNKNOWN ? pg_value(text, length) : (value){text, length, 0};
 }
 
+/* zsh's $=name, $~name and $^name, which bash takes for plain text. */
+static bool has_zsh_expansion(value text) {
+    for (uint32_t at = 0; (at = find_byte(text, at, '$')) + 2 < text.length; at++)
+        if (strchr("=~^", text.text[at + 1]) && is_name_byte(text.text[at + 2]))
+            return true;
+    return false;
+}
+
+/* In zsh, $dir:h is the folder above. Returns the text that is left. */
+static value apply_modifiers(expansion *e, value text) {
+    while (STARTS(text, ":h") && has_byte(e->field.value, '/') && reads_as_zsh(e->j)) {
+        e->field = (builder){.value = pg_dirname(e->field.value)};
+        text = after(text, 2);
+    }
+    return text;
+}
+
 static void add_parts(expansion *e, const sh_word *word, const sh_part *first, bool in_operand) {
-    for (const sh_part *part = first; part; part = part->next) {
+    for (const sh_part *part = first, *previous = NULL; part; previous = part, part = part->next) {
         if (part->kind == PART_PARAMETER) {
             pg_add_parameter(e, part);
         } else if (part->kind != PART_TEXT) {
             add_substitution(e, part);
         } else {
             value text = value_in(word, part->text, part->length);
-            if (!part->quoted && (word->flags & WORD_TILDE))
+            if (previous && previous->kind == PART_PARAMETER)
+                text = apply_modifiers(e, text);
+            if (!part->quoted && has_zsh_expansion(text) && reads_as_zsh(e->j))
+                add_text(e, with_flags(UNKNOWN_VALUE, VALUE_SPREAD), false);
+            else if (!part->quoted && (word->flags & WORD_TILDE))
                 add_with_tildes(e, text, part == first, !part->next, in_operand);
             else if (!part->quoted && in_operand)
                 pg_add_result(e, text, false);
@@ -249,7 +274,8 @@ static void expand_fields(expansion *e, const sh_word *word) {
 }
 
 void pg_expand_fields(judge *j, const sh_word *word, word_list *fields) {
-    if (!(word->flags & ~WORD_QUOTED)) { /* nothing in it expands */
+    if (!(word->flags & ~WORD_QUOTED) &&
+        !has_byte((value){word->text, word->length, 0}, '$')) { /* nothing in it expands */
         pg_push(j, fields, (value){word->text, word->length, 0});
         return;
     }

@@ -11,9 +11,20 @@ typedef struct {
     bool inherited; /* it may be unset, and nothing is known of its value */
 } variable;
 
-/* variables.c. Reading a variable that has several values picks one for this reading of the
- * command; pg_each_way (walk.h) comes back for the others. */
+/* For a place where the readings differ: whether this one holds now. */
+static inline bool reads(judge *j, call_reading reading) {
+    j->walk.other_readings |= (uint8_t)(1 << reading);
+    return j->walk.reading == reading;
+}
+
+static inline bool reads_as_zsh(judge *j) {
+    return (j->walk.state->options & SHELL_MAY_BE_ZSH) && reads(j, AS_ZSH);
+}
+
+/* variables.c and shell/choices.c. Reading a variable that has several values picks one for this
+ * reading of the command; pg_each_way (walk.h) comes back for the others. */
 uint32_t pg_choose(judge *j, uint32_t count);
+uint32_t pg_choose_or_unknown(judge *j, uint32_t count); /* `count` stands for unknown */
 variable pg_read_variable(judge *j, value name);
 value pg_element(judge *j, variable list, uint32_t index); /* NOT_FOUND: any */
 void pg_store(judge *j, binding *entry, unsigned attributes);

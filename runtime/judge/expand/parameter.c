@@ -43,13 +43,28 @@ static variable look_up(judge *j, const sh_part *part, char *spread) {
                                   : list;
         }
         index = subscript_index(j, subscript);
+        /* zsh counts from 1. */
+        if (index != NOT_FOUND && pg_trie_find(j->walk.state->variables, name) && reads_as_zsh(j) &&
+            index-- == 0)
+            return one_value(j, UNLIKELY_EMPTY, false);
     } else {
         index = 0;
     }
     variable list = pg_read_variable(j, name);
+    /* And there, an array's name stands for all of it. */
+    if (list.count > 1 && !part->subscript && !IS(name, "@") && reads_as_zsh(j)) {
+        *spread = '*';
+        return list;
+    }
     if (index == 0 && list.count == 1)
         return list;
     return one_value(j, pg_element(j, list, index), list.inherited);
+}
+
+/* zsh does not split an unquoted parameter. */
+static bool stays_whole(judge *j, value item) {
+    return !(item.flags & (VALUE_UNKNOWN | VALUE_SPREAD | VALUE_PATTERN)) &&
+           text_find_any(as_text(item), " \t\n") < item.length && reads_as_zsh(j);
 }
 
 static void add_list(expansion *e, variable list, char spread, bool quoted) {
@@ -71,7 +86,7 @@ static void add_list(expansion *e, variable list, char spread, bool quoted) {
     for (uint32_t i = 0; i < list.count; i++) {
         if (i)
             pg_end_field(e);
-        pg_add_result(e, list.items[i], quoted);
+        pg_add_result(e, list.items[i], quoted || stays_whole(e->j, list.items[i]));
     }
 }
 
@@ -119,6 +134,11 @@ static void add_conditional(expansion *e, const sh_part *part, variable list, ch
         part->op != OP_REQUIRE && is_missing(j, list, part->colon) == (part->op != OP_ALTERNATIVE);
     if (part->op == OP_REQUIRE && (list.count == 0 || (part->colon && !list.items[0].length)))
         pg_may_abort(j);
+    /* ${dir:?} is how a script makes sure that it never goes on with nothing. The reading goes on
+     * with a path below which no file can lie. */
+    if (part->op == OP_REQUIRE && list.count == 1 && list.items[0].length == 0 &&
+        (list.items[0].flags & VALUE_UNLIKELY))
+        list = one_value(j, with_flags(LITERAL("/dev/null/aborted"), VALUE_UNLIKELY), false);
     e->present |= part->quoted && (uses_operand || spread != '@');
     if (!uses_operand) {
         judge_unused(j, part->operand);

@@ -2,29 +2,18 @@
 #include "judge/disk/disk.h"
 #include "judge/expand/expand.h"
 
-uint32_t pg_choose(judge *j, uint32_t count) {
-    choices *c = j->walk.choices;
-    if (count <= 1 || !c)
-        return 0;
-    if (c->made == MAX_CHOICES)
-        pg_stop_at_limit(j, "One command uses more than 20 variables that have several values.");
-    if (c->made == c->known)
-        c->taken[c->known++] = 0;
-    c->count[c->made] = count;
-    return c->taken[c->made++] % count;
-}
-
 /* The rest of this reading must see the same value. */
-static const binding *narrow(judge *j, const binding *entry) {
+static const binding *narrow(judge *j, const binding *entry, uint32_t chosen) {
     binding *one = pg_new_binding(j, entry->name, 1);
     one->attributes = entry->attributes;
     one->shell = entry->shell;
-    one->each[0] = entry->each[pg_choose(j, entry->count)];
+    one->each[0] = entry->each[chosen];
     return one;
 }
 
 value pg_choose_folder(judge *j) {
-    const binding *one = narrow(j, j->walk.state->folder);
+    const binding *one =
+        narrow(j, j->walk.state->folder, pg_choose(j, j->walk.state->folder->count));
     pg_change_state(j)->folder = one;
     return one->each[0].items[0];
 }
@@ -63,23 +52,41 @@ static bool is_name_or_number(value name) {
            IS(name, "EPOCHSECONDS") || IS(name, "EPOCHREALTIME");
 }
 
+/* Without one in the host's environment, the shell's profile may set it, or nothing may. */
+static value temp_folder(judge *j) {
+    value given = folder_or(j, j->call->tmpdir, EMPTY_VALUE);
+    if (given.length)
+        return given;
+    return reads(j, AS_UNLUCKY) ? UNLIKELY_EMPTY : LITERAL("/tmp");
+}
+
+/* The shell sets $_ and its like anew. */
+static value from_host(judge *j, value name) {
+    bool is_passed_on = pg_name_length(name) == name.length && !IS(name, "_") && !IS(name, "SHLVL");
+    value set = is_passed_on && runs_here(j) ? pg_host_variable(j, name) : NO_ANSWER;
+    return set.text && pg_has_world(j) ? set : NO_ANSWER;
+}
+
 /* A variable that the command has not set. */
 static variable inherited(judge *j, value name) {
     if (IS(name, "HOME"))
         return scalar(j, folder_or(j, j->call->home, UNKNOWN_VALUE), false);
     if (IS(name, "TMPDIR"))
-        return scalar(j, folder_or(j, j->call->tmpdir, LITERAL("/tmp")), false);
+        return scalar(j, temp_folder(j), false);
     if (IS(name, "PWD"))
         return scalar(j, pg_folder(j), false);
     if (IS(name, "OLDPWD"))
         return previous_folder(j);
     if (IS(name, "IFS"))
         return scalar(j, LITERAL(" \t\n"), false);
-    if (is_name_or_number(name))
-        return scalar(j, UNKNOWN_NAME, false);
     uint32_t flags = IS(name, "@") ? VALUE_SPREAD : 0;
     if (pg_variable_role(j->policy, name) == ROLE_SECRET)
         flags |= TAINT_SECRET;
+    value set = flags ? NO_ANSWER : from_host(j, name);
+    if (set.text)
+        return scalar(j, set, false);
+    if (is_name_or_number(name))
+        return scalar(j, UNKNOWN_NAME, false);
     return scalar(j, with_flags(UNKNOWN_VALUE, flags), true);
 }
 
@@ -96,8 +103,12 @@ variable pg_read_variable(judge *j, value name) {
     if (entry && entry->shell != j->walk.state->shell && (entry->attributes & NAME_MAY_STAY) &&
         pg_choose(j, 2) == 1)
         return inherited(j, name);
-    if (entry && entry->count > 1)
-        put_variable(j, entry = narrow(j, entry));
+    if (entry && entry->count > 1) {
+        uint32_t chosen = pg_choose_or_unknown(j, entry->count);
+        if (chosen == entry->count)
+            return scalar(j, with_flags(UNKNOWN_VALUE, VALUE_SPREAD | pg_taints_of(entry)), true);
+        put_variable(j, entry = narrow(j, entry, chosen));
+    }
     if (!entry || entry->each[0].kind != HOLDS_VALUES)
         return inherited(j, name);
     return (variable){entry->each[0].items, entry->each[0].count, false};

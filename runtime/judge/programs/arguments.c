@@ -15,8 +15,8 @@ typedef struct {
     bool choosing;     /* the next operand may be a subcommand */
 } option_parser;
 
-static inline void add_argument(invocation *run, value text, argument_kind kind, unsigned role,
-                                unsigned bit) {
+static void add_argument(invocation *run, value text, argument_kind kind, unsigned role,
+                         unsigned bit) {
     run->arguments[run->count++] = (argument){text, (uint8_t)kind, (uint8_t)role, (uint16_t)bit};
 }
 
@@ -132,7 +132,7 @@ static void take_flag_value(option_parser *p, const pg_key *key, value attached)
 }
 
 /* Returns whether the option takes a value. */
-static inline bool note_option(option_parser *p, const pg_key *key) {
+static bool note_option(option_parser *p, const pg_key *key) {
     p->run->options |= option_bit(key);
     return pg_option_of(key).role != ROLE_FLAG;
 }
@@ -352,8 +352,7 @@ static void read_word(option_parser *p, value word) {
     p->after_unlisted = false;
 }
 
-static inline pg_role role_at(const pg_form *form, const uint8_t *roles, uint32_t index,
-                              uint32_t total) {
+static pg_role role_at(const pg_form *form, const uint8_t *roles, uint32_t index, uint32_t total) {
     uint32_t count = form->role_count;
     count -= count && ROLE_TAKES_REST(roles[count - 1]);
     if (form->repeated >= count || index < form->repeated)

@@ -21,7 +21,7 @@ typedef struct {
 
 static const selection everything = {.breadth = SELECTS_ALL};
 
-static inline value peek(const finder *f) {
+static value peek(const finder *f) {
     return f->next < f->count ? f->words[f->next] : EMPTY_VALUE;
 }
 

@@ -51,12 +51,22 @@ static value files_below(judge *j, const invocation *run, bool all) {
     return list.value;
 }
 
+static bool lacks_parent(judge *j, value path) {
+    value above = pg_dirname(path);
+    return byte_at(path, 0) == '/' && !is_vague_path(above) && pg_can_look(j) &&
+           !find_made(j, above) && pg_inspect(j, above).kind == PG_FILE_MISSING;
+}
+
 static value temp_path(judge *j, const invocation *run) {
     value name = operand(run, 0);
     word_list folders = pg_arguments_in(j, run, ROLE_TEMP_FOLDER);
     value folder = folders.count ? folders.items[0] : EMPTY_VALUE;
-    if (folder.length == 0 && (folders.count || !name.text))
-        folder = pg_variable(j, LITERAL("TMPDIR"));
+    if (folder.length == 0 && (folders.count || !name.text)) {
+        if (j->call->tmpdir.length || pg_trie_find(j->walk.state->variables, LITERAL("TMPDIR")))
+            folder = pg_variable(j, LITERAL("TMPDIR"));
+        folder = folder.length ? folder : LITERAL("/tmp");
+    }
+    bool may_fail = name.text && pg_search(name, LITERAL("XXX"), 0) == NOT_FOUND && !folders.count;
     if (!name.text) {
         /* Two in one command are two files; the same one in a loop stays one value. */
         long place =
@@ -69,16 +79,18 @@ static value temp_path(judge *j, const invocation *run) {
     value made = pg_judge_write(j, path, PG_LOSS_NONE, 0);
     if (made.length)
         pg_note_file(j, made)->is_folder = true;
-    return path;
+    return with_flags(path, may_fail || lacks_parent(j, made) ? VALUE_MAY_BE_EMPTY : 0);
 }
 
 static value repository(judge *j) {
     value folder = pg_resolve(j, LITERAL("."), true).path;
     value found =
         is_vague_path(folder) || !runs_here(j) ? EMPTY_VALUE : pg_repository_of(j, folder);
+    bool may_fail = found.length == 0 && pg_can_look(j) && !pg_may_have_changed(j, folder);
     if (found.length == 0)
         found = pg_root_of(j, folder);
-    return with_flags(found.length ? found : folder, VALUE_SPREAD);
+    return with_flags(found.length ? found : folder,
+                      VALUE_SPREAD | (may_fail ? VALUE_MAY_BE_EMPTY : 0));
 }
 
 static value base_name(judge *j, value path, value suffix) {
@@ -105,7 +117,10 @@ static value of_operand(judge *j, const invocation *run, pg_output kind) {
         return pg_program_path(j, path);
     if (kind == OUTPUT_BASENAME)
         return line(j, base_name(j, path, operand(run, 1)));
-    return line(j, kind == OUTPUT_DIRNAME ? pg_dirname(path) : pg_resolve(j, path, true).path);
+    if (kind == OUTPUT_DIRNAME)
+        return line(j, pg_dirname(path));
+    path = pg_resolve(j, path, true).path;
+    return line(j, with_flags(path, lacks_parent(j, path) ? VALUE_MAY_BE_EMPTY : 0));
 }
 
 static uint32_t taints_passed_on(const judge *j, const invocation *run) {
@@ -125,7 +140,7 @@ static uint32_t mutation_passed_on(const invocation *run) {
     return 0;
 }
 
-static inline value any_text(judge *j, const invocation *run) {
+static value any_text(judge *j, const invocation *run) {
     uint32_t hidden_secret = j->around.io.shown ? 0 : j->around.io.input.flags & TAINT_SECRET;
     uint32_t processes = pg_narrow_processes(j, run, j->around.io.input.flags);
     return with_flags(UNKNOWN_VALUE, (taints_passed_on(j, run) & ~PROCESS_FLAGS) | processes |

@@ -74,6 +74,9 @@ void pg_judge_repository(judge *j, invocation *run) {
     if (j->around.unreachable || !runs_here(j))
         return;
     j->disk.git.moved_work |= does(run, MOVES_WORK);
+    j->disk.git.changed_tree |= does(run, DISCARDS_TREE) || does(run, CLEANS) ||
+                                does(run, CLEANS_IGNORED) ||
+                                (does(run, SWITCHES) && !has_role(run, ROLE_BRANCH));
     j->disk.git.moved_refs |= does(run, FETCHES_REFS) || does(run, MOVES_BRANCH);
     if (does(run, SWITCHES))
         pg_note_switch(j, run);

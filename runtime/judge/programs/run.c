@@ -24,7 +24,8 @@ static bool is_unknown_program(judge *j, value word) {
 }
 
 void pg_apply_default(judge *j) {
-    if (j->policy->default_decision != PG_ALLOW)
+    /* A word that only zsh leaves whole names no program there. */
+    if (j->policy->default_decision != PG_ALLOW && j->walk.reading != AS_ZSH)
         pg_hit(j, RULE_DEFAULT, NULL);
 }
 
@@ -85,6 +86,7 @@ static outcome run_known(judge *j, const value *words, uint32_t count) {
         o = pg_run_builtin(j, (pg_builtin)program->builtin, words, count);
     } else {
         const state *before = j->walk.state;
+        j->walk.pauses++;
         if (has_byte(words[0], '/'))
             pg_run_program_file(j, words, count);
         bool may_fail = pg_apply_roles(j, &run);

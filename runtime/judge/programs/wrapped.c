@@ -107,6 +107,9 @@ bool pg_run_wrapped(judge *j, invocation *run) {
     pg_place outer = j->around.place;
     bool defers = may_defer(run);
     j->around.deferred += defers;
+    bool started_zsh = j->around.starts_zsh;
+    j->around.starts_zsh =
+        run->command->language == LANGUAGE_SHELL && STARTS(pg_basename(run->name), "zsh");
     if (has_style(run, STYLE_ON_HOST)) {
         j->around.place = PG_PLACE_REMOTE;
         pg_enter_folder(j, pg_variable(j, LITERAL("HOME")));
@@ -121,5 +124,6 @@ bool pg_run_wrapped(judge *j, invocation *run) {
     run_input(j, run);
     j->around.place = outer;
     j->around.deferred -= defers;
+    j->around.starts_zsh = started_zsh;
     return run->rest_role == ROLE_COMMAND || run->rest_role == ROLE_FIND_EXPRESSION;
 }

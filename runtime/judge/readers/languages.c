@@ -27,6 +27,9 @@ void pg_read_code(judge *j, pg_language language, value code, const value *argum
     case LANGUAGE_SED:
         pg_read_sed(j, code);
         break;
+    case LANGUAGE_PATCH:
+        pg_read_patch(j, code);
+        break;
     case LANGUAGE_EX:
         pg_read_ex(j, code);
         break;

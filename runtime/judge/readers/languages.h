@@ -11,6 +11,7 @@ void pg_read_sql(judge *j, pg_language dialect, value code);
 void pg_read_redis(judge *j, value code);
 void pg_read_awk(judge *j, value code);
 void pg_read_sed(judge *j, value code);
+void pg_read_patch(judge *j, value code);
 void pg_read_ex(judge *j, value code);
 void pg_read_make(judge *j, value code);
 void pg_read_other(judge *j, value code);

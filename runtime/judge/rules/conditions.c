@@ -162,7 +162,7 @@ static bool match_row(const view *v, const pg_match *row) {
     return true;
 }
 
-static inline bool match_list(const view *v, uint32_t list) {
+static bool match_list(const view *v, uint32_t list) {
     bool matched = false;
     for (const pg_match *row = &v->j->policy->matches[list]; row->rule; row++)
 

@@ -69,7 +69,7 @@ static void report_rule(judge *j, uint32_t rule) {
 }
 
 /* Nothing that its scope matches later can win over such a rule. */
-static inline bool is_decisive(const judge *j, uint32_t rule) {
+static bool is_decisive(const judge *j, uint32_t rule) {
     const pg_rule *row = &j->policy->rules[rule];
     return row->decision == PG_DENY && !row->is_overridden && rule >= RULE_FIRST &&
            !(j->ruling.scope && j->ruling.scope->count);

@@ -84,6 +84,7 @@ static outcome leave(judge *j) {
 
 static outcome builtin_exec(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = operands_of(words, count, "a");
+    j->walk.keeps_input = a.count == 0 && !j->around.unreachable && !j->around.branches;
     if (a.count == 0)
         return succeeds(j);
     pg_judge_words(j, a.words, a.count);
@@ -161,10 +162,22 @@ static outcome builtin_getopts(judge *j, const value *words, uint32_t count) {
     return either_way(j);
 }
 
+static outcome builtin_print(judge *j, const value *words, uint32_t count) {
+    builtin_arguments a = operands_of(words, count, "CfuvxX");
+    value text = pg_join(j, a.words, a.count, has_letter(a, 'l') ? LITERAL("\n") : LITERAL(" "));
+    bool is_plain_text = !has_letter(a, 'f') && (has_letter(a, 'r') || !has_byte(text, '\\'));
+    pg_print(j, is_plain_text ? pg_concat(j, text, LITERAL("\n")) : unknown_like(text));
+    return either_way(j);
+}
+
 outcome pg_run_builtin(judge *j, pg_builtin builtin, const value *words, uint32_t count) {
+    j->walk.pauses += builtin == BUILTIN_READ || builtin == BUILTIN_EXIT ||
+                      builtin == BUILTIN_RETURN || builtin == BUILTIN_BREAK;
     switch (builtin) {
     case BUILTIN_CD:
         return pg_builtin_cd(j, words, count);
+    case BUILTIN_CHDIR:
+        return reads_as_zsh(j) ? pg_builtin_cd(j, words, count) : (outcome){NULL, j->walk.state};
     case BUILTIN_PUSHD:
         return pg_builtin_pushd(j, words, count);
     case BUILTIN_POPD:
@@ -173,6 +186,8 @@ outcome pg_run_builtin(judge *j, pg_builtin builtin, const value *words, uint32_
         return pg_builtin_pwd(j, count);
     case BUILTIN_ECHO:
         return pg_builtin_echo(j, words, count);
+    case BUILTIN_PRINT:
+        return builtin_print(j, words, count);
     case BUILTIN_PRINTF:
         return pg_builtin_printf(j, words, count);
     case BUILTIN_EVAL:

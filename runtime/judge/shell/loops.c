@@ -37,18 +37,88 @@ static outcome walk_header(judge *j, const sh_node *node, const state *entry) {
     return node->flags & NODE_UNTIL ? (outcome){test.failed, test.ok} : test;
 }
 
-outcome pg_walk_while(judge *j, const sh_node *node) {
-    loop self = {.outer = j->around.loop};
-    j->around.loop = &self;
-    const state *entry = j->walk.state, *finished = NULL;
+static bool is_word(const sh_word *word, value text) {
+    return word && same_text((value){word->text, word->length, 0}, text);
+}
+
+/* The words of a test that is one simple command, from its name on; else NULL. */
+static const sh_word *plain_test(const sh_node *node) {
+    const sh_node *test = node->kind == NODE_WHILE ? node->test : NULL;
+    if (!test || test->next || test->kind != NODE_SIMPLE || test->flags || test->redirects)
+        return NULL;
+    const sh_word *word = test->words;
+    while (word && (word->flags & WORD_ASSIGNMENT))
+        word = word->next;
+    return word;
+}
+
+static bool is_endless(const sh_node *node) {
+    const sh_word *test = plain_test(node);
+    if (node->kind == NODE_FOR_ARITHMETIC) {
+        const sh_word *header = node->words;
+        value text = header ? (value){header->text, header->length, 0} : EMPTY_VALUE;
+        pg_next_field(&text, ';');
+        return header && !header->parts && pg_trim(pg_next_field(&text, ';')).length == 0;
+    }
+    if (node->flags & NODE_UNTIL)
+        return is_word(test, LITERAL("false"));
+    return is_word(test, LITERAL("true")) || is_word(test, LITERAL(":")) ||
+           (is_word(test, LITERAL("[")) && is_word(test->next, LITERAL("1")) &&
+            is_word(test->next->next, LITERAL("]")));
+}
+
+/* `while read -r a b` over known text. */
+static bool reads_known_lines(const judge *j, const sh_node *node) {
+    const sh_word *word = plain_test(node);
+    value input = j->around.io.input;
+    if (!is_word(word, LITERAL("read")) || (node->flags & NODE_UNTIL) || j->walk.state->functions ||
+        (input.flags & ~(uint32_t)TAINTS) || last_byte(input) != '\n' || has_byte(input, '\\'))
+        return false;
+    while ((word = word->next))
+        if (word->flags || (word->text[0] == '-' && !is_word(word, LITERAL("-r"))))
+            return false;
+    return true;
+}
+
+/* Each line keeps its fields together. The body may take lines too, so any pass may be left out. */
+static const state *walk_lines(judge *j, const sh_node *node, const state *entry) {
+    value input = j->around.io.input;
+    for (uint32_t at = 0, end; at < input.length; at = end) {
+        end = find_byte(input, at, '\n') + 1;
+        j->around.io.input = slice(input, at, end);
+        outcome test = walk_header(j, node, entry);
+        j->around.io.input = input;
+        const state *again = walk_pass(j, node, test.ok, entry);
+        entry = merge(j, entry, again);
+    }
+    j->around.io.input = LITERAL("\n");
+    const state *finished = walk_header(j, node, entry).failed;
+    j->around.io.input = input;
+    return finished;
+}
+
+static const state *walk_until_stable(judge *j, const sh_node *node, const state *entry) {
+    const state *finished = NULL;
     for (unsigned pass = 0;; pass++) {
         outcome test = walk_header(j, node, entry);
         finished = merge(j, finished, test.failed);
+        uint32_t jobs = j->walk.jobs, pauses = j->walk.pauses;
         const state *next = next_entry(j, entry, walk_pass(j, node, test.ok, entry), pass);
+        if (j->walk.jobs != jobs && j->walk.pauses == pauses && is_endless(node))
+            pg_raise(j, FINDING_FORK_BOMB);
         if (next == entry)
-            return end_loop(j, &self, finished);
+            return finished;
         entry = next;
     }
+}
+
+outcome pg_walk_while(judge *j, const sh_node *node) {
+    loop self = {.outer = j->around.loop};
+    j->around.loop = &self;
+    const state *s = j->walk.state;
+    return end_loop(j, &self,
+                    reads_known_lines(j, node) ? walk_lines(j, node, s)
+                                               : walk_until_stable(j, node, s));
 }
 
 static const state *walk_item(judge *j, const sh_node *node, const state *s, value item) {

@@ -40,14 +40,14 @@ static void run_traps(judge *j, shell *self, const state *end) {
     }
 }
 
-static inline void leave_shell(judge *j, shell *self, outcome o) {
+static void leave_shell(judge *j, shell *self, outcome o) {
     if (self->traps)
         run_traps(j, self, afterwards(j, o));
     j->around.shell = self->outer;
     j->around.loop = self->outer_loop;
 }
 
-void pg_walk_call(judge *j, const sh_node *commands) {
+static void walk_call(judge *j, const sh_node *commands) {
     const state *start = j->walk.state;
     shell self;
     enter_shell(j, &self);
@@ -60,6 +60,21 @@ void pg_walk_call(judge *j, const sh_node *commands) {
         pg_walk_uncalled(j, end ? end : start);
         j->around.deferred--;
         leave_shell(j, &self, (outcome){end ? end : start, NULL});
+    }
+}
+
+void pg_walk_call(judge *j, const sh_node *commands) {
+    pg_change_state(j)->options = SHELL_MAY_BE_ZSH;
+    const state *start = j->walk.state;
+    j->around.tests = j->call->ignores_errexit;
+    walk_call(j, commands);
+    unsigned others = j->walk.other_readings;
+    for (unsigned reading = AS_USUAL + 1; reading < READINGS; reading++) {
+        if (!(others >> reading & 1))
+            continue;
+        j->walk = (walker){.state = start, .reading = (uint8_t)reading};
+        pg_forget_changes(j);
+        walk_call(j, commands);
     }
 }
 
@@ -84,10 +99,17 @@ static outcome walk_forked(judge *j, const sh_node *node, const state *s) {
 outcome pg_walk_background(judge *j, const sh_node *node, const state *s) {
     j->around.branches++;
     j->around.deferred++;
+    uint32_t pauses = j->walk.pauses;
     walk_forked(j, node, s);
+    j->walk.pauses = pauses;
+    j->walk.jobs++;
     j->around.deferred--;
     j->around.branches--;
     return (outcome){s, NULL};
+}
+
+static bool changes_shell(judge *j, const state *before, outcome o) {
+    return merge(j, before, afterwards(j, o)) != before;
 }
 
 outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
@@ -108,7 +130,8 @@ outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
     j->around.io.shown = outer.shown;
     outcome last = walk_forked(j, stage, s);
     j->around.io = outer;
-    if (s->options & SHELL_LASTPIPE)
+    j->walk.state = s;
+    if ((s->options & SHELL_LASTPIPE) || (changes_shell(j, s, last) && reads_as_zsh(j)))
         s = merge(j, s, afterwards(j, last));
     /* A nested shell may have been started with pipefail, and a function may exit. */
     bool succeeds = last.ok && !last.failed && stage->kind == NODE_SIMPLE && !stage->redirects &&
@@ -152,7 +175,7 @@ void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t c
     uint32_t tests = j->around.tests;
     state *child = pg_change_state(j);
     child->shell++;
-    child->options = 0;
+    child->options = j->around.starts_zsh ? SHELL_MAY_BE_ZSH : 0;
     if (count) {
         pg_set_scalar(j, LITERAL("0"), arguments[0]);
         pg_store(j, pg_bind_values(j, LITERAL("@"), arguments + 1, count - 1), 0);

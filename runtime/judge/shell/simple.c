@@ -86,7 +86,24 @@ static outcome run_redirected(judge *j, const sh_node *node, const sh_word *name
     return o;
 }
 
-static inline outcome walk_one_way(judge *j, const sh_node *node) {
+/* zsh takes {cmd} for a group, and >! for a redirection whose target is the next word. */
+static void judge_zsh_spellings(judge *j, const sh_node *node, const word_list *fields) {
+    if (fields->count && byte_at(fields->items[0], 0) == '{' &&
+        is_letter(byte_at(fields->items[0], 1)) &&
+        last_byte(fields->items[fields->count - 1]) == '}' && reads_as_zsh(j))
+        pg_hit_opaque(j, fields->items[0]);
+    for (const sh_redirect *one = node->redirects; one; one = one->next) {
+        const sh_word *target = one->target, *next = node->words;
+        if (one->kind == REDIRECT_HEREDOC || target->flags ||
+            !IS(((value){target->text, target->length, 0}), "!") || !reads_as_zsh(j))
+            continue;
+        while (next && next->start < target->start)
+            next = next->next;
+        pg_judge_argument(j, ROLE_WRITE, pg_expand_scalar(j, next, EXPAND_SCALAR));
+    }
+}
+
+static outcome walk_one_way(judge *j, const sh_node *node) {
     const sh_word *name = node->words;
     while (name && (name->flags & WORD_ASSIGNMENT))
         name = name->next;
@@ -104,6 +121,7 @@ static inline outcome walk_one_way(judge *j, const sh_node *node) {
         here.words = name;
         here.fields = &fields;
     }
+    judge_zsh_spellings(j, node, &fields);
     outcome o = run_redirected(j, node, name, &fields);
     if (j->walk.sets_readonly)
         o.failed = afterwards(j, o);

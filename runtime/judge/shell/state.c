@@ -47,7 +47,7 @@ static unsigned way(uint64_t hash, unsigned shift) {
 }
 
 /* A lone binding counts as a branch that holds only it. */
-static inline const trie *child(const trie *node, unsigned index, unsigned shift) {
+static const trie *child(const trie *node, unsigned index, unsigned shift) {
     if (!node || node->is_branch)
         return node ? ((const branch *)node)->child[index] : NULL;
     return way(((const binding *)node)->hash, shift) == index ? node : NULL;
@@ -124,7 +124,7 @@ static bool is_possible(judge *j, const binding *entry, const possibility *one) 
     return false;
 }
 
-static uint32_t taints_of(const binding *entry) {
+uint32_t pg_taints_of(const binding *entry) {
     uint32_t taints = 0;
     for (uint32_t i = 0; i < entry->count; i++)
         for (uint32_t k = 0; entry->each[i].kind == HOLDS_VALUES && k < entry->each[i].count; k++)
@@ -167,7 +167,7 @@ const binding *pg_unite(judge *j, const binding *a, const binding *b, bool widen
     uint16_t shell = a->shell > b->shell ? a->shell : b->shell;
     uint32_t added = count_new(j, a, b);
     if (added && (widen || a->count + added > MAX_POSSIBILITIES) && !holds_function(b)) {
-        uint32_t flags = VALUE_SPREAD | taints_of(a) | taints_of(b);
+        uint32_t flags = VALUE_SPREAD | pg_taints_of(a) | pg_taints_of(b);
         b = pg_bind_scalar(j, a->name, with_flags(UNKNOWN_VALUE, flags));
         added = count_new(j, a, b);
     }
@@ -212,8 +212,8 @@ static const trie *merge_tries(judge *j, const trie *a, const trie *b, const tri
 static const state *merge_states(judge *j, const state *a, const state *b, const state *known,
                                  bool widen) {
     state both = {
-        .folder = pg_unite(j, a->folder, b->folder, widen),
-        .previous_folder = pg_unite(j, a->previous_folder, b->previous_folder, widen),
+        .folder = pg_unite_folders(j, a->folder, b->folder, widen),
+        .previous_folder = pg_unite_folders(j, a->previous_folder, b->previous_folder, widen),
         .variables = merge_tries(j, a->variables, b->variables, known->variables, 0, widen),
         .functions = merge_tries(j, a->functions, b->functions, known->functions, 0, widen),
         .shell = a->shell,

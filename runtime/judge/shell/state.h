@@ -61,7 +61,8 @@ enum {
     SHELL_DOTGLOB = 4,
     SHELL_LASTPIPE = 8,
     SHELL_NO_BRACES = 16,
-    SHELL_PIPEFAIL = 32
+    SHELL_PIPEFAIL = 32,
+    SHELL_MAY_BE_ZSH = 64
 };
 
 typedef struct {
@@ -91,6 +92,8 @@ binding *pg_bind_inherited(judge *j, value name);
 
 const binding *pg_trie_find(const trie *root, value name);
 
+uint32_t pg_taints_of(const binding *entry);
+
 const trie *pg_trie_put(judge *j, const trie *root, const binding *entry);
 bool pg_trie_any(judge *j, const trie *root, bool (*test)(judge *, const binding *, const void *),
                  const void *argument);
@@ -103,6 +106,7 @@ state *pg_change_state(judge *j);
 const binding *pg_unite(judge *j, const binding *a, const binding *b, bool widen);
 const state *pg_merge_states(judge *j, const state *a, const state *b);
 const state *pg_widen(judge *j, const state *a, const state *b);
+const binding *pg_unite_folders(judge *j, const binding *a, const binding *b, bool widen);
 void pg_gather_state(judge *j, state_union *into, const state *s);
 
 static inline const state *merge(judge *j, const state *a, const state *b) {

@@ -39,11 +39,17 @@ static bool open_socket(judge *j, value path) {
     return true;
 }
 
+/* The number that {name}< picks is the shell's choice, so all such share one file. */
+static value descriptor_path(judge *j, value number) {
+    return pg_concat(j, LITERAL("/dev/fd/"), number.flags & VALUE_UNKNOWN ? UNKNOWN_VALUE : number);
+}
+
 static void set_input(judge *j, int fd, value text) {
     if (fd == 0)
         j->around.io.input = text;
-    else if (fd > 2)
-        pg_note_text(j, pg_concat(j, LITERAL("/dev/fd/"), pg_decimal(j, fd, 0)), text);
+    else
+        pg_note_descriptor(
+            j, descriptor_path(j, fd == FD_NAMED ? UNKNOWN_VALUE : pg_decimal(j, fd, 0)), text);
 }
 
 static void open_input(judge *j, const sh_redirect *redirect, value path) {
@@ -71,11 +77,13 @@ static bool is_descriptor(value word) {
 }
 
 static void duplicate(judge *j, const sh_redirect *redirect, value source) {
-    if (redirect->fd == 0 && !IS(source, "0"))
-        j->around.io.input =
-            pg_read_file(j, pg_concat(j, LITERAL("/dev/fd/"), source), PG_EFFECT_READ, 0);
-    if (redirect->fd == 0)
-        j->around.io.input.flags &= ~VALUE_FILE;
+    if (redirect->kind == REDIRECT_DUP_IN || redirect->fd == 0) {
+        source.length -= source.length > 1 && last_byte(source) == '-';
+        value text = pg_read_file(j, descriptor_path(j, source), PG_EFFECT_READ, 0);
+        if (!IS(source, "0"))
+            text.flags &= ~VALUE_FILE;
+        set_input(j, redirect->fd, text);
+    }
     if (redirect->fd != 1 || IS(source, "1"))
         return;
     /* The other descriptor may well lead back to where the output went before. */
@@ -98,6 +106,9 @@ static void open_target(judge *j, const sh_redirect *redirect, value word, redir
         pg_hit_opaque(j, word);
     if (kind == REDIRECT_READ || kind == REDIRECT_READ_WRITE)
         open_input(j, redirect, word);
+    if (kind != REDIRECT_READ && word.length > 1 && word.text[0] == '!' && reads_as_zsh(j))
+        word = STARTS(word, "!~/") ? pg_concat(j, pg_variable(j, LITERAL("HOME")), after(word, 2))
+                                   : after(word, 1);
     if (kind != REDIRECT_READ)
         open_output(j, redirect, word, r);
 }
@@ -137,7 +148,11 @@ void pg_open_redirects(judge *j, const sh_redirect *list, redirection *r) {
 void pg_close_redirects(judge *j, const redirection *r) {
     value text = r->file.text.value;
     bool socket = j->around.io.socket;
+    value input = j->around.io.input;
     j->around.io = r->outer;
+    if (j->walk.keeps_input)
+        j->around.io.input = input;
+    j->walk.keeps_input = false;
     if (socket && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)))
         pg_raise(j, FINDING_SECRET_SENT);
     if (text.length)

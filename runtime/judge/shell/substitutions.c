@@ -82,8 +82,9 @@ static value choose_output(judge *j, const sh_node *body, value text) {
         word_list texts = alternatives(j, body->body);
         j->around.branches--;
         j->walk.may_have_failed = true;
+        uint32_t chosen = pg_choose_or_unknown(j, texts.count);
         if (texts.count)
-            return texts.items[pg_choose(j, texts.count)];
+            return chosen < texts.count ? texts.items[chosen] : unknown_like(text);
     }
     return pg_choose(j, 2) == 1 ? unknown_like(text) : text;
 }
@@ -108,9 +109,11 @@ value pg_substitute_command(judge *j, const sh_node *body) {
     value text = without_newlines(run_captured(j, body, j->walk.state).text);
     if ((text.flags & VALUE_UNCERTAIN) && !is_plain_unknown(text))
         text = without_newlines(choose_output(j, body, text));
+    if ((text.flags & VALUE_MAY_BE_EMPTY) && reads(j, AS_UNLUCKY))
+        return UNLIKELY_EMPTY;
     if (last_byte(text) == PG_UNKNOWN_TEXT)
         text = choose_end(j, text);
-    text.flags &= ~(VALUE_UNCERTAIN | VALUE_FILE | VALUE_TERMINAL);
+    text.flags &= ~(VALUE_MAY_BE_EMPTY | VALUE_UNCERTAIN | VALUE_FILE | VALUE_TERMINAL);
     /* What was printed for a pattern is any number of names. */
     return with_flags(text, text.flags & VALUE_PATTERN ? VALUE_SPREAD : 0);
 }

@@ -1,36 +1,9 @@
 /* Lists, conditions and groups: how success and failure carry the state from command to command. */
 #include "judge/shell/walk.h"
 
-static bool next_way(choices *c) {
-    while (c->made && c->taken[c->made - 1] + 1 >= c->count[c->made - 1])
-        c->made--;
-    if (c->made == 0)
-        return false;
-    c->taken[c->made - 1]++;
-    c->known = c->made;
-    c->made = 0;
-    return true;
-}
-
-outcome pg_each_way(judge *j, const sh_node *node, const state *s, way_walker *walk) {
-    choices ways, *outer = j->walk.choices;
-    ways.made = ways.known = 0;
-    j->walk.choices = &ways;
-    uint32_t branches = j->around.branches;
-    outcome all = {NULL, NULL};
-    do {
-        arena_position taken = taken_so_far(j);
-        j->walk.state = s;
-        all = merge_outcomes(j, all, walk(j, node));
-        release(j, taken);
-        j->around.branches = branches + 1;
-    } while (next_way(&ways));
-    j->around.branches = branches;
-    j->walk.choices = outer;
-    return all;
-}
-
 static void walk_unreachable(judge *j, const sh_node *list, const state *s, bool whole_list) {
+    if (j->walk.reading == AS_UNLUCKY) /* the usual reading has judged it */
+        return;
     j->around.unreachable++;
     for (const sh_node *node = list; node; node = whole_list ? node->next : NULL) {
         const state *next = afterwards(j, pg_walk_command(j, node, s));

@@ -64,7 +64,8 @@ outcome pg_walk_unforked(judge *j, const sh_node *node, const state *s);
 outcome pg_walk_branch(judge *j, const sh_node *list, const state *s, const state *last);
 outcome pg_walk_test(judge *j, const sh_node *list, const state *s, const state *last);
 
-/* Calls `walk` from the state `s`, once for each combination of the values that it reads. */
+/* choices.c. Calls `walk` from the state `s`, once for each combination of the values that it
+ * reads. */
 outcome pg_each_way(judge *j, const sh_node *node, const state *s, way_walker *walk);
 
 /* loops.c */

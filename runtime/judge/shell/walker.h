@@ -6,23 +6,38 @@
 
 enum {
     MAX_POSSIBILITIES = 64, /* values of one variable; the rest count as unknown */
-    MAX_CHOICES = 20        /* variables with several values in one command */
+    MAX_CHOICES = 8         /* each at least doubles the readings, but for the last */
 };
 
 /* Which of its values each many-valued variable takes in this reading of a command. */
 typedef struct {
     uint32_t made, known;
+    uint32_t readings; /* that the choices so far multiply to */
+    bool takes_turns;  /* the last choice stands for all the further ones */
+    bool pressed;
     uint32_t taken[MAX_CHOICES], count[MAX_CHOICES];
 } choices;
+
+/* The call is walked once more for each of these that makes a difference to it. */
+typedef enum {
+    AS_USUAL,
+    AS_UNLUCKY, /* TMPDIR is not set, and a substitution that may fail does */
+    AS_ZSH,     /* some hosts run the user's own shell */
+    READINGS
+} call_reading;
 
 typedef struct {
     const state *state;
     choices *choices;
     struct array_literal *arrays; /* expand.h */
     definition *definitions;
-    uint32_t serial;      /* numbers process substitutions */
-    bool may_have_failed; /* the last command substitution */
-    bool sets_readonly;   /* somewhere, which fails in commands that otherwise cannot */
+    uint32_t serial;        /* numbers process substitutions */
+    bool may_have_failed;   /* the last command substitution */
+    bool sets_readonly;     /* somewhere, which fails in commands that otherwise cannot */
+    bool keeps_input;       /* `exec <file` has just run */
+    uint32_t jobs, pauses;  /* background jobs, and commands that wait or leave a loop */
+    uint8_t reading;        /* of this walk */
+    uint8_t other_readings; /* 1 << reading, for each that would differ from the usual one */
 } walker;
 
 /* Collects what commands print, for a pipe, a substitution or a file. */
@@ -51,6 +66,7 @@ typedef struct {
     uint32_t unreachable; /* it is judged, though the shell would not get there */
     uint32_t supposed;    /* it is the less likely reading of a program's words */
     uint32_t deferred;    /* it may run much later, or in another folder than it seems to */
+    bool starts_zsh;      /* the program that is given code is zsh */
     pg_place place;
 } surroundings;
 

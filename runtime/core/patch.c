@@ -1,6 +1,6 @@
 /* The hosts' parsers forgive indentation, wrappers and stray blanks, so any line that looks like a
  * header once trimmed counts as one, wherever it stands. */
-#include "hosts/patch.h"
+#include "core/patch.h"
 
 #include "core/text.h"
 #include "core/utf8.h"
@@ -50,7 +50,7 @@ static pg_text next_line(pg_text *rest) {
     return line;
 }
 
-bool next_change(patch_reader *patch, patch_change *change) {
+bool pg_next_change(patch_reader *patch, patch_change *change) {
     *change = (patch_change){{"", 0}, {"", 0}, false};
     while (patch->rest.length) {
         pg_text line = trim_start(next_line(&patch->rest));

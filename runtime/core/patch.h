@@ -1,6 +1,6 @@
 /* The files that a patch in the format of Codex's apply_patch would change. */
-#ifndef PG_HOSTS_PATCH_H
-#define PG_HOSTS_PATCH_H
+#ifndef PG_PATCH_H
+#define PG_PATCH_H
 
 #include "policyguard.h"
 
@@ -16,6 +16,6 @@ typedef struct {
 } patch_change;
 
 /* False when no header is left. */
-bool next_change(patch_reader *patch, patch_change *change);
+bool pg_next_change(patch_reader *patch, patch_change *change);
 
 #endif
