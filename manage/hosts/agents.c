@@ -244,15 +244,15 @@ static const agent agents[] = {
      .project_file = ".opencode/plugins/policy-guard.js",
      .owns_file = true,
      .loader = "// OpenCode would drop a plugin that fails to start, and run every call.\n"
-               "export const PolicyGuard = async (project) => ({\n"
-               "  \"tool.execute.before\": await import(adapter)\n"
-               "    .then((module) => module.guardOpenCode(project, settings))\n"
-               "    .catch((error) => () => {\n"
-               "      throw new Error(`policy-guard did not load, so this call is refused: "
-               "${error}`);\n"
-               "    }),\n"
-               "});\n",
-     .reach = FROM_SUBFOLDERS,
+               "export const PolicyGuard = async (project) => {\n"
+ "  const before = await import(adapter)\n"
+ "    .then((module) => module.guardOpenCode(project, settings))\n"
+ "    .catch((error) => () => {\n"
+ "      throw new Error(`policy-guard did not load, so this call is refused: ${error}`);\n"
+ "    });\n"
+ "  return { \"tool.execute.before\": before, \"tool.execute.after\": before.after };\n"
+ "};\n",
+.reach = FROM_SUBFOLDERS,
      .trial = &opencode_trial,
      .switches = opencode_switches}};
 

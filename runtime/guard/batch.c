@@ -139,7 +139,7 @@ static pg_text judge_line(request *r, pg_text text) {
 }
 
 int run_batch(const request_setting *setting, const guard_options *options) {
-    static const pg_observer match_observer = {.rule = note_match};
+    static const pg_observer match_observer = {.rule = note_match, .save = hear_save};
     line_reader lines = open_lines(setting->memory);
     writer out = open_output(setting->memory);
     matches seen = {0};
@@ -156,11 +156,16 @@ int run_batch(const request_setting *setting, const guard_options *options) {
         request r;
         begin_request(&r, &each);
         seen.count = 0;
+        saving saves;
+        begin_saving(&r, &saves, options->save ? MAKES_SAVES : LISTS_SAVES);
         pg_text id = judge_line(&r, line);
+        finish_saving(&r, &saves, text_of("batch"), !is_denied(&r));
         put_answer(&out, id, &r.verdict);
         if (options->matches)
             put_matches(&out, &seen);
+        put_saving_members(&out, &saves);
         put(&out, "}\n");
+        tidy_after_saving(&r, &saves, &out);
         end_request(&r);
     }
     return close_lines(&lines, &out);

@@ -52,20 +52,26 @@ static int run(const request_setting *setting, const guard_options *options, boo
     r.call.roots = roots;
     for (; r.call.root_count < options->root_count; r.call.root_count++)
         roots[r.call.root_count] = absolute(&r, options->roots[r.call.root_count]);
+    saving saves;
+    begin_saving(&r, &saves, options->save ? MAKES_SAVES : LISTS_SAVES);
     pg_text command = command_text(&r, options->command);
     judge_input(&r, PG_TOOL_SHELL, command);
     judge_skill_in_command(&r, command);
+    finish_saving(&r, &saves, text_of("bash"), !is_denied(&r));
 
     if (options->json) {
         put_answer(&out, text_of(""), &r.verdict);
         if (explains)
             put_explanation_members(&out, &r, &heard);
+        put_saving_members(&out, &saves);
         put(&out, "}\n");
-    } else if (explains) {
-        put_explanation(&out, &r, &heard, wants_colour(&r));
     } else {
         put_verdict(&out, &r.verdict, wants_colour(&r));
+        put_saving_line(&out, &r, &saves);
+        if (explains)
+            put_explanation(&out, &r, &heard, wants_colour(&r));
     }
+    tidy_after_saving(&r, &saves, &out);
     return finish(&out, statuses[r.verdict.decision]);
 }
 

@@ -94,8 +94,10 @@ static void list_effect(void *context, const pg_effect_record *effect) {
 }
 
 void observe_for_explanation(request *r, explanation *heard, bool json) {
-    static const pg_observer as_text = {.command = show_command, .record = show_effect};
-    static const pg_observer as_json = {.command = list_command, .record = list_effect};
+    static const pg_observer as_text = {
+        .command = show_command, .record = show_effect, .save = hear_save};
+    static const pg_observer as_json = {
+        .command = list_command, .record = list_effect, .save = hear_save};
     *heard = (explanation){.commands.out = {NO_DESCRIPTOR, take(r, LIST_ROOM), LIST_ROOM, 0, false},
                            .effects.out = {NO_DESCRIPTOR, take(r, LIST_ROOM), LIST_ROOM, 0, false}};
     r->call.observer = json ? &as_json : &as_text;
@@ -218,7 +220,6 @@ static void put_listing(writer *out, const char *heading, const listing *list, b
 }
 
 void put_explanation(writer *out, const request *r, const explanation *heard, bool colour) {
-    put_verdict(out, &r->verdict, colour);
     if (*r->verdict.file) {
         put(out, "  Rule at ");
         put_escaped(out, text_of(r->verdict.file), pg_escape_terminal);

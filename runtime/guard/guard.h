@@ -4,6 +4,7 @@
 
 #include "core/writer.h"
 #include "guard/options.h"
+#include "guard/saving.h"
 #include "hosts/request.h"
 
 enum { EXIT_ALLOW = 0, EXIT_DENY = 2, EXIT_ASK = 3, EXIT_USAGE = 64 };
@@ -46,7 +47,7 @@ typedef struct {
     listing commands, effects;
 } explanation;
 
-/* The report of `explain`: observe, judge the command, then put. */
+/* The report of `explain`: observe, judge the command, then put it below the verdict. */
 void observe_for_explanation(request *r, explanation *heard, bool json);
 void put_explanation(writer *out, const request *r, const explanation *heard, bool colour);
 void put_explanation_members(writer *out, const request *r, const explanation *heard);

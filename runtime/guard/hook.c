@@ -1,4 +1,5 @@
-/* `hook`: a host's payload in, its reply out, and a refusal in the log.
+/* `hook`: a host's payload in, a copy of what the call would destroy, its reply out, and a refusal
+ * in the log.
  *
  * Whatever goes wrong ends with text on stderr and exit status 2, the one failure that every host
  * takes as a refusal. */
@@ -20,13 +21,25 @@ static int refuse_on_stderr(request *r) {
     return EXIT_DENY;
 }
 
+/* Nothing is asked of the guard again once a person approves an ask, so that too is saved for. */
+static void judge_and_save(hook_call *hook, saving *saves, pg_text payload,
+                           const guard_options *options) {
+    request *r = &hook->request;
+    begin_saving(r, saves, options->dry_run ? REHEARSES_SAVES : MAKES_SAVES);
+    judge_payload(hook, payload, options->host);
+    bool can_ask = options->attended && hook->event && hook->event->replies->ask;
+    finish_saving(r, saves, hook->tool_name,
+                  r->verdict.decision == PG_ALLOW || (can_ask && !is_denied(r)));
+}
+
 /* Returns the exit status, were this the only payload. */
-static int answer(hook_call *hook, const guard_options *options, writer *out) {
+static int answer(hook_call *hook, const saving *saves, const guard_options *options, writer *out) {
     request *r = &hook->request;
     if (options->dry_run) {
         put_answer(out, text_of(""), &r->verdict);
         if (r->verdict.decision != PG_ALLOW)
             put_call_members(out, hook);
+        put_saving_members(out, saves);
         put(out, "}\n");
         return 0;
     }
@@ -36,7 +49,7 @@ static int answer(hook_call *hook, const guard_options *options, writer *out) {
         return refuse_on_stderr(r);
     assert(hook->host || options->host);
     const host_event *event = hook->host ? hook->event : tool_event(options->host);
-    put_reply(out, r, event->replies, options->attended);
+    put_reply(out, r, event->replies, options->attended, saving_note(r, saves));
     return 0;
 }
 
@@ -46,10 +59,12 @@ static int answer_one(const request_setting *setting, const guard_options *optio
     char bytes[REPLY_BUFFER];
     writer out = WRITER(STDOUT_FILENO, bytes);
     hook_call hook;
+    saving saves;
     begin_request(&hook.request, setting);
-    judge_payload(&hook, payload, options->host);
-    int status = finish(&out, answer(&hook, options, &out));
+    judge_and_save(&hook, &saves, payload, options);
+    int status = finish(&out, answer(&hook, &saves, options, &out));
     keep_exit_status(status);
+    tidy_after_saving(&hook.request, &saves, &out);
     return status;
 }
 
@@ -59,9 +74,11 @@ static int answer_lines(const request_setting *setting, const guard_options *opt
     pg_text line;
     while (next_line(&lines, &out, &line)) {
         hook_call hook;
+        saving saves;
         begin_request(&hook.request, setting);
-        judge_payload(&hook, line, options->host);
-        answer(&hook, options, &out);
+        judge_and_save(&hook, &saves, line, options);
+        answer(&hook, &saves, options, &out);
+        tidy_after_saving(&hook.request, &saves, &out);
         end_request(&hook.request);
     }
     return close_lines(&lines, &out);

@@ -8,17 +8,18 @@ static const char help[] =
     "policy-guard judges a coding agent's tool calls by the policy compiled into it.\n"
     "\n"
     "usage:\n"
-    "  policy-guard check [--cwd D] [--worktree D] [--root D]... [--json] -- COMMAND\n"
+    "  policy-guard check [--cwd D] [--worktree D] [--root D]... [--json] [--save] -- COMMAND\n"
     "      Judge a shell command. Nothing is run.\n"
-    "  policy-guard explain [--cwd D] [--worktree D] [--root D]... [--json] -- COMMAND\n"
+    "  policy-guard explain [--cwd D] [--worktree D] [--root D]... [--json] [--save] -- COMMAND\n"
     "      Also show the offending words, and what it would run and touch.\n"
-    "  policy-guard batch [--matches]\n"
+    "  policy-guard batch [--matches] [--save]\n"
     "      Answer each JSON line on standard input; --matches lists every rule that matched.\n"
+    "      --save      on all three: save what the call would destroy, and answer as the hook\n"
     "  policy-guard hook [HOST] [--attended] [--lines] [--dry-run]\n"
     "      Answer a host's pre-tool hook: claude, codex, gemini, copilot, cursor, pi or opencode.\n"
     "      --attended  pass an ask on to the user, where the host can\n"
     "      --lines     answer one payload a line, until the input ends\n"
-    "      --dry-run   answer as batch does, and log nothing\n"
+    "      --dry-run   answer as batch does, and log and save nothing\n"
     "  policy-guard --help | --version\n"
     "\n"
     "With no arguments and piped input, it acts as hook.\n"
@@ -31,13 +32,15 @@ typedef struct {
     int usage_status; /* a hook that is wrongly registered must still refuse */
 } subcommand;
 
-enum { CHECK_TAKES = TAKES_CWD | TAKES_WORKTREE | TAKES_ROOT | TAKES_JSON | TAKES_COMMAND };
+enum {
+    CHECK_TAKES = TAKES_CWD | TAKES_WORKTREE | TAKES_ROOT | TAKES_JSON | TAKES_SAVE | TAKES_COMMAND
+};
 
 static const subcommand subcommands[] = {
     {"hook", run_hook, TAKES_HOST | TAKES_ATTENDED | TAKES_LINES | TAKES_DRY_RUN, EXIT_DENY},
     {"check", run_check, CHECK_TAKES, EXIT_USAGE},
     {"explain", run_explain, CHECK_TAKES, EXIT_USAGE},
-    {"batch", run_batch, TAKES_MATCHES, EXIT_USAGE}};
+    {"batch", run_batch, TAKES_MATCHES | TAKES_SAVE, EXIT_USAGE}};
 
 static int print(const char *const *parts) {
     char bytes[256];

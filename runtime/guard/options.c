@@ -19,6 +19,7 @@ static const struct option long_options[] = {
     {"attended", no_argument, NULL, CODE(TAKES_ATTENDED)},
     {"lines", no_argument, NULL, CODE(TAKES_LINES)},
     {"dry-run", no_argument, NULL, CODE(TAKES_DRY_RUN)},
+    {"save", no_argument, NULL, CODE(TAKES_SAVE)},
     {"version", no_argument, NULL, CODE(TAKES_VERSION)},
     {"help", no_argument, NULL, HELP},
     {0}};
@@ -66,6 +67,9 @@ static const char *set_option(guard_options *options, unsigned takes, int code) 
         return NULL;
     case CODE(TAKES_DRY_RUN):
         options->dry_run = true;
+        return NULL;
+    case CODE(TAKES_SAVE):
+        options->save = true;
         return NULL;
     case CODE(TAKES_VERSION):
         options->version = true;

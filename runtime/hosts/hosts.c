@@ -92,19 +92,23 @@ static const host_tool opencode_tools[] = {
     "\"permissionDecision\":\"" decision "\",\"permissionDecisionReason\":\"%\""
 #define CLAUDE_REPLY(decision)                                                                     \
     "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\"," PERMISSION(decision) "}}"
+#define CONTEXT "\"additionalContext\":\"%\""
+#define CLAUDE_NOTE "{\"hookSpecificOutput\":{\"hookEventName\":\"PreToolUse\"," CONTEXT "}}"
+#define ADAPTER_NOTE "{\"note\":\"%\"}"
 #define ADAPTER_REPLY "{\"block\":true,\"reason\":\"%\"}"
 
-static const host_replies claude_replies = {"{}", CLAUDE_REPLY("deny"), CLAUDE_REPLY("ask")};
-static const host_replies codex_replies = {"{}", .deny = CLAUDE_REPLY("deny")};
-static const host_replies gemini_replies = {"{}",
-                                            .deny = "{\"decision\":\"deny\",\"reason\":\"%\"}"};
+static const host_replies claude_replies = {"{}", CLAUDE_REPLY("deny"), CLAUDE_REPLY("ask"),
+                                            CLAUDE_NOTE};
+static const host_replies codex_replies = {"{}", .deny = CLAUDE_REPLY("deny"), .note = CLAUDE_NOTE};
+static const host_replies gemini_replies = {
+    "{}", .deny = "{\"decision\":\"deny\",\"reason\":\"%\"}", .note = "{\"systemMessage\":\"%\"}"};
 static const host_replies copilot_replies = {"{}", "{" PERMISSION("deny") "}",
-                                             "{" PERMISSION("ask") "}"};
+                                             "{" PERMISSION("ask") "}", "{" CONTEXT "}"};
 static const host_replies cursor_replies = {
     "{}", .deny = "{\"permission\":\"deny\",\"user_message\":\"%\",\"agent_message\":\"%\"}"};
-static const host_replies pi_replies = {"{}", ADAPTER_REPLY,
-                                        "{\"block\":true,\"ask\":true,\"reason\":\"%\"}"};
-static const host_replies opencode_replies = {"{}", .deny = ADAPTER_REPLY};
+static const host_replies pi_replies = {
+    "{}", ADAPTER_REPLY, "{\"block\":true,\"ask\":true,\"reason\":\"%\"}", ADAPTER_NOTE};
+static const host_replies opencode_replies = {"{}", .deny = ADAPTER_REPLY, .note = ADAPTER_NOTE};
 
 /* Nothing can be refused at the start of a run. */
 static const host_replies start_replies = {"{}", .deny = "{}"};

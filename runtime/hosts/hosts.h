@@ -71,7 +71,8 @@ typedef struct {
 typedef struct {
     const char *no_objection; /* never "allow", which would skip the user's own prompts */
     const char *deny;
-    const char *ask; /* NULL if the host cannot ask */
+    const char *ask;  /* NULL if the host cannot ask */
+    const char *note; /* no objection either; NULL if the host passes none on */
 } host_replies;
 
 /* An occasion on which a host runs its hook. */

@@ -27,7 +27,8 @@ bool find_given_folders(hook_call *hook);
 /* The rule, the offending words, the reason and the advice. `asking`: a person will decide. */
 pg_text refusal_message(request *r, bool asking);
 
-/* The verdict as one line, in the shape that `replies` has for it. */
-void put_reply(writer *out, request *r, const host_replies *replies, bool attended);
+/* The verdict as one line, in the shape that `replies` has for it. A `note` that is not empty goes
+ * with a call that is allowed. */
+void put_reply(writer *out, request *r, const host_replies *replies, bool attended, pg_text note);
 
 #endif

@@ -30,9 +30,9 @@ pg_text refusal_message(request *r, bool asking) {
     return written(&out);
 }
 
-void put_reply(writer *out, request *r, const host_replies *replies, bool attended) {
-    const char *shape = replies->no_objection;
-    pg_text message = text_of("");
+void put_reply(writer *out, request *r, const host_replies *replies, bool attended, pg_text note) {
+    const char *shape = note.length && replies->note ? replies->note : replies->no_objection;
+    pg_text message = note;
     if (r->verdict.decision != PG_ALLOW) {
         bool asking = r->verdict.decision == PG_ASK && attended && replies->ask;
         shape = asking ? replies->ask : replies->deny;

@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     if (hook.host) {
         writer reply = WRITER(NO_DESCRIPTOR, bytes);
-        put_reply(&reply, &hook.request, hook.event->replies, size & 8);
+        put_reply(&reply, &hook.request, hook.event->replies, size & 8, text_of(""));
         require_json(&reply);
     }
     arena_close(&room);

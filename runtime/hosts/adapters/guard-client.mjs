@@ -7,7 +7,7 @@ import { spawn } from "node:child_process";
 
 const DEADLINE_MS = 10_000;
 
-/** @typedef {{block?: true, ask?: true, reason?: string}} Reply */
+/** @typedef {{block?: true, ask?: true, reason?: string, note?: string}} Reply */
 
 /** @param {string} cause @returns {Reply} */
 function failure(cause) {
@@ -17,12 +17,13 @@ function failure(cause) {
   };
 }
 
-/** Only the exact reply for no objection lets a call through. @param {string} line @returns {Reply} */
+/** Only the exact replies for no objection let a call through. @param {string} line @returns {Reply} */
 function parseReply(line) {
   if (line === "{}") return {};
   try {
     const reply = JSON.parse(line);
     if (reply.block === true && typeof reply.reason === "string") return reply;
+    if (typeof reply.note === "string" && Object.keys(reply).length === 1) return reply;
   } catch {
     // Refused below.
   }

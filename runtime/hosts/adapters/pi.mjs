@@ -2,10 +2,11 @@
 import { connect } from "./guard-client.mjs";
 
 /**
- * @typedef {{toolName: string, input: Record<string, unknown>}} ToolCall
+ * @typedef {{toolName: string, toolCallId: string, input: Record<string, unknown>, content?: object[]}} ToolCall
  * @typedef {{cwd: string, hasUI?: boolean, sessionManager?: {getSessionId(): string},
  *            ui?: {confirm(title: string, message: string): Promise<boolean>}}} Context
- * @typedef {{on(event: "session_start" | "tool_call", handler: (call: ToolCall, context: Context) => unknown): void}} Pi
+ * @typedef {{on(event: "session_start" | "tool_call" | "tool_result",
+ *               handler: (call: ToolCall, context: Context) => unknown): void}} Pi
  */
 
 /**
@@ -37,12 +38,20 @@ export async function guardPi(pi, { guard, attended = false, worktree, env }) {
   pi.on("session_start", async (_, context) => {
     await client.ask({ type: "session_start", ...place(context) });
   });
+  /** What was saved before each call that is running. @type {Map<string, string>} */
+  const notes = new Map();
+  pi.on("tool_result", ({ toolCallId, content = [] }) => {
+    const text = notes.get(toolCallId);
+    notes.delete(toolCallId);
+    return text ? { content: [...content, { type: "text", text }] } : undefined;
+  });
   pi.on("tool_call", async (call, context) => {
     const envelope = { type: "tool_call", toolName: call.toolName, ...place(context) };
     for (const input of possibleInputs(call)) {
-      const { block, ask, reason = "" } = await client.ask({ ...envelope, input });
+      const { block, ask, reason = "", note } = await client.ask({ ...envelope, input });
       const approved = ask && context.hasUI && (await context.ui?.confirm("Allow this call?", reason));
       if (block && !approved) return { block: true, reason };
+      if (note) notes.set(call.toolCallId, note);
     }
     return undefined;
   });

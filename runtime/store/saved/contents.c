@@ -79,21 +79,18 @@ bool pass_over(const world_access *world, file_part *part, int copy, char *buffe
     return true;
 }
 
-int create_clone(int folder, const char *name, int file) {
+int create_clone(int folder, const char *name, int original, bool *is_clone) {
 #ifdef __APPLE__
-    if (fclonefileat(file, folder, name, CLONE_NOOWNERCOPY) != 0)
-        return -1;
+    *is_clone = fclonefileat(original, folder, name, CLONE_NOOWNERCOPY) == 0;
+    if (!*is_clone)
+        return create_private(folder, name);
+    /* The clone has the original's mode, and its flag against being renamed. */
     int clone = openat(folder, name, O_RDONLY | O_CLOEXEC);
-    bool is_made = clone >= 0 && fchflags(clone, 0) == 0 && fchmod(clone, S_IRUSR | S_IWUSR) == 0;
+    fchflags(clone, 0);
+    fchmod(clone, S_IRUSR | S_IWUSR);
 #else
     int clone = create_private(folder, name);
-    if (clone < 0)
-        return -1;
-    bool is_made = ioctl(clone, FICLONE, file) == 0;
+    *is_clone = clone >= 0 && ioctl(clone, FICLONE, original) == 0;
 #endif
-    if (is_made)
-        return clone;
-    close(clone);
-    unlinkat(folder, name, 0);
-    return -1;
+    return clone;
 }

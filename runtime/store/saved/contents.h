@@ -32,8 +32,8 @@ bool write_whole(int file, const char *bytes, size_t size);
 bool pass_over(const world_access *world, file_part *part, int copy, char *buffer,
                contents_hash *hash);
 
-/* As create_private, but it shares the blocks of `file` until either is written. -1 if the disk
- * cannot do that. */
-int create_clone(int folder, const char *name, int file);
+/* As create_private. If the disk can, the new file is a clone of `original`: it holds the same, and
+ * shares its blocks until either is written. Otherwise it is empty. */
+int create_clone(int folder, const char *name, int original, bool *is_clone);
 
 #endif

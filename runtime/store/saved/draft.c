@@ -159,15 +159,16 @@ static bool write_buffered(draft *d, const contents_hash *hash, size_t size) {
 
 /* The file may have changed since it was hashed, so the copy is named for what it holds. */
 static bool copy_large(draft *d, file_part *part, contents_hash *hash) {
-    const world_access *world = d->store->world;
-    int clone = part->offset ? -1 : create_clone(d->folder, INCOMING, part->file);
-    int copy = clone >= 0 ? clone : create_private(d->folder, INCOMING);
+    bool is_clone = false;
+    int copy = part->offset ? create_private(d->folder, INCOMING)
+                            : create_clone(d->folder, INCOMING, part->file, &is_clone);
     if (copy < 0)
         return false;
-    struct stat status = {0};
-    if (clone >= 0 && fstat(clone, &status) == 0)
-        *part = (file_part){clone, 0, (uint64_t)status.st_size};
-    return close_written(copy, pass_over(world, part, clone >= 0 ? -1 : copy, d->buffer, hash)) &&
+    struct stat status;
+    if (is_clone && fstat(copy, &status) == 0)
+        *part = (file_part){copy, 0, (uint64_t)status.st_size};
+    return close_written(copy,
+                         pass_over(d->store->world, part, is_clone ? -1 : copy, d->buffer, hash)) &&
            renameat(d->folder, INCOMING, d->folder, hash->text) == 0;
 }
 
@@ -217,7 +218,7 @@ static bool publish(draft *d) {
 bool end_draft(draft *d) {
     bool is_wanted = d->kept && !d->result->fault;
     bool is_published = is_wanted && !d->order->dry_run && publish(d);
-    d->result->is_needed = d->kept > 0;
+
     if (d->manifest.descriptor >= 0)
         close(d->manifest.descriptor);
     if (d->folder >= 0)

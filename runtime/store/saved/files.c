@@ -27,8 +27,9 @@ typedef struct {
     bool has_outer;
     pg_text with;         /* see manifest.h */
     const char *told_git; /* the git folder that the manifest named last */
-    struct stat store;    /* zeroed until it is known to exist */
-    size_t files;
+    pg_text store;        /* its folder, resolved once a target is a folder */
+    char *store_room;
+    size_t files, kept_before; /* the latter before the present target */
     size_t length;
     char *path; /* terminated; PG_MAX_PATH bytes */
 } walk;
@@ -194,13 +195,6 @@ static bool save_worktree_state(walk *w) {
     return set_path(w, own_path) && is_saved;
 }
 
-static bool is_the_store(walk *w, const struct stat *status) {
-    if (!w->store.st_ino && (w->draft->top >= 0 ? fstat(w->draft->top, &w->store)
-                                                : stat(w->draft->store->folder, &w->store)) != 0)
-        return false;
-    return status->st_ino == w->store.st_ino && status->st_dev == w->store.st_dev;
-}
-
 /* What git tracks is somebody's source, whatever its folder is called. */
 static bool is_left_out(walk *w, pg_text folder) {
     return w->draft->order->policy && !w->with.length && folder.length > w->target->root.length &&
@@ -216,6 +210,8 @@ static bool save_children(walk *w, DIR *listing) {
             !save_entry_at(w, dirfd(listing), name))
             return false;
         cut_path(w, length);
+        if (w->draft->order->only_lists && w->draft->kept > w->kept_before)
+            return true;
     }
     w->draft->kept += is_empty;
     return !errno || is_gone_or_fail(w);
@@ -234,7 +230,7 @@ static bool save_repository(walk *w, DIR *listing) {
 }
 
 static bool save_folder(walk *w, int parent, const char *name, const struct stat *status) {
-    if (is_root_git(w->target, here(w)) || is_the_store(w, status))
+    if (is_root_git(w->target, here(w)) || text_equals(here(w), w->store))
         return true;
     DIR *listing = open_listing(parent, name);
     if (!listing)
@@ -326,6 +322,15 @@ static bool is_within_left_out(walk *w) {
     return false;
 }
 
+/* A root may hold HOME, and is saved for calls that destroy only some part of it. */
+static bool spares_store(walk *w) {
+    const char *folder = w->draft->store->folder;
+    if (!w->store.length)
+        w->store = text_of(realpath(folder, w->store_room) ? w->store_room : folder);
+    return text_equals(here(w), w->target->root) || !pg_path_is_inside(w->store, here(w)) ||
+           fail_draft(w->draft, SAVE_HOLDS_STORE, here(w));
+}
+
 static bool save_target_files(walk *w, const pg_save *target) {
     struct stat status;
     w->target = target;
@@ -335,6 +340,8 @@ static bool save_target_files(walk *w, const pg_save *target) {
         return false;
     if (lstat(w->path, &status) != 0)
         return is_gone_or_fail(w);
+    if (S_ISDIR(status.st_mode) && !spares_store(w))
+        return false;
     if (S_ISDIR(status.st_mode) && is_within_left_out(w))
         return true;
     if (!draft_item(
@@ -349,7 +356,7 @@ static bool save_target_files(walk *w, const pg_save *target) {
 bool save_files(draft *d, target_list targets) {
     if (!targets.count)
         return true;
-    char path[PG_MAX_PATH];
+    char path[PG_MAX_PATH], store[PG_MAX_PATH];
     bool *is_found = arena_take(d->store->memory, targets.count);
     if (!is_found)
         return fail_draft(d, SAVE_TOO_MANY, text_of(""));
@@ -357,13 +364,14 @@ bool save_files(draft *d, target_list targets) {
               .targets = targets,
               .scope = common_path(targets),
               .outer_began = arena_tell(d->store->memory),
+              .store_room = store,
               .path = path};
     w.tree = &w.outer;
     for (size_t i = 0; i < targets.count; i++) {
-        size_t before = d->kept;
+        w.kept_before = d->kept;
         if (!save_target_files(&w, &targets.items[i]))
             return false;
-        is_found[i] = d->kept > before;
+        is_found[i] = d->kept > w.kept_before;
     }
     for (size_t i = 0; i < targets.count; i++)
         if (!is_found[i])

@@ -93,7 +93,8 @@ void put_save_fault(writer *out, const save_order *order, const save_result *res
         [SAVE_TOO_SLOW] = {"there is too much to copy in time, which ran out at ", "", false},
         [SAVE_TOO_MANY] = {"it names too many paths", "", false},
         [SAVE_NO_GIT] = {"git did not answer in ", "", false},
-        [SAVE_CHANGING] = {"the database ", " is being written", false}};
+        [SAVE_CHANGING] = {"the database ", " is being written", false},
+        [SAVE_HOLDS_STORE] = {"", " holds the store of copies itself", false}};
     put(out, clauses[result->fault].before);
     put_place(out, text_of(result->path), order->project);
     put(out, clauses[result->fault].after);

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t most_bytes;     /* 0: any */
     bool copies_all;         /* even what git could give back */
     bool dry_run;            /* finds all but a fault of the store's disk, and writes nothing */
+    bool only_lists;         /* a dry run that leaves each target at its first find */
     entry_id id;             /* 0: now */
 } save_order;
 
@@ -27,7 +28,8 @@ typedef enum {
     SAVE_TOO_SLOW,
     SAVE_TOO_MANY, /* for the memory */
     SAVE_NO_GIT,   /* it did not answer in `path` */
-    SAVE_CHANGING  /* the database at `path` */
+    SAVE_CHANGING, /* the database at `path` */
+    SAVE_HOLDS_STORE
 } save_fault;
 
 enum { SHOWN_PATH_SIZE = 512 };
@@ -36,8 +38,8 @@ typedef struct {
     save_fault fault;
     int cause;                  /* an errno */
     char path[SHOWN_PATH_SIZE]; /* perhaps cut short */
-    bool is_needed;             /* something would have been lost */
-    entry_id id;                /* 0 if no entry was made */
+
+    entry_id id; /* 0 if no entry was made */
     uint64_t bytes;
     size_t count; /* of the order's targets, from the first, at which something was found */
 } save_result;

@@ -119,6 +119,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls, self.told, self.requests = calls, [], 0
+        self.last_request = ""
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -133,6 +134,7 @@ class Model(ThreadingHTTPServer):
         # A request without tools is for a title or a summary.
         if not body.get("tools") and not any(turn.get("tools") for turn in turns):
             return None
+        self.last_request = json.dumps(turns)
         result = last_result(turns)
         if result and len(self.told) < len(self.calls):
             self.told.append(result)

@@ -1,7 +1,7 @@
 """Each real host, set up by `policyc install`, headless and in its most permissive mode.
 
-The scripted calls really run, so they only create empty files in a throw-away HOME. That HOME has a
-space and a quote in its name.
+The scripted calls really run, so they only touch the test's own files, in a throw-away HOME. That
+HOME has a space and a quote in its name.
 """
 
 import hashlib
@@ -35,6 +35,7 @@ class Host:
     name = None
     transcripts = None
     options = ()
+    hears_notes = True
     off_switch = None  # a project file that disables hooks, and its content
 
     def setUp(self):
@@ -92,6 +93,7 @@ class Host:
             variables, arguments = self.launch(model.url)
             done = self.as_user(HOSTS / self.name, *arguments, *self.options, **variables)
         self.output = done.stdout + done.stderr
+        self.heard = model.last_request
         return model.told
 
     def assert_told(self, steps):
@@ -148,6 +150,26 @@ class Host:
         report = json.loads(self.policyc("replay", self.home / self.transcripts, "--json").stdout)
         refused = [rule for _, rule in steps if rule]
         self.assertEqual((report["calls"], report["refused"]), (len(steps), len(refused)))
+
+    def test_what_a_call_destroys_comes_back(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        notes, draft = write(self.project / "notes/a", "only copy"), self.project / "draft"
+        write(draft, "first draft")
+        told = self.attempt(self.shell("rm -r notes"), *self.overwrite(draft))
+        self.assertFalse(notes.exists(), told)
+        self.assertFalse(draft.exists() and draft.read_text() == "first draft", told)
+        entries = json.loads(self.policyc("saved", "--json").stdout)["entries"]
+        self.assertEqual(len(entries), 2, told)
+        for entry in entries:
+            if self.hears_notes:
+                self.assertIn(f"policyc restore {entry['id']}", self.heard)
+        self.assert_told([(self.shell(f"{POLICYC} restore notes draft"), None)])
+        self.assertEqual((notes.read_text(), draft.read_text()), ("only copy", "first draft"))
+
+    def overwrite(self, path):
+        """The calls by which a file tool replaces a file."""
+        return [self.read(path), self.create(path)]
 
     def assert_closed(self):
         told = self.attempt(self.shell("touch unguarded"))
@@ -412,6 +434,7 @@ class Codex(HostWithFolders, unittest.TestCase):
 class Gemini(HostWithFolders, unittest.TestCase):
     name = "gemini"
     folder_option = "--include-directories"
+    hears_notes = False
     off_switch = (".gemini/settings.json", {"hooksConfig": {"disabled": ["policy-guard"]}})
 
     def setUp(self):
@@ -490,6 +513,9 @@ class Copilot(HostWithFolders, unittest.TestCase):
 
     def read(self, path):
         return "view", {"path": str(path)}
+
+    def overwrite(self, path):
+        return [("edit", {"path": str(path), "old_str": "first", "new_str": "second"})]
 
 
 class Pi(Host, unittest.TestCase):
