@@ -16,6 +16,7 @@ void begin_request(request *r, const request_setting *setting) {
                    .kept = arena_tell(setting->memory),
                    .call = setting->call};
     forget_verdict(r);
+    r->world->allow_time(REQUEST_MILLISECONDS);
 }
 
 void forget_verdict(request *r) {
