@@ -29,8 +29,10 @@ void pg_run_alias_text(judge *j, const invocation *run, value text, const value 
 
 /* Its name is the last part of the key: alias.NAME. */
 void pg_note_program_alias(judge *j, const invocation *run, value key, value text) {
-    for (uint32_t dot; (dot = find_byte(key, 0, '.')) < key.length;)
-        key = after(key, dot + 1);
+    uint32_t start = key.length;
+    while (start && key.text[start - 1] != '.')
+        start--;
+    key = after(key, start);
     alias *added = take(j, sizeof *added);
     *added = (alias){j->disk.aliases, pg_find_program(j, run->name), pg_lower(j, key), text, false};
     j->disk.aliases = added;

@@ -211,8 +211,9 @@ static void read_letters(option_parser *p, value word, bool is_bundle) {
         const pg_key *key = find_option(p, (value){(const char[]){'-', word.text[i]}, 2, 0});
         bool attaches = !is_bundle && i + 1 < word.length;
         bool equals = attaches && word.text[i + 1] == '=' && i + 2 < word.length;
-        value attached = attaches ? after(word, i + 1 + equals) : (value){NULL, 0, 0};
         bool has_value = key && note_option(p, key);
+        value attached =
+            attaches && (has_value || equals) ? after(word, i + 1 + equals) : (value){NULL, 0, 0};
         p->after_unlisted = !key && !equals;
         if (has_value)
             take_values(p, key, attached);

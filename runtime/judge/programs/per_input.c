@@ -87,7 +87,7 @@ static void run_in_batches(judge *j, const invocation *run, const word_list *lin
         if (literal)
             pg_push(j, &items, lines->items[i]);
         else
-            add_items(j, lines->items[i], !(lines->items[i].flags & VALUE_SPREAD), &items);
+            add_items(j, lines->items[i], true, &items);
         if (per_line && (i + 1) % per_line == 0 && i + 1 < lines->count) {
             run_with_items(j, run, items.items + done, items.count - done);
             done = items.count;
@@ -142,7 +142,7 @@ typedef struct {
 /* An exported variable keeps all that is known of the item, and reaches a nested `sh -c` too. In
  * the program's place, parallel does not quote an item, and so it is code. */
 static void append_item(judge *j, builder *code, value item, uint32_t *serial) {
-    if (pg_trim(code->value).length == 0) {
+    if (code->value.length == 0) {
         pg_append(j, code, item);
         return;
     }
@@ -175,7 +175,7 @@ static void append_replacement(judge *j, const jobs *all, builder *code, value i
 
 static void run_job(judge *j, const jobs *all) {
     const state *before = j->walk.state;
-    value template = all->template;
+    value template = pg_trim(all->template);
     builder code = {.value = EMPTY_VALUE};
     uint32_t done = 0, serial = 0;
     spend(j, 1 + template.length / BYTES_PER_STEP);
