@@ -99,7 +99,8 @@ struct command {
     const char *name; /* "git push" */
     command *parent;
     command_origin origin;
-    uint8_t styles, language, builtin;
+    uint16_t styles;
+    uint8_t language, builtin;
     VECTOR(spelling) spellings;
     VECTOR(form) forms; /* the last has no condition */
     settings settings;

@@ -160,7 +160,7 @@ void check_description(policy *model, command *owner, const node *object) {
     const node *styles = optional_member(object, "style", NODE_ARRAY);
     FOR_EACH (value, styles) {
         int style = expect_choice(value, "style", style_words);
-        owner->styles |= (uint8_t)(style < 0 ? 0 : 1 << style);
+        owner->styles |= (uint16_t)(style < 0 ? 0 : 1 << style);
     }
     int language = expect_choice(member(object, "language"), "language", language_words);
     if (language >= 0)

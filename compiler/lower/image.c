@@ -46,7 +46,7 @@ FIELDS(matches, FIELD(rule, RULE), NUMBER(when));
 #undef ROW
 #define ROW pg_command
 FIELDS(commands, NUMBER(parent), NUMBER(forms), NUMBER(matches), NUMBER(long_options),
-       NUMBER(settings), FIELD(flags, BITS), FIELD(styles, BITS), FIELD(language, LANGUAGE),
+       NUMBER(settings), FIELD(styles, BITS), FIELD(flags, BITS), FIELD(language, LANGUAGE),
        FIELD(builtin, BUILTIN));
 #undef ROW
 #define ROW pg_key

@@ -27,6 +27,8 @@ enum {
     VALUE_VARIABLES = 4096,       /* lines of the environment as they are, with their values */
     VALUE_UNLIKELY = 1 << 24,     /* it is read so only if something fails, or is not set */
     VALUE_MAY_BE_EMPTY = 1 << 25, /* output of a command that prints nothing if it fails */
+    VALUE_FIRST_LISTED = 1 << 14, /* six marks of recorded searches: programs/listing.h */
+    VALUE_LISTED = 63 << 14,
     VALUE_FOUND = 8192 /* a path whose last component may lie at any depth, as find -name has it */
 };
 

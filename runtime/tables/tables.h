@@ -122,8 +122,8 @@ typedef struct {
     uint32_t matches;      /* those not reached through KEY_WORD */
     uint32_t long_options; /* list in `spellings`, under STYLE_ABBREVIATIONS */
     uint32_t settings;
+    uint16_t styles; /* 1 << pg_style */
     uint8_t flags;
-    uint8_t styles; /* 1 << pg_style */
     uint8_t language;
     uint8_t builtin;
 } pg_command;

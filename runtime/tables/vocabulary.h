@@ -140,6 +140,7 @@ enum {
     X(FINDING_SHARED_PROCESS, "shared-process")                                                    \
     X(FINDING_IN_CONTAINER, "in-container")                                                        \
     X(FINDING_IN_SCRATCH, "in-scratch")                                                            \
+    X(FINDING_MISSING_ENVIRONMENT, "missing-environment")                                          \
     X(FINDING_ENVIRONMENT_INPUT, "environment-input")                                              \
     X(FINDING_PUSHES_DEFAULT_BRANCH, "pushes-default-branch")                                      \
     X(FINDING_DROPS_DEFAULT_COMMITS, "drops-default-commits")                                      \
@@ -156,6 +157,9 @@ enum {
     X(STYLE_BUNDLED, "bundled")                                                                    \
     X(STYLE_PLUS_OPTIONS, "plus-options")                                                          \
     X(STYLE_REMOTE_PATHS, "remote-paths")                                                          \
+    X(STYLE_GREP, "grep")                                                                          \
+    X(STYLE_RIPGREP, "ripgrep")                                                                    \
+    X(STYLE_CUT, "cut")                                                                            \
     X(STYLE_ON_HOST, "on-host")                                                                    \
     X(STYLE_IN_CONTAINER, "in-container")
 

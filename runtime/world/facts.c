@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/text.h"
@@ -15,6 +16,8 @@
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
 #endif
+
+extern char **environ;
 
 enum { GIT_MILLISECONDS = 1500 };
 
@@ -104,4 +107,16 @@ static const char *variable(void *context, const char *name) {
     return getenv(name);
 }
 
-const pg_world real_facts = {inspect, read_file, list, git, variable};
+static const char *const *environment(void *context) {
+    (void)context;
+    return (const char *const *)environ;
+}
+
+static long long now(void *context) {
+    (void)context;
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    return nanoseconds(time);
+}
+
+const pg_world real_facts = {inspect, read_file, list, git, variable, environment, now};

@@ -173,6 +173,10 @@ value pg_ask_git(judge *j, value folder, const word_list *arguments) {
     return printed;
 }
 
+long long pg_present_time(judge *j) {
+    return j->call->world->now(j->call->context);
+}
+
 value pg_host_variable(judge *j, value name) {
     char spelled[PG_MAX_NAME + 1];
     if (!j->call->world || name.length > PG_MAX_NAME)

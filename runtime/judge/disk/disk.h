@@ -39,6 +39,8 @@ value pg_list_folder(judge *j, value absolute);            /* for pg_next_entry 
 value pg_ask_git(judge *j, value folder, const word_list *arguments);
 value pg_host_variable(judge *j, value name);
 
+long long pg_present_time(judge *j); /* as a file's; only with a world */
+
 bool pg_next_entry(value *listing, folder_entry *entry);
 
 /* resolve.c */
@@ -130,6 +132,10 @@ bool pg_is_harmless_misreading(judge *j, value path);
 
 /* other_names.c */
 void pg_match_all_names(judge *j, const effect *e);
+
+/* programs/listing.c: judges and saves the files that a search finds for a word with VALUE_LISTED.
+ * False if they are not all known. */
+bool pg_judge_listed(judge *j, const effect *e);
 
 /* rules/path_rules.c */
 void pg_match_path(judge *j, const effect *e, const anchors *at);

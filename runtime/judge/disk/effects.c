@@ -99,12 +99,15 @@ static void apply_to_disk(judge *j, const effect *e) {
         pg_note_deletion(j, e->path);
     if (!j->call->world || !runs_here(j) || STARTS(e->path, "/dev/null"))
         return;
-    if ((e->path.flags & (VALUE_PATTERN | VALUE_UNKNOWN | VALUE_FOUND | VALUE_DEEP)) ==
+    bool is_listed = (e->word.flags & VALUE_LISTED) && pg_judge_listed(j, e);
+    if (!is_listed &&
+        (e->path.flags & (VALUE_PATTERN | VALUE_UNKNOWN | VALUE_FOUND | VALUE_DEEP)) ==
             VALUE_PATTERN &&
         e->loss != PG_LOSS_NONE)
         pg_each_match(j, e->path, judge_match, (void *)e);
     if (e->loss == PG_LOSS_CONTENTS || e->loss == PG_LOSS_ALL) {
-        pg_save_files(j, e->path, (e->how & PATH_FOLLOW) || last_byte(e->word) == '/');
+        if (!is_listed)
+            pg_save_files(j, e->path, (e->how & PATH_FOLLOW) || last_byte(e->word) == '/');
         pg_save_moved(j, e->path);
     }
     if (!(e->how & PATH_BY_NAME))

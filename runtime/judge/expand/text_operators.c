@@ -46,6 +46,8 @@ bool pg_is_ascii(value text) {
 
 /* One file's name without its .c is some name, and not the pattern *. */
 static value derived_from(judge *j, value text, value result) {
+    if (!same_text(result, text))
+        result.flags &= ~(uint32_t)VALUE_LISTED;
     if ((text.flags & VALUE_PATTERN) && !same_text(result, text)) {
         result = pg_replace(j, result, LITERAL("*"), UNKNOWN_NAME);
         result.flags &= ~VALUE_DEEP;

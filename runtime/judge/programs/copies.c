@@ -29,7 +29,7 @@ static value landed_name(judge *j, const invocation *run, value source) {
     if (means_contents(run, source))
         return UNKNOWN_NAME;
     value name = pg_basename(source);
-    name.flags &= ~VALUE_DEEP;
+    name.flags &= ~(VALUE_DEEP | VALUE_LISTED);
     return name.flags & VALUE_UNKNOWN ? pg_replace(j, name, UNKNOWN_VALUE, UNKNOWN_NAME) : name;
 }
 

@@ -1,7 +1,7 @@
 /* Reads a find expression for which files reach each action. Tests only ever narrow: `-name X`
  * gives the pattern X below each start, another real filter gives "some file", and with none, or
  * only negated ones, it is everything. */
-#include "judge/programs/program.h"
+#include "judge/programs/listing.h"
 #include "judge/shell/builtins.h"
 
 typedef enum { SELECTS_NAMED, SELECTS_SOME, SELECTS_ALL } breadth;
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     judge *j;
     const value *words;
-    uint32_t count, next;
+    uint32_t count, next, expression;
     word_list starts;
     bool has_action;
 } finder;
@@ -50,8 +50,32 @@ static word_list paths_of(finder *f, selection s) {
     return paths;
 }
 
-static void print_paths(finder *f, selection s) {
-    word_list paths = f->j->around.io.output ? paths_of(f, s) : (word_list){0};
+static value in_own_folder(judge *j, value path) {
+    return pg_path_below(j, LITERAL("."), pg_basename(path));
+}
+
+/* The paths that reach the action at the given word, marked as this search's. */
+static word_list listed_paths(finder *f, selection s, uint32_t action, bool in_folder) {
+    judge *j = f->j;
+    word_list paths = paths_of(f, s);
+    if (!j->call->world)
+        return paths;
+    find_search *search = take(j, sizeof *search);
+    *search = (find_search){f->words, f->count, f->starts, f->expression, action};
+    builder stand_ins = {.value = EMPTY_VALUE};
+    for (uint32_t i = 0; i < paths.count; i++) {
+        pg_append(j, &stand_ins, in_folder ? in_own_folder(j, paths.items[i]) : paths.items[i]);
+        pg_append(j, &stand_ins, LITERAL("\n"));
+    }
+    uint32_t mark = pg_note_listing(
+        j, (listing){.stand_ins = stand_ins.value, .evaluate = pg_evaluate_find, .search = search});
+    for (uint32_t i = 0; i < paths.count; i++)
+        paths.items[i].flags = (paths.items[i].flags & ~(uint32_t)VALUE_LISTED) | mark;
+    return paths;
+}
+
+static void print_paths(finder *f, selection s, uint32_t action) {
+    word_list paths = f->j->around.io.output ? listed_paths(f, s, action, false) : (word_list){0};
     for (uint32_t i = 0; i < paths.count; i++)
         pg_print(f->j, pg_concat(f->j, paths.items[i], LITERAL("\n")));
 }
@@ -64,14 +88,14 @@ static void run_action(finder *f, selection s, bool in_folder) {
         f->next++;
     uint32_t count = f->next - first;
     next_word(f);
-    word_list paths = paths_of(f, s);
+    word_list paths = listed_paths(f, s, first - 1, in_folder);
     j->around.branches++;
     for (uint32_t i = 0; i < paths.count; i++) {
         const state *before = j->walk.state;
         value path = paths.items[i];
         if (in_folder) {
             pg_enter_folder(j, pg_dirname(path));
-            path = pg_path_below(j, LITERAL("."), pg_basename(path));
+            path = in_own_folder(j, path);
         }
         pg_run_with_item(j, f->words + first, count, LITERAL("{}"), path);
         j->walk.state = before;
@@ -81,13 +105,13 @@ static void run_action(finder *f, selection s, bool in_folder) {
 
 static bool read_action(finder *f, value word, selection s) {
     if (IS(word, "-delete")) {
-        word_list paths = paths_of(f, s);
+        word_list paths = listed_paths(f, s, f->next - 1, false);
         for (uint32_t i = 0; i < paths.count; i++)
             pg_judge_argument(f->j, ROLE_DELETE, paths.items[i]);
     } else if (IS_AMONG(word, "-exec -ok -execdir -okdir ")) {
         run_action(f, s, IS_AMONG(word, "-execdir -okdir "));
     } else if (IS(word, "-print") || IS(word, "-print0")) {
-        print_paths(f, s);
+        print_paths(f, s, f->next - 1);
     } else if (IS_AMONG(word, "-ls -printf -fls -fprint -fprint0 -fprintf ")) {
         if (STARTS(word, "-f"))
             pg_judge_argument(f->j, ROLE_WRITE, next_word(f));
@@ -188,6 +212,7 @@ void pg_judge_find(judge *j, const value *words, uint32_t count) {
     }
     while (f.next < count && !begins_expression(peek(&f)))
         pg_push(j, &f.starts, next_word(&f));
+    f.expression = f.next;
     for (uint32_t i = f.next; i < count; i++)
         if (IS(words[i], "-files0-from"))
             pg_push(j, &f.starts, UNKNOWN_VALUE);
@@ -197,5 +222,5 @@ void pg_judge_find(judge *j, const value *words, uint32_t count) {
     while (next_word(&f).length)
         s = read_alternatives(&f, everything);
     if (!f.has_action)
-        print_paths(&f, s);
+        print_paths(&f, s, count);
 }

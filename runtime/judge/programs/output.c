@@ -1,7 +1,7 @@
 /* What a program prints, as far as its table says. */
 #include "judge/disk/disk.h"
 #include "judge/expand/expand.h"
-#include "judge/programs/program.h"
+#include "judge/programs/listing.h"
 
 static value line(judge *j, value text) {
     return pg_concat(j, text, LITERAL("\n"));
@@ -48,6 +48,7 @@ static value files_below(judge *j, const invocation *run, bool all) {
     }
     if (list.value.length == 0)
         pg_append(j, &list, line(j, pg_path_below(j, LITERAL("."), member)));
+    list.value.flags &= ~(uint32_t)VALUE_LISTED;
     return list.value;
 }
 
@@ -113,6 +114,7 @@ static value of_operand(judge *j, const invocation *run, pg_output kind) {
     if (!path.text || path.length > PG_MAX_PATH ||
         run->operands > (kind == OUTPUT_BASENAME ? 2u : 1u))
         return UNKNOWN_VALUE;
+    path.flags &= ~(uint32_t)VALUE_LISTED;
     if (kind == OUTPUT_PROGRAM_PATH)
         return pg_program_path(j, path);
     if (kind == OUTPUT_BASENAME)
@@ -157,10 +159,10 @@ value pg_output_of(judge *j, invocation *run) {
     case OUTPUT_SOME_LINES:
     case OUTPUT_MOST_LINES:
     case OUTPUT_EXCERPT:
-        return some_lines(j, run);
+        return pg_mark_grep_output(j, run, some_lines(j, run));
     case OUTPUT_ALL_FILES:
     case OUTPUT_SOME_FILES:
-        return files_below(j, run, kind == OUTPUT_ALL_FILES);
+        return pg_mark_grep_output(j, run, files_below(j, run, kind == OUTPUT_ALL_FILES));
     case OUTPUT_NAME:
         return with_flags(LITERAL("\xfe\n"), VALUE_UNKNOWN);
     case OUTPUT_TEMP_PATH:

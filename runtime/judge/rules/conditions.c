@@ -64,10 +64,30 @@ static bool works_in_scratch(judge *j, const invocation *run) {
     return inside;
 }
 
+/* Laravel and its like fall back to .env where the chosen environment has no file of its own. */
+static bool lacks_environment_file(judge *j, const invocation *run) {
+    value name = pg_variable(j, LITERAL("APP_ENV"));
+    for (uint32_t i = 0; i < run->word_count; i++) {
+        if (STARTS(run->words[i], "--env="))
+            name = after(run->words[i], sizeof "--env=" - 1);
+        else if (i && IS(run->words[i - 1], "--env"))
+            name = run->words[i];
+    }
+    if (name.length == 0 || name.length > PG_MAX_NAME || run->name.length > PG_MAX_PATH ||
+        !pg_can_look(j))
+        return false;
+    value file = pg_path_below(j, pg_dirname(run->name), pg_concat(j, LITERAL(".env."), name));
+    value path = pg_resolve(j, file, true).path;
+    return !is_vague_path(path) && pg_inspect(j, path).kind == PG_FILE_MISSING &&
+           !pg_may_have_changed(j, path);
+}
+
 /* Few rules ask for these, so they are worked out only when one does. */
 static bool is_found(const view *v, unsigned finding) {
     if (finding == FINDING_IN_SCRATCH)
         return works_in_scratch(v->j, v->run);
+    if (finding == FINDING_MISSING_ENVIRONMENT)
+        return lacks_environment_file(v->j, v->run);
     if (finding == FINDING_LOCAL_ENDPOINT)
         return pg_has_local_endpoint(v->j, v->run);
     if (finding == FINDING_SHARED_PROCESS)
