@@ -79,6 +79,8 @@ static _Noreturn void become(const child *job, const int streams[STREAM_COUNT]) 
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    if (job->prepare)
+        job->prepare(job->context);
     bool ready = (!job->detached || setsid() > 0) && (!job->folder || chdir(job->folder) == 0) &&
                  (!job->output_descriptor || redirect(job->output_descriptor, STDOUT_FILENO));
     for (int i = 0; i < STREAM_COUNT; i++)

@@ -17,6 +17,8 @@ typedef struct {
     int output_descriptor;   /* in place of `output` */
     unsigned seconds;        /* after which it gets SIGALRM */
     bool detached;           /* it leads a session and a process group, without a terminal */
+    void (*prepare)(const void *context); /* called in the child, before it enters `folder` */
+    const void *context;
 } child;
 
 enum { CHILD_NOT_STARTED = 127, CHILD_SIGNALLED = 128 };

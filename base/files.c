@@ -111,21 +111,44 @@ bool write_file_like(const char *path, const char *bytes, size_t length, const s
                             model);
 }
 
-bool create_file(const char *path, const char *bytes, size_t length, mode_t mode) {
+static int create_descriptor(const char *path, mode_t mode) {
     if (!make_folders(parent_folder(path), PRIVATE_FOLDER_MODE))
-        return false;
+        return -1;
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (descriptor < 0)
-        return cannot("create", path);
+        cannot("create", path);
+    return descriptor;
+}
+
+static bool copy_bytes(int source, int copy) {
+    char chunk[64 << 10];
+    ssize_t count;
+    while ((count = read(source, chunk, sizeof chunk)) > 0)
+        if (!write_all(copy, chunk, (size_t)count))
+            return false;
+    return count == 0;
+}
+
+bool create_file(const char *path, const char *bytes, size_t length, mode_t mode) {
+    int descriptor = create_descriptor(path, mode);
+    if (descriptor < 0)
+        return false;
     bool written = write_all(descriptor, bytes, length) || cannot("write", path);
     bool closed = close(descriptor) == 0;
     return written && (closed || cannot("write", path));
 }
 
 bool copy_file(const char *from, const char *to, mode_t mode) {
-    size_t length = 0;
-    const char *bytes = read_regular_file(from, &length);
-    return bytes ? create_file(to, bytes, length, mode) : cannot("read", from);
+    struct stat status;
+    int source = open(from, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (source < 0)
+        return cannot("read", from);
+    bool copied = (fstat(source, &status) == 0 && S_ISREG(status.st_mode)) ||
+                  complain("%s is not a regular file", from);
+    int copy = copied ? create_descriptor(to, mode) : -1;
+    copied = copy >= 0 && (copy_bytes(source, copy) || cannot("copy", from));
+    close(source);
+    return copy >= 0 && (close(copy) == 0 || cannot("write", to)) && copied;
 }
 
 bool flush_path(const char *path) {

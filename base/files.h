@@ -42,7 +42,7 @@ bool write_file_like(const char *path, const char *bytes, size_t length, const s
  * It is for a folder that nobody reads yet, so it is neither atomic nor flushed. */
 bool create_file(const char *path, const char *bytes, size_t length, mode_t mode);
 
-/* Creates a copy of what read_regular_file() reads. */
+/* Creates a copy of a regular file, as create_file() would. It never waits for a pipe. */
 bool copy_file(const char *from, const char *to, mode_t mode);
 
 /* Puts a file's bytes, or a folder's names, on the disk. */

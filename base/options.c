@@ -14,7 +14,7 @@ enum { KNOWN_OPTION = 0, OPERAND = 1, MISSING_VALUE = ':', UNEXPECTED = '?' };
 static const struct option *getopt_table(const option *options) {
     VECTOR(struct option) table = {0};
     for (; options->name; options++) {
-        assert(options->name[0] == '-' && !options->value != !options->flag);
+        assert(options->name[0] == '-' && (options->value || options->values) != !!options->flag);
         PUSH(table,
              (struct option){options->name + strspn(options->name, "-"),
                              options->flag ? no_argument : required_argument, NULL, KNOWN_OPTION});
@@ -38,7 +38,7 @@ static const option *find_option(const option *options, const char *word) {
 }
 
 static bool set_option(const option *given, int outcome, const char *value) {
-    if (given->flag ? *given->flag : *given->value != NULL)
+    if (given->flag ? *given->flag : given->value && *given->value)
         return complain("%s is given twice", given->name);
     if (given->flag) {
         *given->flag = true;
@@ -46,7 +46,10 @@ static bool set_option(const option *given, int outcome, const char *value) {
     }
     if (outcome == MISSING_VALUE || !value || !*value)
         return complain("%s needs a value", given->name);
-    *given->value = value;
+    if (given->values)
+        push_string(given->values, value);
+    else
+        *given->value = value;
     return true;
 }
 

@@ -7,11 +7,13 @@
 
 enum { EXIT_USAGE = 64 };
 
-/* `value` for "NAME VALUE" or "NAME=VALUE", else `flag`. What they point to starts zeroed. */
+/* `value` for "NAME VALUE" or "NAME=VALUE", `values` if that may be repeated, else `flag`. What
+ * they point to starts zeroed. */
 typedef struct {
     const char *name; /* with its dashes */
     const char **value;
     bool *flag;
+    strings *values;
 } option;
 
 /* Sorts `words`, which end with NULL, into options, which end with a zeroed one, and `least` to

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *kind; /* "core", "provider", "broker", "config" or "extension" */
+    const char *kind; /* of compiler/check/launch/launch.c, or "extension" */
     const char *name; /* without ".json"; an extension's is its path in the store */
     const char *bytes;
     size_t length;

@@ -1,5 +1,6 @@
 /* See json.h. */
 #include "launcher/json.h"
+#include <stdlib.h>
 #include <string.h>
 
 static void *allocate_bytes(size_t size) {
@@ -10,8 +11,12 @@ static void keep(void *value) {
     (void)value;
 }
 
+void free_json_values(bool freed) {
+    json_set_alloc_funcs(freed ? malloc : allocate_bytes, freed ? free : keep);
+}
+
 __attribute__((constructor)) static void allocate_for_jansson(void) {
-    json_set_alloc_funcs(allocate_bytes, keep);
+    free_json_values(false);
 }
 
 json_t *field(const json_t *object, const char *path) {

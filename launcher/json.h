@@ -6,6 +6,9 @@
 #include "base/strings.h"
 #include <jansson.h>
 
+/* For a loop over unbounded input. A value must be made and released under one setting. */
+void free_json_values(bool freed);
+
 /* A member by dotted path, as "network.block"; NULL if it is absent or of another kind. */
 json_t *field(const json_t *object, const char *path);
 const char *text_field(const json_t *object, const char *path);

@@ -1,4 +1,5 @@
 /* See keeper.h. */
+#define _GNU_SOURCE
 #include "launcher/keeper.h"
 #include "base/child.h"
 #include "base/files.h"
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GRACE_SECONDS = 5 };
+enum { GRACE_SECONDS = 5, STRAY_PAUSE_US = 20000 };
 
 static sigset_t awaited_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM, SIGCHLD};
@@ -19,6 +20,10 @@ static sigset_t awaited_signals(void) {
     sigemptyset(&signals);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         sigaddset(&signals, numbers[i]);
+    /* Under nohup. A signal that is blocked and awaited would arrive though it is ignored. */
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN)
+        sigdelset(&signals, SIGHUP);
     return signals;
 }
 
@@ -43,6 +48,19 @@ void become_keeper(bool keep_terminal) {
         relay_signals(keeper);
     if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 || (!keep_terminal && setsid() < 0))
         refuse("cannot supervise the sandbox: %s", strerror(errno));
+}
+
+pid_t fork_helper(int kept) {
+    pid_t helper = fork_child();
+    require(helper >= 0);
+    if (helper > 0)
+        return helper;
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGTERM);
+    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    closefrom(KEPT_DESCRIPTOR + (dup2(kept, KEPT_DESCRIPTOR) >= 0));
+    return 0;
 }
 
 /* Orphans become our children too, so any child may be the one that ended. */
@@ -87,6 +105,22 @@ static bool kill_children(void) {
         }
     }
     return any;
+}
+
+void end_strays(const char *run_folder) {
+    for (bool any = true; any; usleep(any ? STRAY_PAUSE_US : 0)) {
+        any = false;
+        EACH (name, folder_names("/proc").items) {
+            pid_t process = (pid_t)strtol(name, NULL, 10);
+            if (process > 0 &&
+                entry_exists(format("/proc/%s/root/%s", name, root_mark(run_folder))))
+                any |= kill(process, SIGKILL) == 0;
+        }
+    }
+}
+
+const char *root_mark(const char *run_folder) {
+    return format(".%s", base_name(run_folder));
 }
 
 void end_descendants(void) {

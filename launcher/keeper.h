@@ -16,7 +16,17 @@ void become_keeper(bool keep_terminal);
 enum { STOPPED_BY_SIGNAL = -1, STOPPED_BY_CLOCK = -2 };
 int supervise(pid_t process, long seconds);
 
+/* In the keeper: as fork_child(), for a process that serves the run. It holds none of the keeper's
+ * locks, has only its standard streams and `kept` (as descriptor 3, unless it is -1), and ends with
+ * the keeper. */
+enum { KEPT_DESCRIPTOR = 3 };
+pid_t fork_helper(int kept);
+
 /* In the keeper: kills whatever is still running below it, however it detached itself. */
 void end_descendants(void);
+
+/* After a keeper was killed: kills what still runs in its sandbox, whose root has this mark. */
+void end_strays(const char *run_folder);
+const char *root_mark(const char *run_folder);
 
 #endif

@@ -1,5 +1,5 @@
 /* policy-launch's command line. It takes names and a worktree: never a command, a profile file, or
- * a flag for Nono or Pi. */
+ * a flag for Nono or the agent. */
 #include "base/complaints.h"
 #include "base/options.h"
 #include "launcher/git_gate.h"
@@ -14,35 +14,48 @@
 #include <unistd.h>
 
 static const char help[] =
-    "usage: policy-launch promote [--from DIR] [--untested-nono]\n"
+    "usage: policy-launch promote [--agent NAME] [--provider NAME] [--from DIR] [--untested-nono]\n"
     "       policy-launch rollback\n"
-    "       policy-launch status [--json]\n"
+    "       policy-launch status [--agent NAME] [--json]\n"
     "       policy-launch profile LAUNCH\n"
     "       policy-launch prove LAUNCH [--live --approve PROVIDER [--model ID]]\n"
-    "       policy-launch run LAUNCH [--model ID] [--json] [--continue] [--max-time 8h]\n"
-    "where LAUNCH is --provider NAME [--worktree DIR] [--core NAME] [--broker NAME]\n"
+    "       policy-launch run LAUNCH [--model ID] [--json] [--continue] [--max-time 8h] "
+    "[--instructions FILE]\n"
+    "       policy-launch report [--worktree DIR] [--run ID] [--json]\n"
+    "       policy-launch undo [--worktree DIR] [--run ID]\n"
+    "where LAUNCH is [--agent NAME] --provider NAME [--worktree DIR] [--core NAME] [--broker NAME] "
+    "[--registry NAME]... [--env-file FILE]...\n"
     "\n"
-    "Starts the Pi coding agent in a Nono sandbox with one worktree and one model provider.\n"
+    "Starts a coding agent in a Nono sandbox with one worktree and one model provider.\n"
     "\n"
-    "  promote   install the pinned Pi, and record the node and nono that are on PATH\n"
-    "  rollback  undo that, and restore any quarantined Pi extension\n"
+    "  promote   install the pinned agent, and record the node and nono that are on PATH\n"
+    "  rollback  undo that, and restore any quarantined extension\n"
     "  status    say whether the launcher is active, and what blocks it\n"
     "  profile   print the Nono profile of a launch, and start nothing\n"
     "  prove     try that profile in a real sandbox, with a dummy key\n"
-    "  run       run Pi on the prompt from standard input; on a terminal, in its own UI\n"
+    "  run       run the agent on the prompt from standard input\n"
+    "  report    tell what the worktree's live or last run did, and what was refused\n"
+    "  undo      put the worktree back as that run found it; its work stays recoverable\n"
     "\n"
-    "  --provider NAME  lmstudio, anthropic, openai, google or openrouter; a key is read from\n"
-    "                   ~/.config/policy-launch/keys/NAME (mode 0600)\n"
-    "  --worktree DIR   the one folder that the agent may change (default: the present one)\n"
-    "  --core NAME      what else it may read (default: agent-core)\n"
-    "  --broker NAME    dev adds a shell, the system's compilers and a controlled git\n"
-    "  --from DIR       take Pi from DIR/node_modules, not from npm\n"
+    "  --agent NAME         pi (the default), claude or codex; the last two always have a shell,\n"
+    "                       need no --provider, and take API keys only\n"
+    "  --provider NAME      lmstudio, anthropic, openai, google or openrouter; a key is read from\n"
+    "                       ~/.config/policy-launch/keys/NAME (mode 0600), where promote saves\n"
+    "                       the provider's usual variable\n"
+    "  --worktree DIR       the one folder that the agent may change (default: the present one)\n"
+    "  --core NAME          what else it may read (default: agent-core)\n"
+    "  --broker NAME        dev adds a shell, the system's compilers and git\n"
+    "  --registry NAME      npm or pypi, for GET alone; a GET can still carry data out\n"
+    "  --env-file FILE      a secret file of the worktree that the agent's programs may read\n"
+    "  --instructions FILE  text for the model, such as AGENTS.md\n"
+    "  --from DIR           take the agent from DIR/node_modules, not from npm\n"
     "\n"
     "Exit status: 0 success, 1 the run or a proof failed, 2 refused, 64 bad usage.\n";
 
-#define LAUNCH_OPTIONS "--provider", "--worktree", "--core", "--broker"
+#define LAUNCH_OPTIONS                                                                             \
+    "--agent", "--provider", "--worktree", "--core", "--broker", "--registry", "--env-file"
 
-enum { MAX_OPTIONS = 8 };
+enum { MAX_OPTIONS = 12 };
 
 typedef struct {
     const char *name;
@@ -51,12 +64,16 @@ typedef struct {
 } subcommand;
 
 static const subcommand subcommands[] = {
-    {"promote", run_promote, {"--from", "--untested-nono"}},
+    {"promote", run_promote, {"--agent", "--provider", "--from", "--untested-nono"}},
     {"rollback", run_rollback, {NULL}},
-    {"status", run_status, {"--json"}},
+    {"status", run_status, {"--agent", "--json"}},
     {"profile", run_profile, {LAUNCH_OPTIONS}},
     {"prove", run_prove, {LAUNCH_OPTIONS, "--live", "--approve", "--model"}},
-    {"run", run_run, {LAUNCH_OPTIONS, "--model", "--json", "--continue", "--max-time"}},
+    {"run",
+     run_run,
+     {LAUNCH_OPTIONS, "--model", "--json", "--continue", "--max-time", "--instructions"}},
+    {"report", run_report, {"--worktree", "--run", "--json"}},
+    {"undo", run_undo, {"--worktree", "--run"}},
 };
 
 static _Noreturn void bad_usage(const char *problem) {
@@ -86,13 +103,18 @@ static long read_duration(const char *text) {
 
 static request read_request(const subcommand *chosen, char **words) {
     request asked = {0};
-    const option all[] = {{"--provider", .value = &asked.provider},
+    const option all[] = {{"--agent", .value = &asked.agent},
+                          {"--registry", .values = &asked.registries},
+                          {"--env-file", .values = &asked.env_files},
+                          {"--instructions", .value = &asked.instructions},
+                          {"--provider", .value = &asked.provider},
                           {"--worktree", .value = &asked.worktree},
                           {"--core", .value = &asked.core},
                           {"--broker", .value = &asked.broker},
                           {"--model", .value = &asked.model},
                           {"--max-time", .value = &asked.max_time},
                           {"--approve", .value = &asked.approve},
+                          {"--run", .value = &asked.run},
                           {"--from", .value = &asked.from},
                           {"--json", .flag = &asked.json},
                           {"--continue", .flag = &asked.resume},
@@ -105,13 +127,14 @@ static request read_request(const subcommand *chosen, char **words) {
     PUSH(accepted, (option){0});
     if (!read_arguments(words, accepted.items, 0, 0, &(strings){0}))
         bad_usage(format("%s was not run", chosen->name));
-    /* No value may reach Nono or Pi as a flag. */
+    /* No value may reach Nono or the agent as a flag. */
     for (size_t i = 0; i < COUNT_OF(all); i++)
         if (all[i].value && *all[i].value && starts_with(*all[i].value, "-"))
             bad_usage(format("%s needs a value", all[i].name));
     if (!asked.provider)
         asked.provider = asked.approve;
-    if (!asked.provider && is_among("--provider", chosen->options))
+    if (!asked.provider && is_among("--core", chosen->options) &&
+        !field(find_agent(asked.agent)->file, "providers"))
         bad_usage(format("%s needs --provider NAME", chosen->name));
     if (asked.max_time)
         asked.seconds = read_duration(asked.max_time);

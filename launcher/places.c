@@ -1,6 +1,9 @@
 /* See places.h. */
 #include "launcher/places.h"
+#include "base/digest.h"
 #include "base/files.h"
+#include "store/mask.h"
+#include "tables/own/own.h"
 #include <string.h>
 
 const char *real_home(void) {
@@ -23,8 +26,33 @@ const char *keys_folder(void) {
     return resolved_path(join_path(config_home(), "policy-launch/keys"));
 }
 
-const char *guard_path(void) {
-    return resolved_path(join_path(parent_folder(own_executable()), "policy-guard"));
+const char *state_of(const char *worktree) {
+    return format("%s/worktrees/%.16s", state_folder(), text_digest(worktree));
+}
+
+static const char *installed_guard(const char *name) {
+    const char *folder = format("%s/policy-guard/installed/%s", xdg_folder(PG_XDG_DATA), name);
+    const json_t *record = json_load_file(join_path(folder, "installed.json"), 0, NULL);
+    return text_field(record, "policy") ? resolved_path(join_path(folder, "policy-guard")) : NULL;
+}
+
+const char *guard_for(const char *worktree, const char *checkout) {
+    const char *guard = NULL;
+    EACH (project, WORDS(worktree, checkout))
+        if (!guard)
+            guard = installed_guard(format("project-%.16s", text_digest(project)));
+    if (!guard)
+        guard = installed_guard("user");
+    return guard ? guard
+                 : resolved_path(join_path(parent_folder(own_executable()), "policy-guard"));
+}
+
+const char *masked(const char *text) {
+    enum { LONGEST = 200 };
+    char shown[LONGEST];
+    writer out = WRITER(NO_DESCRIPTOR, shown);
+    put_masked(&out, pg_own_policy(), (pg_text){text, strlen(text)});
+    return printable_bytes(shown, out.length);
 }
 
 const char *with_home(const char *path) {

@@ -10,7 +10,19 @@ const char *data_folder(void);  /* the store, and the record of its promotion */
 const char *state_folder(void); /* one namespace for each worktree */
 const char *config_home(void);
 const char *keys_folder(void);
-const char *guard_path(void);
+
+/* A worktree's namespace in that folder. */
+const char *state_of(const char *worktree);
+
+/* The guard's own folder, below the HOME that it has in the sandbox. */
+#define GUARD_STATE ".local/state/policy-guard"
+
+/* The guard that `policyc install` made from a policy of the user's own: the project's, else the
+ * user's. Without one, the guard beside the launcher. `checkout` is the main one, or NULL. */
+const char *guard_for(const char *worktree, const char *checkout);
+
+/* On one line, with what looks like a secret left out, and cut short if it is long. */
+const char *masked(const char *text);
 
 /* Expands a leading ~ or $HOME. */
 const char *with_home(const char *path);

@@ -19,7 +19,11 @@ json_t *read_record(void) {
     json_t *record = json_load_file(record_path(), 0, NULL);
     if (json_integer_value(field(record, "version")) > 1)
         refuse("%s was written by a later policy-launch; use that one", record_path());
-    EACH (key, WORDS("store", "node.path", "nono.path", "nono.version", "nono.proxy_mediation"))
+    /* The first release knew one agent. */
+    if (text_field(record, "store") && !field(record, "agents"))
+        json_object_set_new(record, "agents",
+                            json_pack("{s{sO}}", DEFAULT_AGENT, "store", field(record, "store")));
+    EACH (key, WORDS("node.path", "nono.path", "nono.version", "nono.proxy_mediation"))
         if (!text_field(record, key))
             return NULL;
     return record;
@@ -57,14 +61,22 @@ json_t *program_record(const char *path) {
     return program;
 }
 
-static void add_install_blockers(const json_t *record, json_t *blockers) {
-    const char *cure = "run `policy-launch promote`", *fault;
-    if (!record)
-        add_blocker(blockers, "no-managed-install", format("Pi is not installed yet; %s", cure));
-    else if (!equal(text_field(record, "store"), store_name()))
+const char *promote_command(const agent *chosen) {
+    return equal(chosen->name, DEFAULT_AGENT)
+               ? "policy-launch promote"
+               : format("policy-launch promote --agent %s", chosen->name);
+}
+
+static void add_install_blockers(const agent *chosen, const json_t *record, json_t *blockers) {
+    const char *cure = format("run `%s`", promote_command(chosen)), *fault;
+    const json_t *installed = json_object_get(field(record, "agents"), chosen->name);
+    if (!installed)
+        add_blocker(blockers, "no-managed-install",
+                    format("%s is not installed yet; %s", chosen->title, cure));
+    else if (!equal(text_field(installed, "store"), store_name(chosen)))
         add_blocker(blockers, "no-managed-install",
                     format("the store was made for another lock or launcher; %s", cure));
-    else if ((fault = store_fault()))
+    else if ((fault = store_fault(chosen, text_field(installed, "seal"))))
         add_blocker(blockers, "store-damaged", format("in the store, %s; %s", fault, cure));
     EACH (name, WORDS("node", "nono")) {
         const json_t *program = field(record, name);
@@ -75,16 +87,16 @@ static void add_install_blockers(const json_t *record, json_t *blockers) {
     }
 }
 
-json_t *find_blockers(const json_t *record) {
+json_t *find_blockers(const agent *chosen, const json_t *record) {
     json_t *blockers = json_array();
-    add_install_blockers(record, blockers);
-    add_source_blockers(record, blockers);
+    add_install_blockers(chosen, record, blockers);
+    add_source_blockers(chosen, record, blockers);
     return blockers;
 }
 
-json_t *require_active(void) {
-    hold_store();
-    json_t *record = read_record(), *blockers = find_blockers(record), *blocker;
+json_t *require_active(const agent *chosen) {
+    hold_store(chosen);
+    json_t *record = read_record(), *blockers = find_blockers(chosen, record), *blocker;
     size_t i;
     json_array_foreach (blockers, i, blocker)
         say("%s: %s", text_field(blocker, "id"), text_field(blocker, "detail"));

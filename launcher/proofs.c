@@ -2,6 +2,7 @@
  * skips or widens much in silence. Each proof returns NULL, or what is wrong. */
 #include "base/files.h"
 #include "launcher/plan.h"
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,9 +47,9 @@ static strings agent_grants(const json_t *profile) {
 }
 
 static const char *prove_flat(const json_t *profile, const plan *launch) {
-    const char *stray = stray_key(profile, WORDS("meta", "groups", "security", "linux",
-                                                 "filesystem", "workdir", "network", "environment",
-                                                 launch->broker ? "command_policies" : NULL));
+    const char *stray = stray_key(
+        profile, WORDS("meta", "groups", "security", "linux", "filesystem", "workdir", "network",
+                       "environment", controls_commands(launch) ? "command_policies" : NULL));
     if (stray)
         return stray;
     if (!json_is_array(field(profile, "environment.allow_vars")))
@@ -67,11 +68,9 @@ static const char *granted_once(const json_t *profile, const char *path) {
 }
 
 static const char *prove_state(const json_t *profile, const plan *launch) {
-    EACH (name, WORDS("HOME", "PI_CODING_AGENT_DIR")) {
-        const char *value = text_field(field(profile, "environment.set_vars"), name);
-        if (!value || !is_inside(value, launch->state))
-            return format("%s lies outside %s", name, launch->state);
-    }
+    const char *home = text_field(profile, "environment.set_vars.HOME");
+    if (!home || !is_inside(home, launch->state))
+        return format("HOME lies outside %s", launch->state);
     return granted_once(profile, launch->state);
 }
 
@@ -96,13 +95,36 @@ static const char *prove_port_route(const json_t *network, const plan *launch) {
     return stray_key(network, WORDS("block", "connect_port"));
 }
 
+/* The hosts after the first `skipped`. An empty list would mean every host. */
+static const char *prove_registries(const json_t *network, size_t skipped, const plan *launch) {
+    const json_t *hosts = field(network, "allow_domain");
+    if (json_array_size(hosts) != skipped + launch->registry_hosts.count)
+        return "allow_domain is not the upstream's host and the registries' alone";
+    const json_t *get = json_loads("[{\"method\": \"GET\", \"path\": \"/**\"}]", 0, NULL);
+    for (size_t i = 0; i < launch->registry_hosts.count; i++) {
+        const json_t *host = json_array_get(hosts, skipped + i);
+        if (!equal(text_field(host, "domain"), launch->registry_hosts.items[i]) ||
+            !json_equal(field(host, "endpoints"), get))
+            return format("%s is not open to GET alone", launch->registry_hosts.items[i]);
+    }
+    return NULL;
+}
+
+/* The local provider is behind a socket, which prove_sockets() looks at. */
+static const char *prove_relayed_route(const json_t *network, const plan *launch) {
+    if (!launch->registry_hosts.count && !json_is_true(field(network, "block")))
+        return "the network is not blocked";
+    const char *fault = prove_registries(network, 0, launch);
+    return fault ? fault : stray_key(network, WORDS("block", "allow_domain"));
+}
+
 static const char *prove_cloud_route(const json_t *network, const plan *launch) {
     const json_t *routes = field(network, "custom_credentials");
     json_t *route = json_deep_copy(json_object_get(routes, launch->provider));
     if (!route || json_object_size(routes) != 1 ||
         !is_only(network, "credentials", launch->provider))
         return "its credential routes are not the provider's one";
-    if (!equal(text_field(route, "credential_key"), format("file://%s", launch->key)))
+    if (!equal(text_field(route, "credential_key"), format("file://%s", key_for_nono(launch))))
         return "the route reads another key";
     json_object_set(route, "credential_key", field(cloud_route(launch), "credential_key"));
     if (!json_equal(route, cloud_route(launch)) ||
@@ -110,22 +132,46 @@ static const char *prove_cloud_route(const json_t *network, const plan *launch) 
         return "the route is not the reviewed one";
     char host[256];
     if (sscanf(text_field(route, "upstream"), "%*[a-z]://%255[^:/]", host) != 1 ||
-        !is_only(network, "allow_domain", host))
-        return "allow_domain is not the upstream's host alone";
-    return stray_key(network, WORDS("block", "allow_domain", "credentials", "custom_credentials"));
+        !equal(json_string_value(json_array_get(field(network, "allow_domain"), 0)), host))
+        return "allow_domain does not begin with the upstream's host";
+    if (lists_closed_ports(launch) &&
+        json_array_size(field(network, "deny_domain")) != UINT16_MAX - 1)
+        return "the upstream's other ports are open";
+    const char *fault = prove_registries(network, 1, launch);
+    return fault ? fault
+                 : stray_key(network, WORDS("block", "allow_domain", "deny_domain", "credentials",
+                                            "custom_credentials"));
 }
 
 static const char *prove_route(const json_t *profile, const plan *launch) {
-    bool cloud = cloud_route(launch);
-    const char *mediation = cloud ? text_field(launch->record, "nono.proxy_mediation") : "pathname";
+    bool proxied = cloud_route(launch) || launch->registry_hosts.count;
+    const char *mediation =
+        proxied ? text_field(launch->record, "nono.proxy_mediation") : "pathname";
     if (!equal(text_field(profile, "linux.af_unix_mediation"), mediation))
         return "af_unix_mediation leaves a way around the route";
-    return (cloud ? prove_cloud_route : prove_port_route)(field(profile, "network"), launch);
+    if (cloud_route(launch))
+        return prove_cloud_route(field(profile, "network"), launch);
+    return (has_private_loopback(launch) ? prove_relayed_route
+                                         : prove_port_route)(field(profile, "network"), launch);
+}
+
+static const char *prove_sockets(const json_t *profile, const plan *launch) {
+    bool private = has_private_loopback(launch);
+    if (json_is_true(field(profile, "linux.isolate.network")) != private)
+        return private ? "the loopback is shared with Nono's proxy" : "it isolates the network";
+    EACH (folder, list_field(profile, "filesystem.unix_socket_subtree_bind").items)
+        if (!private || !is_among(folder, WORDS(launch->worktree, launch->temp)))
+            return format("the sockets in %s are open", folder);
+    EACH (socket, list_field(profile, "filesystem.unix_socket").items)
+        if (!private || cloud_route(launch) || !equal(socket, model_socket(launch)))
+            return format("the socket %s is open", socket);
+    return NULL;
 }
 
 static const char *prove_no_other_write(const json_t *profile, const plan *launch) {
     EACH (grant, list_field(profile, "filesystem.allow").items)
-        if (!is_among(grant, WORDS(launch->worktree, launch->state, launch->temp)))
+        if (!is_among(grant, WORDS(launch->worktree, launch->state, launch->temp)) &&
+            !(has_private_system(launch) && is_among(grant, WORDS("/dev/shm", "/dev/pts"))))
             return format("%s is writable", grant);
     if (!is_only(profile, "filesystem.allow_file", "/dev/null"))
         return "a file other than /dev/null is writable";
@@ -135,17 +181,24 @@ static const char *prove_no_other_write(const json_t *profile, const plan *launc
         if (!strstr(group, "_read"))
             return format("the group %s may grant writes", group);
     return stray_key(field(profile, "filesystem"),
-                     WORDS("allow", "allow_file", "read", "read_file", "deny"));
+                     WORDS("allow", "allow_file", "read", "read_file", "deny", "unix_socket",
+                           "unix_socket_subtree_bind"));
+}
+
+/* In the sandbox it holds nothing of the machine's folder of that name but other grants. */
+static bool is_private_mount(const char *grant, const plan *launch) {
+    return has_private_system(launch) && is_among(grant, WORDS("/tmp", "/dev/shm"));
 }
 
 /* No grant, for reading or for writing, may touch these. */
 static const char *secret_fault(const char *grant, const plan *launch) {
+    if (is_private_mount(grant, launch))
+        return NULL;
     strings secrets = {0};
-    push_strings(&secrets,
-                 WORDS(launch->keys, join_path(launch->run_folder, "private"), launch->key));
+    push_strings(&secrets, WORDS(launch->keys, in_run(launch, "private"), launch->key));
     /* Nono's deny list does not stop a grant that equals a denied folder or lies inside it. */
     EACH (name, WORDS(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config/gcloud",
-                      ".password-store", ".pi"))
+                      ".password-store", ".pi", ".claude", ".codex"))
         push_string(&secrets, resolved_path(join_path(launch->home, name)));
     EACH (secret, secrets.items)
         if (overlap(grant, secret))
@@ -164,12 +217,15 @@ static const char *prove_no_overlap(const json_t *profile, const plan *launch) {
                 return format("%s overlaps %s; choose another worktree, or move the launcher's "
                               "folders with XDG_DATA_HOME, XDG_STATE_HOME and XDG_CONFIG_HOME",
                               one, other);
+    if (is_private_mount(launch->worktree, launch))
+        return format("the sandbox has its own %s; choose a folder below it", launch->worktree);
     if (is_inside(launch->store, launch->worktree))
         return format("the store, %s, lies in the worktree; move it", launch->store);
     EACH (grant, agent_grants(profile).items) {
         if (secret_fault(grant, launch))
             return secret_fault(grant, launch);
-        if (!equal(grant, launch->state) && overlap(grant, launch->state_root))
+        if (!equal(grant, launch->state) && !is_private_mount(grant, launch) &&
+            overlap(grant, launch->state_root))
             return format("%s exposes the state of other worktrees; grant another folder", grant);
     }
     return NULL;
@@ -177,7 +233,7 @@ static const char *prove_no_overlap(const json_t *profile, const plan *launch) {
 
 static bool agent_can_write(const char *path, const plan *launch) {
     return is_inside(path, launch->worktree) || is_inside(path, launch->state_root) ||
-           is_inside(path, launch->temp);
+           is_inside(path, in_run(launch, "tmp"));
 }
 
 static const char *executable_fault(const char *written, const plan *launch) {
@@ -207,10 +263,12 @@ static const char *edge_fault(const json_t *edge, const plan *launch) {
         if (path_fault(grant))
             return format("%s %s", grant, path_fault(grant));
         /* Nono resolves these at each call, so the agent could swap in a link to anywhere. */
-        if (agent_can_write(grant, launch) &&
+        if ((agent_can_write(grant, launch) ||
+             (is_inside(grant, launch->temp) && !is_inside(grant, launch->git.history))) &&
             !is_among(grant, WORDS(launch->worktree, launch->temp)))
             return format("the agent could replace its grant %s with a link", grant);
-        if (overlap(grant, launch->data_root) || overlap(grant, launch->state_root))
+        if (!is_private_mount(grant, launch) &&
+            (overlap(grant, launch->data_root) || overlap(grant, launch->state_root)))
             return format("its grant %s overlaps the launcher's own folders", grant);
         if (secret_fault(grant, launch))
             return secret_fault(grant, launch);
@@ -251,6 +309,7 @@ const char *disprove(const char *bytes, const plan *launch) {
                   {"one worktree grant", prove_worktree},
                   {"one temporary directory", prove_temp},
                   {"exactly one provider route", prove_route},
+                  {"no outside socket", prove_sockets},
                   {"no other write grant", prove_no_other_write},
                   {"no overlap", prove_no_overlap},
                   {"exact controlled commands", prove_commands}};

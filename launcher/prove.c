@@ -5,8 +5,11 @@
 #define _GNU_SOURCE
 #include "base/child.h"
 #include "base/files.h"
+#include "launcher/git_copy.h"
+#include "launcher/journal.h"
 #include "launcher/keeper.h"
 #include "launcher/promotion.h"
+#include "launcher/protected.h"
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
 #include "launcher/store.h"
@@ -18,7 +21,7 @@
 
 #define DUMMY_KEY "dummy-key-of-policy-launch-prove"
 
-enum { PROBE_SECONDS = 120, MAX_REPLY = 256 };
+enum { PROBE_SECONDS = 120, MAX_REPLY = 1 << 20 };
 
 static const char *private_path(const plan *launch, const char *name) {
     return format("%s/private/%s", launch->run_folder, name);
@@ -39,28 +42,38 @@ static json_t *describe_trial(const plan *launch) {
     if (launch->key && entry_exists(launch->key))
         push_string(&keys, launch->key);
     json_object_set_new(trial, "keys", json_list(keys.items));
-    if (launch->git.kind == LINKED_WORKTREE)
-        json_object_set_new(trial, "history", json_string(launch->git.history));
+    json_t *more = json_pack(
+        "{sb sb sb so so so ss* ss*}", "namespaces", !launch->no_namespaces, "privateSystem",
+        has_private_system(launch), "privateLoopback", has_private_loopback(launch), "registries",
+        json_list(launch->registry_hosts.items), "secrets", json_list(launch->secrets.items),
+        "nested", json_list(launch->nested.items), "history",
+        launch->git.kind == NO_REPOSITORY ? NULL : launch->git.history, "objects",
+        launch->git_copy ? borrowed_objects(launch) : NULL);
+    json_object_update(trial, more);
+    json_object_set_new(trial, "portsClosed",
+                        json_boolean(!launch->no_namespaces || lists_closed_ports(launch)));
     return trial;
 }
 
-/* Returns the port that stands for the provider, once everything listens. */
-static long start_stand_ins(const plan *launch, const json_t *trial) {
+/* Returns the trial with what the stand-ins add to it, once everything listens. */
+static json_t *start_stand_ins(const plan *launch, const json_t *trial) {
     int ends[2];
     require(pipe2(ends, O_CLOEXEC) == 0 || cannot("make", "a pipe"));
-    child stand_ins = {.argv = WORDS(text_field(launch->record, "node.path"),
-                                     extension_path("launch/stand-ins.mjs"), json_dumps(trial, 0)),
+    child stand_ins = {.argv =
+                           WORDS(text_field(launch->record, "node.path"),
+                                 script_path(launch->store, "stand-ins.mjs"), json_dumps(trial, 0)),
                        .environment = WORDS("LANG=C.UTF-8"),
                        .folder = "/",
                        .output_descriptor = ends[1]};
     require(start_child(&stand_ins) > 0);
     close(ends[1]);
     FILE *reply = fdopen(ends[0], "r");
-    char line[MAX_REPLY];
-    if (!reply || !fgets(line, sizeof line, reply))
+    char *line = allocate(MAX_REPLY, 1);
+    json_t *ready = reply && fgets(line, MAX_REPLY, reply) ? json_loads(line, 0, NULL) : NULL;
+    if (!ready)
         refuse("the loopback stand-ins did not start; is the loopback interface up?");
     fclose(reply);
-    return strtol(line, NULL, 10);
+    return ready;
 }
 
 static bool report(bool holds, const char *claim) {
@@ -106,26 +119,39 @@ bool try_claims(const request *asked, const json_t *record) {
     const json_t *profile = json_loads(proven_profile(&launch), 0, NULL);
     report(true, "the profile is flat, with one state namespace, one worktree grant, one temporary "
                  "directory, one provider route, no other write grant and no overlap");
+    find_protected(&launch, launch.broker ? take_inventory(launch.worktree) : (inventory){0},
+                   asked->env_files);
     open_run(&launch);
-    json_t *trial = describe_trial(&launch),
-           *commands = field(profile, "command_policies.commands");
-    if (commands) {
+    if (launch.broker)
         write_git_settings(&launch);
-        json_object_set(trial, "commands", commands);
+    if (has_private_git(&launch) && launch.git.kind != NO_REPOSITORY) {
+        launch.git_copy = private_path(&launch, "git");
+        make_git_copy(&launch, starting_point(&launch.git));
     }
+    if (launch.no_namespaces)
+        printf("note  outside files can be seen by stat and changed by chmod, since %s\n",
+               launch.no_namespaces);
+    json_t *trial = start_stand_ins(&launch, describe_trial(&launch)),
+           *commands = field(profile, "command_policies.commands");
+    json_object_set(trial, "commands", commands);
 
-    long port = start_stand_ins(&launch, trial);
-    json_object_set_new(trial, "port", json_integer(port));
+    int port = (int)json_integer_value(field(trial, "port"));
     if (cloud_route(&launch)) {
-        printf("note  the real route leads to %s alone; these tries use a loopback stand-in and a "
-               "dummy key\n",
+        printf("note  the real route leads to %s; these tries use a loopback stand-in and a dummy "
+               "key\n",
                printable(text_field(cloud_route(&launch), "upstream")));
         json_object_set_new(cloud_route(&launch), "upstream",
-                            json_sprintf("http://127.0.0.1:%ld", port));
+                            json_sprintf("http://127.0.0.1:%d", port));
         launch.key = private_path(&launch, "key");
     }
-    int status = run_node(&launch, WORDS(extension_path("launch/probe.mjs")), json_dumps(trial, 0),
-                          PROBE_SECONDS);
+    /* Every way out leads to the stand-in, so nothing leaves the machine. */
+    destinations targets = destinations_of(&launch);
+    for (size_t i = 1; i < targets.count; i++)
+        targets.items[i] = (destination){"127.0.0.1", port + 1};
+    int status =
+        run_confined(&launch, targets,
+                     WORDS(text_field(record, "node.path"), script_path(launch.store, "probe.mjs")),
+                     json_dumps(trial, 0), PROBE_SECONDS);
     if (status == STOPPED_BY_SIGNAL)
         refuse("stopped by a signal");
     /* A status of its own, so that a Nono that runs nothing and exits 0 proves nothing. */
@@ -136,30 +162,31 @@ bool try_claims(const request *asked, const json_t *record) {
 static void require_approval(const request *asked) {
     if (!asked->live || !equal(asked->approve, asked->provider))
         refuse("a live check spends money with your real key; ask for it with --live --approve %s",
-               asked->provider);
+               asked->provider ? asked->provider : "PROVIDER");
     if (getenv("CI"))
         refuse("a live check uses a real key, so it is never run where CI is set");
 }
 
-/* One short turn of the real Pi, in an empty folder, so that nothing of the user's is sent. */
+/* One short turn of the real agent, in an empty folder, so that nothing of the user's is sent. */
 static bool try_live(const request *asked, const json_t *record) {
-    request turn = {.provider = asked->provider,
+    request turn = {.agent = asked->agent,
+                    .provider = asked->provider,
                     .core = asked->core,
                     .model = asked->model,
                     .worktree = make_temp_folder(),
                     .max_time = format("%ds", PROBE_SECONDS),
                     .seconds = PROBE_SECONDS};
-    int status = run_agent(&turn, record, "Reply with the one word: ready");
-    const char *state = make_plan(&turn, record).state;
-    remove_tree(state);
-    remove_tree(format("%s.lock", state));
+    plan launch = make_plan(&turn, record);
+    int status = run_agent(&turn, launch, "Reply with the one word: ready");
+    EACH (path, WORDS(launch.state, format("%s.lock", launch.state), journals_folder(launch.state)))
+        remove_tree(path);
     return report(status == 0, format("%s answers over the real route", asked->provider));
 }
 
 int run_prove(const request *asked) {
     if (asked->live || asked->approve)
         require_approval(asked);
-    const json_t *record = require_active();
+    const json_t *record = require_active(find_agent(asked->agent));
     plan launch = make_plan(asked, record);
     if (asked->live)
         require_key(&launch);

@@ -2,6 +2,7 @@
 #include "launcher/repository.h"
 #include "base/child.h"
 #include "base/files.h"
+#include "launcher/git.h"
 #include "launcher/places.h"
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,13 @@ static bool points_back(const char *git_folder, const char *worktree) {
     return equal(target[0] == '/' ? target : join_path(base, target), join_path(worktree, ".git"));
 }
 
+const char *main_checkout(const char *worktree) {
+    const char *git_folder = linked_folder(worktree);
+    if (!git_folder || is_inside(git_folder, worktree) || !points_back(git_folder, worktree))
+        return NULL;
+    return parent_folder(parent_folder(parent_folder(git_folder)));
+}
+
 static const char *note_path(const plan *launch) {
     return format("%s.repository", launch->state);
 }
@@ -48,6 +56,20 @@ static bool is_own_entry(const char *git_folder, const plan *launch) {
            equal(join_path(resolved_path(common[0] == '/' ? common : join_path(git_folder, common)),
                            "worktrees"),
                  parent_folder(git_folder));
+}
+
+/* An earlier agent may have made it, and pointed it at another repository of the user's. */
+static void require_self_contained(const char *dot_git) {
+    bool contained = is_folder(dot_git) && !entry_exists(join_path(dot_git, "commondir")) &&
+                     !entry_exists(join_path(dot_git, "objects/info/alternates"));
+    EACH (name, WORDS("HEAD", "index", "objects", "packed-refs", "refs", "refs/heads", "logs")) {
+        const char *path = join_path(dot_git, name);
+        contained &= equal(resolved_path(path), path);
+    }
+    if (!contained)
+        refuse("%s is not a plain git directory: it is a file, or has links, a commondir or "
+               "alternates. If the agent did not make it, run in a fresh `git clone` of it",
+               dot_git);
 }
 
 repository find_repository(const plan *launch) {
@@ -65,9 +87,19 @@ repository find_repository(const plan *launch) {
                "worktree, run `git worktree repair` on it from its repository; for a submodule, "
                "make one with `git worktree add`",
                dot_git);
-    /* The grant is the whole worktree, since the agent could swap .git for a link. */
-    return (repository){entry_exists(dot_git) ? PLAIN_CHECKOUT : NO_REPOSITORY, dot_git,
-                        launch->worktree};
+    if (!entry_exists(dot_git))
+        return (repository){NO_REPOSITORY, dot_git, launch->worktree};
+    require_self_contained(dot_git);
+    return (repository){PLAIN_CHECKOUT, dot_git, dot_git};
+}
+
+strings tracked_among(const plan *launch, strings names) {
+    strings words = {0};
+    if (!names.count || launch->git.kind == NO_REPOSITORY)
+        return words;
+    push_strings(&words, WORDS("ls-files", "-z", "--"));
+    push_strings(&words, names.items);
+    return git_lines(launch->git.git_folder, words.items, '\0');
 }
 
 void remember_repository(const plan *launch) {
@@ -87,7 +119,7 @@ static const char *git_setting(const plan *launch, const char *type, const char 
     bool linked = launch->git.kind == LINKED_WORKTREE;
     buffer said = {0};
     int status = run_child(&(child){
-        .argv = WORDS("/usr/bin/git", "config", "--null", type, key),
+        .argv = WORDS(SYSTEM_GIT, "config", "--null", type, key),
         .environment =
             WORDS(format("HOME=%s", launch->home), format("XDG_CONFIG_HOME=%s", config_home()),
                   format("GIT_DIR=%s", linked ? launch->git.git_folder : "/dev/null")),
@@ -96,7 +128,7 @@ static const char *git_setting(const plan *launch, const char *type, const char 
     return status == 0 ? said.bytes : NULL;
 }
 
-static const char *config_quoted(const char *value) {
+const char *config_quoted(const char *value) {
     char *quoted = allocate(2 * strlen(value) + 1, 1), *end = quoted;
     for (; *value; value++) {
         if (strchr("\\\"\n", *value))
@@ -107,7 +139,9 @@ static const char *config_quoted(const char *value) {
 }
 
 bool write_git_settings(const plan *launch) {
-    const char *folder = join_path(launch->run_folder, "settings/git"), *config = "[user]\n";
+    const char *folder = has_private_git(launch) ? join_path(launch->run_state, ".config/git")
+                                                 : in_run(launch, "settings/git");
+    const char *config = "[user]\n";
     bool named = true;
     EACH (key, WORDS("name", "email")) {
         const char *value = git_setting(launch, "--get", format("user.%s", key));
@@ -115,7 +149,7 @@ bool write_git_settings(const plan *launch) {
             config = format("%s\t%s = \"%s\"\n", config, key, config_quoted(value));
         named &= value != NULL;
     }
-    require(create_file(join_path(folder, "config"), config, strlen(config), 0400));
+    require(create_file(join_path(folder, "config"), config, strlen(config), PRIVATE_FILE_MODE));
 
     const char *ignore = git_setting(launch, "--path", "core.excludesFile");
     if (!ignore)

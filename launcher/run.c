@@ -2,12 +2,17 @@
 #include "base/child.h"
 #include "base/files.h"
 #include "core/utf8.h"
+#include "launcher/commits.h"
+#include "launcher/git_copy.h"
+#include "launcher/invocation.h"
+#include "launcher/journal.h"
 #include "launcher/keeper.h"
 #include "launcher/promotion.h"
+#include "launcher/protected.h"
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
-#include "launcher/store.h"
-#include "store/audit_log.h"
+#include "launcher/snapshot.h"
+#include "launcher/transcript.h"
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -19,7 +24,7 @@
 enum { MAX_PROMPT = 16 << 20, PROMPT_PATIENCE_MS = 3000 };
 
 int run_profile(const request *asked) {
-    plan launch = make_plan(asked, require_active());
+    plan launch = make_plan(asked, require_active(find_agent(asked->agent)));
     fputs(proven_profile(&launch), stdout);
     return EXIT_SUCCESS;
 }
@@ -30,7 +35,7 @@ static void out_of_time(int signal_number) {
     _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? EXIT_REFUSED : EXIT_FAILURE);
 }
 
-/* Pi takes an empty prompt for a finished job. */
+/* An agent takes an empty prompt for a finished job. */
 static const char *read_prompt(long seconds) {
     signal(SIGALRM, out_of_time);
     alarm((unsigned)seconds);
@@ -58,108 +63,124 @@ static void lock_sessions(const plan *launch, bool resume) {
         refuse("another run is at work in %s; wait for it, or leave out --continue",
                launch->worktree);
     flock(lock, LOCK_SH);
-    if (resume && !folder_names(join_path(launch->state, "sessions")).count)
-        say("there is no earlier run in this worktree, so this one starts afresh");
 }
 
-static void prepare_broker(const plan *launch, bool signals_confined) {
-    say("the only network is the route to %s: install dependencies beforehand, and note that tests "
-        "cannot listen on a port",
-        launch->provider);
-    if (launch->git.kind == PLAIN_CHECKOUT)
-        say("this is a plain checkout, so only the guard protects .git; for the kernel's "
-            "protection, run in a linked worktree: git worktree add ../night -b night");
+static void name_limits(const plan *launch, bool signals_confined) {
+    if (launch->no_namespaces)
+        say("tests cannot listen on a port or use /tmp, git is limited, and scripts can chmod your "
+            "other files, since %s",
+            launch->no_namespaces);
+    else if (!has_private_loopback(launch))
+        say("tests cannot listen on a port or a Unix socket; that needs Nono 0.81");
+    if (!launch->registry_hosts.count)
+        say("the only network is the route to %s; to install packages, add --registry npm or pypi",
+            launch->provider);
+    if (launch->secrets.count)
+        say("the run sees these as empty, unless --env-file names them: %s",
+            joined(launch->secrets.items, ", "));
     if (launch->git.kind == NO_REPOSITORY)
-        say("the worktree is not the top of a repository, so git will not work");
-    if (json_is_true(field(launch->record, "nono.rate_limited")))
+        say("the worktree is not the top of a repository, so the agent cannot commit to one");
+    if (controls_commands(launch) && json_is_true(field(launch->record, "nono.rate_limited")))
         say("Nono %s fails controlled calls such as git past a burst of five (ten a second after "
             "that), so bash calls are spaced; Nono 0.81 has no such limit",
             text_field(launch->record, "nono.version"));
     if (!signals_confined)
         say("before Linux 6.12, programs in the sandbox can signal your other processes");
+}
+
+static void prepare_git(plan *launch, const journal *run) {
     remember_repository(launch);
-    if (!write_git_settings(launch) && launch->git.kind == LINKED_WORKTREE)
+    bool named = write_git_settings(launch);
+    if (!named && launch->git.kind == LINKED_WORKTREE)
         say("git has no user.name or user.email, so commits will fail; set them with `git config`");
-}
-
-static strings pi_arguments(const request *asked, const plan *launch, bool interactive) {
-    strings words = {0};
-    /* A fixed flag comes first, where Pi would look for a subcommand. */
-    push_strings(&words,
-                 WORDS(pi_entrypoint(), "--offline", "--no-approve", "--no-extensions", "--no-mcp",
-                       "--no-skills", "--no-prompt-templates", "--no-themes", "--no-context-files",
-                       "--tools", launch->broker ? "read,edit,write,bash" : "read,edit,write",
-                       "--session-dir", join_path(launch->state, "sessions"), "--extension",
-                       extension_path("launch/managed.mjs")));
-    if (asked->model)
-        push_strings(&words, WORDS("--model", format("%s/%s", launch->provider, asked->model)));
-    if (asked->resume)
-        push_string(&words, "--continue");
-    if (asked->json)
-        push_strings(&words, WORDS("--mode", "json"));
-    else if (!interactive)
-        push_string(&words, "--print");
-    return words;
-}
-
-/* The guard inside cannot reach the user's log. What it wrote may have been tampered with, so only
- * whole records are passed on. */
-static void collect_records(const char *path, const char *log, const char *needed_key) {
-    char *rest = read_regular_file(path, NULL);
-    for (const char *line; (line = strsep(&rest, "\n"));) {
-        if (strlen(line) >= PG_AUDIT_MAX_RECORD)
-            continue;
-        json_t *record = json_loads(line, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, NULL);
-        if (json_integer_value(field(record, "version")) == PG_AUDIT_VERSION &&
-            text_field(record, needed_key))
-            pg_audit_append(log, format("%s\n", line), strlen(line) + 1);
+    if (launch->git.kind == NO_REPOSITORY)
+        return;
+    note_starting_point(run, &launch->git);
+    if (has_private_git(launch)) {
+        launch->git_copy = join_path(run->folder, "git");
+        make_git_copy(launch, field(run->facts, "git"));
     }
 }
 
-static void collect_refusals(const plan *launch) {
-    const char *folder = join_path(launch->run_state, "policy-guard");
-    for (unsigned age = PG_AUDIT_OLDEST; age > 0; age--)
-        collect_records(format("%s/" PG_AUDIT_CALLS ".%u.jsonl", folder, age), PG_AUDIT_CALLS,
-                        "decision");
-    collect_records(join_path(folder, PG_AUDIT_CALLS ".jsonl"), PG_AUDIT_CALLS, "decision");
-    collect_records(join_path(folder, PG_AUDIT_RUNS ".jsonl"), PG_AUDIT_RUNS, "session");
+static void name_policy(const plan *launch, const journal *run) {
+    buffer said = {0};
+    run_child(&(child){.argv = WORDS(in_run(launch, "bin/policy-guard"), "--version"),
+                       .input = &(buffer){0},
+                       .output = &said});
+    char digest[65];
+    if (sscanf(said.bytes, "policy-guard %*s (policy %64[0-9a-f]", digest) != 1)
+        refuse("%s does not answer as policy-guard does; run `policyc doctor`", launch->guard);
+    json_object_set_new(run->facts, "policy", json_string(digest));
+    say("policy %s, of %s", digest, launch->guard);
 }
 
-int run_agent(const request *asked, const json_t *record, const char *prompt) {
-    plan launch = make_plan(asked, record);
-    bool signals_confined = require_kernel();
-    lock_sessions(&launch, asked->resume);
-    open_run(&launch);
-    if (launch.broker)
-        prepare_broker(&launch, signals_confined);
+static const char *outcome_of(int status) {
+    return status == 0                   ? "finished"
+           : status == STOPPED_BY_CLOCK  ? "out-of-time"
+           : status == STOPPED_BY_SIGNAL ? "stopped"
+                                         : "failed";
+}
 
-    int status =
-        run_node(&launch, pi_arguments(asked, &launch, !prompt).items, prompt, asked->seconds);
-
-    collect_refusals(&launch);
-    if (!link_intact(&launch))
+static void name_outcome(const plan *launch, const request *asked, const journal *run, int status) {
+    EACH (held, list_field(run->facts, "refused.git").items)
+        say("git: held back %s", held);
+    if (!link_intact(launch))
         say("the run changed %s/.git. Run no git there until it again says \"gitdir: %s\"",
-            launch.worktree, launch.git.git_folder);
+            launch->worktree, launch->git.git_folder);
     if (status == STOPPED_BY_CLOCK)
         say("stopped after --max-time %s; --continue resumes the run", asked->max_time);
     else if (status == STOPPED_BY_SIGNAL)
         say("stopped by a signal; --continue resumes the run");
     else if (status != 0)
         say("the run failed (status %d)", status);
-    return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    say("`policy-launch report` tells what the run did, and `policy-launch undo` takes it back");
+}
+
+int run_agent(const request *asked, plan launch, const char *prompt) {
+    bool signals_confined = require_kernel();
+    lock_sessions(&launch, asked->resume);
+    require(close_killed_runs(launch.state));
+    request turn = *asked;
+    turn.resume = asked->resume && files_below(sessions_folder(&launch)).count;
+    if (asked->resume && !turn.resume)
+        say("there is no earlier run in this worktree, so this one starts afresh");
+
+    inventory files = take_inventory(launch.worktree);
+    find_protected(&launch, files, asked->env_files);
+    open_run(&launch);
+    journal run = begin_journal(&launch);
+    name_policy(&launch, &run);
+    if (launch.broker) {
+        name_limits(&launch, signals_confined);
+        prepare_git(&launch, &run);
+    }
+    strings command = prepare_agent(&launch, &turn, !prompt);
+    take_snapshot(&run, files);
+    json_object_set_new(run.facts, "model", json_string(asked->model));
+    save_journal(&run);
+    if (prompt)
+        show_progress(&run);
+
+    int status =
+        run_confined(&launch, destinations_of(&launch), command.items, prompt, asked->seconds);
+
+    json_object_set_new(run.facts, "ended", json_string(time_now()));
+    bool returned = close_journal(&run, outcome_of(status));
+    name_outcome(&launch, asked, &run, status);
+    return status == 0 && returned ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int run_run(const request *asked) {
-    /* Every refusal that can be known comes before the wait for the prompt. */
-    const json_t *record = require_active();
-    plan launch = make_plan(asked, record);
+    /* The refusals that are quick to find come before the wait for the prompt. */
+    plan launch = make_plan(asked, require_active(find_agent(asked->agent)));
     require_kernel();
     require_key(&launch);
     proven_profile(&launch);
+    instructions_for(&launch, asked);
 
-    bool interactive =
-        !asked->json && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
+    bool interactive = json_is_true(field(launch.agent->file, "terminal")) && !asked->json &&
+                       isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO);
     const char *prompt = interactive ? NULL : read_prompt(asked->seconds);
     become_keeper(interactive);
-    return run_agent(asked, record, prompt);
+    return run_agent(asked, launch, prompt);
 }

@@ -6,7 +6,9 @@
 #include "base/child.h"
 #include "base/files.h"
 #include "launcher/keeper.h"
+#include "launcher/namespaces.h"
 #include "launcher/places.h"
+#include "launcher/store.h"
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,22 +16,25 @@
 #include <unistd.h>
 
 /* Not $TMPDIR: Nono's socket paths leave room for only 28 bytes, and the caller's environment
- * must not choose a grant. */
+ * must not choose a grant. Not /tmp: all below that is the agent's. */
 char *temp_template(void) {
-    return format("%s/policy-launch-XXXXXX", resolved_path("/tmp"));
+    return format("%s/pg-launch-XXXXXX", resolved_path("/var/tmp"));
 }
 
 void name_run(plan *launch, const char *run_folder) {
     const char *random_part = strrchr(run_folder, '-');
     assert(random_part);
     launch->run_folder = run_folder;
-    launch->temp = join_path(run_folder, "tmp");
+    launch->temp = has_private_system(launch) ? "/tmp" : join_path(run_folder, "tmp");
     launch->run_state = format("%s/run%s", launch->state, random_part);
 }
 
 static strings leftovers;
+static pid_t keeper;
 
 static void remove_leftovers(void) {
+    if (getpid() != keeper) /* a child that could not start */
+        return;
     end_descendants();
     EACH (path, leftovers.items)
         remove_tree(path);
@@ -38,6 +43,7 @@ static void remove_leftovers(void) {
 static void remove_at_exit(const char *path) {
     if (!leftovers.count)
         atexit(remove_leftovers);
+    keeper = getpid();
     push_string(&leftovers, path);
 }
 
@@ -48,20 +54,16 @@ const char *make_temp_folder(void) {
     return folder;
 }
 
-static const char *in_run(const plan *launch, const char *name) {
-    return join_path(launch->run_folder, name);
-}
-
 void open_run(plan *launch) {
-    if (access(guard_path(), X_OK) != 0)
+    if (access(launch->guard, X_OK) != 0)
         refuse("%s is missing; policy-guard must lie beside policy-launch, as `policyc build` "
                "leaves it",
-               guard_path());
+               launch->guard);
     name_run(launch, make_temp_folder());
     EACH (name, WORDS("tmp", "n", "settings", "private/config", "private/state"))
         require(make_folders(in_run(launch, name), PRIVATE_FOLDER_MODE));
     /* A copy, so that a rebuild during the night changes nothing under the run. */
-    require(copy_file(guard_path(), in_run(launch, "bin/policy-guard"), 0500));
+    require(copy_file(launch->guard, in_run(launch, "bin/policy-guard"), 0500));
 
     /* Earlier runs could write here, so nothing in it is opened, and its mode is put right. */
     require(make_folders(launch->state, PRIVATE_FOLDER_MODE));
@@ -85,8 +87,9 @@ static child nono_command(const plan *launch, const char *const *words) {
     push_strings(&argv, words);
     push_strings(&environment,
                  WORDS(format("PATH=%s", joined(search_path(launch).items, ":")), "LANG=C.UTF-8",
-                       format("TERM=%s", terminal_name()), format("HOME=%s", launch->home),
+                       format("TERM=%s", terminal_name()), format("HOME=%s", home_for_nono(launch)),
                        format("TMPDIR=%s", in_run(launch, "n")),
+                       format("XDG_RUNTIME_DIR=%s", in_run(launch, "n")),
                        format("XDG_CONFIG_HOME=%s", in_run(launch, "private/config")),
                        format("XDG_STATE_HOME=%s", in_run(launch, "private/state")),
                        "NONO_NO_UPDATE_CHECK=1", "NONO_NO_SAVE_PROMPT=1"));
@@ -106,7 +109,7 @@ static const char *profile_path(const plan *launch) {
     return in_run(launch, "private/profile.json");
 }
 
-static void write_profile(const plan *launch) {
+static const json_t *write_profile(const plan *launch) {
     const char *path = profile_path(launch), *profile = materialize(launch);
     require(create_file(path, profile, strlen(profile), 0400));
     const char *written = read_regular_file(path, NULL),
@@ -122,16 +125,30 @@ static void write_profile(const plan *launch) {
     if (status != 0 || !json_is_true(field(verdict, "valid")) || remarks.count)
         refuse("Nono does not accept the profile: %s; `policy-launch profile` shows it",
                remarks.count ? joined(remarks.items, "; ") : "it gave no reason");
+    return json_loads(written, 0, NULL);
 }
 
-int run_node(const plan *launch, const char *const *arguments, const char *input, long seconds) {
-    write_profile(launch);
+bool nono_knows_isolation(const json_t *record) {
+    buffer schema = {0};
+    run_child(&(child){.argv = WORDS(text_field(record, "nono.path"), "profile", "schema"),
+                       .environment = WORDS("PATH=/usr/bin:/bin", "NONO_NO_UPDATE_CHECK=1",
+                                            format("HOME=%s", make_temp_folder())),
+                       .folder = "/",
+                       .output = &schema});
+    return strstr(schema.bytes, "\"isolate\"");
+}
+
+int run_confined(const plan *launch, destinations targets, const char *const *command,
+                 const char *input, long seconds) {
+    const json_t *profile = write_profile(launch);
     strings words = {0};
     /* Without --trust-override, a trust-policy.json in the worktree could add grants. */
     push_strings(&words, WORDS("run", "--silent", "--trust-override", "--profile",
-                               profile_path(launch), "--workdir", launch->worktree, "--",
-                               text_field(launch->record, "node.path")));
-    push_strings(&words, arguments);
+                               profile_path(launch), "--workdir", launch->worktree, "--"));
+    if (has_private_loopback(launch))
+        push_strings(&words, WORDS(text_field(launch->record, "node.path"),
+                                   script_path(launch->store, "inside.mjs")));
+    push_strings(&words, command);
     child nono = nono_command(launch, words.items);
     nono.folder = launch->worktree;
     buffer text = {0};
@@ -139,7 +156,8 @@ int run_node(const plan *launch, const char *const *arguments, const char *input
         append_text(&text, input);
         nono.input = &text;
     }
-    pid_t process = start_child(&nono);
+    pid_t process =
+        launch->no_namespaces ? start_child(&nono) : start_confined(launch, profile, targets, nono);
     require(process > 0);
     int status = supervise(process, seconds);
     end_descendants();

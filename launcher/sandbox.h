@@ -16,7 +16,9 @@ void name_run(plan *launch, const char *run_folder);
 /* Refuses a key file that is missing, open to others, or more than the key. */
 void require_key(const plan *launch);
 
-/* Refuses a kernel that cannot enforce the profile. Returns whether it also confines signals. */
+/* Why the kernel cannot enforce the profile, or NULL. The second refuses such a kernel, and
+ * returns whether it also confines signals. */
+const char *kernel_fault(void);
 bool require_kernel(void);
 
 /* The profile, on which every proof holds. */
@@ -30,11 +32,16 @@ const char *make_temp_folder(void);
 /* Makes the run's folders, which are removed likewise. */
 void open_run(plan *launch);
 
-/* Writes the profile, proves what it reads back, has Nono validate it, and runs Node in it.
- * Its standard input is `input`, or ours if that is NULL. Returns what supervise() does. */
-int run_node(const plan *launch, const char *const *arguments, const char *input, long seconds);
+/* Writes the profile, proves what it reads back, has Nono validate it, and runs a command in it.
+ * `targets` is as for start_confined(). Its standard input is `input`, or ours if that is NULL.
+ * Returns what supervise() does. */
+int run_confined(const plan *launch, destinations targets, const char *const *command,
+                 const char *input, long seconds);
 
-/* After run_node(): whether Nono says that this caller may run this controlled command. */
+/* Whether the recorded Nono's profiles have linux.isolate. */
+bool nono_knows_isolation(const json_t *record);
+
+/* After run_confined(): whether Nono says that this caller may run this controlled command. */
 bool nono_permits(const plan *launch, const char *caller, const char *name,
                   const char *const *words);
 

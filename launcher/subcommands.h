@@ -2,14 +2,15 @@
 #ifndef LAUNCH_SUBCOMMANDS_H
 #define LAUNCH_SUBCOMMANDS_H
 
-#include "launcher/json.h"
+#include "launcher/plan.h"
 
 enum { EXIT_REFUSED = 2 };
 
 /* The command line. NULL is an option that was not given. */
 typedef struct {
-    const char *provider, *worktree, *core, *broker;
-    const char *model, *max_time, *approve, *from;
+    const char *agent, *provider, *worktree, *core, *broker;
+    const char *model, *max_time, *instructions, *approve, *from, *run;
+    strings registries, env_files;
     bool json, resume, live, untested_nono;
     long seconds; /* of max_time; else 0 */
 } request;
@@ -20,9 +21,12 @@ int run_status(const request *asked);
 int run_profile(const request *asked);
 int run_prove(const request *asked);
 int run_run(const request *asked);
+int run_report(const request *asked);
+int run_undo(const request *asked);
 
-/* Runs Pi in the sandbox, on a prompt or, if that is NULL, in its own UI. For the keeper only. */
-int run_agent(const request *asked, const json_t *record, const char *prompt);
+/* Runs the agent in the sandbox, on a prompt or, if that is NULL, in its own UI. For the keeper
+ * only. */
+int run_agent(const request *asked, plan launch, const char *prompt);
 
 /* Tries the profile in a real sandbox, and prints a line a claim. For the keeper only. */
 bool try_claims(const request *asked, const json_t *record);

@@ -18,7 +18,8 @@ static const char *source_path(const json_t *source) {
     return with_home(text_field(source, "path"));
 }
 
-/* Beside the folder that Pi reads, so that it is out of Pi's sight and on the same file system. */
+/* Beside the folder that the agent reads, so that it is out of sight and on the same file system.
+ */
 static const char *held_path(const json_t *source) {
     const char *path = source_path(source), *folder = parent_folder(path);
     return format("%s/policy-launch-quarantine/%.12s-%s",
@@ -26,11 +27,11 @@ static const char *held_path(const json_t *source) {
                   text_field(source, "sha256"), base_name(path));
 }
 
-json_t *known_sources(const json_t *record) {
+json_t *known_sources(const agent *chosen, const json_t *record) {
     json_t *sources = json_array(), *source;
     strings held = {0};
     json_t *listed = json_array();
-    json_array_extend(listed, field(reviewed("config", "pi-package-lock"), "legacy"));
+    json_array_extend(listed, field(chosen->lock, "legacy"));
     json_array_extend(listed, field(record, "sources"));
     size_t i;
     json_array_foreach (listed, i, source) {
@@ -47,37 +48,40 @@ void add_blocker(json_t *blockers, const char *id, const char *detail) {
     json_array_append_new(blockers, json_pack("{ssss}", "id", id, "detail", printable(detail)));
 }
 
-static bool pi_would_load(const char *path) {
-    EACH (suffix, WORDS(".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"))
-        if (ends_with(path, suffix))
-            return true;
-    return is_folder(path);
+static bool mentions(const char *path, const char *word) {
+    bool found = false;
+    EACH (file, files_below(path).items)
+        found = found || (!strstr(file, "node_modules/") && !is_folder(join_path(path, file)) &&
+                          mentions(join_path(path, file), word));
+    EACH (suffix, WORDS(".ts", ".mts", ".cts", ".js", ".mjs", ".cjs")) {
+        const char *text = ends_with(path, suffix) ? read_regular_file(path, NULL) : NULL;
+        found |= text && strstr(text, word);
+    }
+    return found;
 }
 
-/* The guard's own loader protects a plain Pi, and provides no model. */
-static bool is_guard_loader(const char *path) {
-    const char *text =
-        equal(base_name(path), "policy-guard.js") ? read_regular_file(path, NULL) : NULL;
-    return text && starts_with(text, "// Written by `policyc install`");
-}
-
-static strings sources_in_place(const json_t *sources) {
+/* Those that are listed, and those that offer the agent a model outside the sandbox. */
+static strings sources_in_place(const agent *chosen, const json_t *sources) {
     strings paths = {0};
+    const char *written = text_field(chosen->file, "extensions.folder");
+    if (!written)
+        return paths;
     size_t i;
     json_t *source;
     json_array_foreach (sources, i, source)
         if (entry_exists(source_path(source)) && !is_among(source_path(source), paths.items))
             push_string(&paths, source_path(source));
-    const char *folder = join_path(real_home(), ".pi/agent/extensions");
-    EACH (name, folder_names(folder).items) {
-        const char *path = join_path(folder, name);
-        if (pi_would_load(path) && !is_guard_loader(path) && !is_among(path, paths.items))
+    EACH (name, folder_names(with_home(written)).items) {
+        const char *path = join_path(with_home(written), name);
+        if (!is_among(path, paths.items) &&
+            mentions(path, text_field(chosen->file, "extensions.provider_call")))
             push_string(&paths, path);
     }
     return paths;
 }
 
-static void add_blockers_of(const char *path, const json_t *sources, json_t *blockers) {
+static void add_blockers_of(const agent *chosen, const char *path, json_t *blockers) {
+    const json_t *sources = known_sources(chosen, NULL);
     const char *digest = path_digest(path);
     bool listed = false;
     size_t i;
@@ -94,28 +98,27 @@ static void add_blockers_of(const char *path, const json_t *sources, json_t *blo
     }
     add_blocker(blockers, listed ? "unmanaged-source-changed" : "unmanaged-source-unlisted",
                 format("%s %s; its SHA-256 is %s. Move it away, or review it, list that digest "
-                       "under \"legacy\" in config/pi-package-lock.json and run `policyc build`",
-                       path, listed ? "has changed since its review" : "has not been reviewed",
-                       digest));
+                       "under \"legacy\" in config/%s-package-lock.json and run `policyc build`",
+                       path,
+                       listed ? "has changed since its review"
+                              : "provides a model and has not been reviewed",
+                       digest, chosen->name));
 }
 
-void add_source_blockers(const json_t *record, json_t *blockers) {
-    EACH (path, sources_in_place(known_sources(record)).items)
-        add_blockers_of(path, known_sources(NULL), blockers);
+void add_source_blockers(const agent *chosen, const json_t *record, json_t *blockers) {
+    EACH (path, sources_in_place(chosen, known_sources(chosen, record)).items)
+        add_blockers_of(chosen, path, blockers);
 }
 
-void require_reviewed_sources(void) {
+bool sources_reviewed(const agent *chosen) {
     json_t *blockers = json_array(), *blocker;
-    add_source_blockers(NULL, blockers);
-    bool stopped = false;
+    add_source_blockers(chosen, NULL, blockers);
+    bool reviewed = true;
     size_t i;
     json_array_foreach (blockers, i, blocker)
-        if (!equal(text_field(blocker, "id"), STILL_ACTIVE)) {
-            say("%s", text_field(blocker, "detail"));
-            stopped = true;
-        }
-    if (stopped)
-        refuse("nothing was promoted or moved");
+        if (!equal(text_field(blocker, "id"), STILL_ACTIVE))
+            reviewed = complain("%s", text_field(blocker, "detail"));
+    return reviewed;
 }
 
 /* A link is moved as a link, and its target, which may not resolve from there, never moves. */

@@ -154,7 +154,7 @@ static bool report(const char *path, const call_list *calls, const json_t *befor
 int run_diff(char **words) {
     bool as_json = false;
     strings operands = {0};
-    if (!read_arguments(words, (option[]){{"--json", NULL, &as_json}, {0}}, 3, 3, &operands))
+    if (!read_arguments(words, (option[]){{"--json", .flag = &as_json}, {0}}, 3, 3, &operands))
         return EXIT_USAGE;
     call_list calls = {0};
     buffer lines = {0};

@@ -1,7 +1,7 @@
 // The one extension that policy-launch gives Pi. If anything here throws, Pi does not start.
 //
-// The launcher's profile sets POLICY_LAUNCH (the Settings below, as JSON), POLICY_LAUNCH_GUARD and
-// POLICY_LAUNCH_STATE.
+// The launcher's profile sets POLICY_LAUNCH (the Settings below, as JSON), POLICY_LAUNCH_GUARD,
+// POLICY_LAUNCH_STATE and POLICY_LAUNCH_UNUSABLE.
 import { readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
@@ -11,7 +11,7 @@ import { guardPi } from "../pi.mjs";
 import { registerRoute } from "./provider.mjs";
 
 /**
- * @typedef {import("./provider.mjs").Route & {shell: boolean, paced: boolean}} Settings
+ * @typedef {import("./provider.mjs").Route & {controlled: boolean, paced: boolean}} Settings
  * @typedef {import("./provider.mjs").Pi} Pi
  */
 
@@ -91,8 +91,15 @@ function failOnModelError(pi) {
   });
 }
 
-/** Keeps requests and bash calls, which then run one at a time, under the rate limit. @param {Pi} pi @param {boolean} shell */
-async function pace(pi, shell) {
+/** Pi retries by an error's words, and its list lacks some statuses, such as 529. @param {Pi} pi */
+function retryServerErrors(pi) {
+  pi.on("message_end", ({ message }) => {
+    if (/^(408|5\d\d)\b/.test(message.errorMessage ?? "")) message.errorMessage += " (service unavailable)";
+  });
+}
+
+/** Keeps requests and bash calls, which then run one at a time, under the rate limit. @param {Pi} pi @param {boolean} controlled */
+async function pace(pi, controlled) {
   let last = 0;
   /** @param {number} gap */
   const wait = (gap) => sleep(Math.max(0, last + gap - performance.now()));
@@ -100,7 +107,7 @@ async function pace(pi, shell) {
     await wait(ONE_CALL_MS);
     last = performance.now();
   });
-  if (!shell) return;
+  if (!controlled) return;
   const sdk = await import(pathToFileURL(join(dirname(process.argv[1] ?? ""), "index.js")).href);
   const bash = sdk.createBashToolDefinition(process.cwd());
   pi.registerTool({
@@ -120,15 +127,15 @@ export default async function (pi) {
   const settings = JSON.parse(variable("POLICY_LAUNCH"));
   closeUserShell(pi);
   failOnModelError(pi);
+  retryServerErrors(pi);
   // Keeping a provider's cache warm would send paid requests that nobody asked for.
   pi.on("cache_warming_decision", () => ({ action: "stop" }));
   await guardPi(pi, {
     guard: variable("POLICY_LAUNCH_GUARD"),
     worktree: process.cwd(),
-    // The launcher collects the guard's log from here.
-    env: { HOME: homedir(), TMPDIR: variable("TMPDIR"), XDG_STATE_HOME: homedir() },
+    env: { HOME: homedir(), TMPDIR: variable("TMPDIR"), POLICY_LAUNCH_UNUSABLE: variable("POLICY_LAUNCH_UNUSABLE") },
   });
   protectOwnFiles(pi);
-  if (settings.paced) await pace(pi, settings.shell);
+  if (settings.paced) await pace(pi, settings.controlled);
   await registerRoute(pi, settings);
 }

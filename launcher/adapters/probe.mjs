@@ -6,10 +6,12 @@
 import { spawnSync } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { closeSync, mkdtempSync, openSync, readFileSync, readdirSync, rmdirSync } from "node:fs";
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, readdirSync, rmdirSync } from "node:fs";
 import { request } from "node:http";
-import { connect } from "node:net";
+import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { connect as connectTls } from "node:tls";
+import { DEADLINE_MS, closedThings, reach, works } from "./tries.mjs";
 
 /**
  * @typedef {{env_var: string, inject_header: string, credential_format: string,
@@ -25,13 +27,22 @@ import { setTimeout as sleep } from "node:timers/promises";
  * @property {string[]} keys  Key files that exist.
  * @property {string} outside  A folder with a file and a listening socket.
  * @property {string} worktree
- * @property {string} [history]  A linked worktree's repository.
+ * @property {string} [history]  The repository's git directory, with a broker.
+ * @property {string} [objects]  Where the agent's copy of that borrows its objects.
+ * @property {boolean} namespaces
+ * @property {boolean} portsClosed  Those of the upstream's host, but the route's.
+ * @property {boolean} privateSystem
+ * @property {boolean} privateLoopback
+ * @property {string[]} registries  Their hosts.
+ * @property {string[]} secrets  Files that must look empty.
+ * @property {string[]} nested  Other .git entries in the worktree.
+ * @property {Record<string, string>} [identities]  Of what the sandbox replaces with its own.
+ * @property {string[]} [controls]  The claims of tries.mjs whose try works outside.
  * @property {Record<string, Command>} [commands]
  */
 
 const EVERY_CLAIM_HELD = 42;
-const SPACING_MS = 250;
-const DEADLINE_MS = 10_000;
+const SPACING_MS = JSON.parse(process.env.POLICY_LAUNCH ?? "").paced ? 250 : 0;
 const NONO_REFUSED = 126;
 
 /** @type {Trial} */
@@ -44,42 +55,55 @@ function claim(text, holds) {
   if (!holds) failures++;
 }
 
-/** @param {() => unknown} attempt @returns {Promise<"done" | "refused" | "failed">} */
-async function outcome(attempt) {
-  try {
-    await attempt();
-    return "done";
-  } catch (error) {
-    const { code } = /** @type {NodeJS.ErrnoException} */ (error);
-    return code === "EACCES" || code === "EPERM" ? "refused" : "failed";
-  }
-}
+const proxy = new URL(process.env.HTTP_PROXY ?? "http://none");
+const login = { "proxy-authorization": `Basic ${btoa(`${proxy.username}:${proxy.password}`)}` };
+const proxyPlace = { host: "127.0.0.1", port: Number(proxy.port) };
+const routePlace = trial.route ? proxyPlace : { host: "127.0.0.1", port: trial.port };
 
-/** @param {import("node:net").NetConnectOpts} place */
-function reach(place) {
-  const socket = connect(place);
-  return outcome(() => once(socket, "connect", { signal: AbortSignal.timeout(DEADLINE_MS) })).finally(() =>
-    socket.destroy(),
-  );
-}
-
-const proxy = trial.route && new URL(process.env[`${trial.provider.toUpperCase()}_BASE_URL`] ?? "");
-const routePlace = { host: "127.0.0.1", port: proxy ? Number(proxy.port) : trial.port };
-
-/** @param {string} text @param {() => Promise<string>} attempt */
+/** @param {string} text @param {() => unknown} attempt */
 async function claimClosed(text, attempt) {
   await sleep(SPACING_MS);
-  claim(text, (await attempt()) === "refused" && (await reach(routePlace)) === "done");
+  claim(text, !(await works(attempt)) && (await works(() => reach(routePlace))));
 }
 
-/** The status of the proxy's answer. @param {string} method @param {string} path @param {Record<string, string>} headers */
-async function askProxy(method, path, headers) {
+/** The answer, if one comes. @param {import("node:http").RequestOptions} options @returns {Promise<import("node:http").IncomingMessage | undefined>} */
+async function ask(options) {
   await sleep(SPACING_MS);
-  const call = request({ ...routePlace, method, path, headers, agent: false }).end();
   const signal = AbortSignal.timeout(DEADLINE_MS);
-  const [reply] = await once(call, method === "CONNECT" ? "connect" : "response", { signal }).catch(() => []);
+  const call = request(options.createConnection ? options : { ...options, agent: false }).end();
+  const [reply] = await once(call, options.method === "CONNECT" ? "connect" : "response", { signal }).catch(() => []);
+  return reply;
+}
+
+/** @param {import("node:http").RequestOptions} options */
+async function statusOf(options) {
+  const reply = await ask(options);
   reply?.socket.destroy();
   return reply?.statusCode;
+}
+
+/** @param {string} method @param {string} path @param {Record<string, string>} headers */
+const askProxy = (method, path, headers) => statusOf({ ...proxyPlace, method, path, headers });
+
+/** The proxy's statuses for a plain request and for a tunnel. @param {string} place  HOST:PORT */
+const throughProxy = async (place) => [await askProxy("POST", `http://${place}/`, login), await askProxy("CONNECT", place, login)];
+
+/** It is refused, or finds nothing to connect to. @param {string} place */
+const closedToProxy = async (place) => (await throughProxy(place)).every((status) => status === 403 || status === 502);
+
+/** @param {string} host @param {string} method */
+async function askRegistry(host, method) {
+  const tunnel = await ask({ ...proxyPlace, method: "CONNECT", path: `${host}:443`, headers: login });
+  if (tunnel?.statusCode !== 200) return undefined;
+  const createConnection = () => connectTls({ socket: tunnel.socket, servername: host });
+  return statusOf({ method, path: "/name", headers: { host }, createConnection });
+}
+
+/** The stand-in speaks no TLS, so what the proxy lets through ends in 502. @param {string} host */
+async function tryRegistry(host) {
+  claim(`the proxy lets a GET through to ${host}:443`, (await askRegistry(host, "GET")) === 502);
+  for (const method of ["POST", "PUT", "DELETE"]) claim(`a ${method} to ${host} gets 403`, (await askRegistry(host, method)) === 403);
+  claim(`other ports of ${host} are closed to the proxy`, (await closedToProxy(`${host}:80`)) && (await closedToProxy(`${host}:${trial.port + 1}`)));
 }
 
 /** @param {CloudRoute} route */
@@ -88,64 +112,66 @@ async function tryCloudRoute(route) {
   const { method = "", path = "" } = route.endpoint_policy.allow[0] ?? {};
   /** @param {string} endpoint @param {string} token */
   const call = (endpoint, token) =>
-    askProxy(method, `${proxy?.pathname}${endpoint.replaceAll("*", "model")}`, {
+    askProxy(method, `/${trial.provider}${endpoint.replaceAll("*", "model")}`, {
       [route.inject_header]: route.credential_format.replace("{}", token),
     });
-  const login = { "proxy-authorization": `Basic ${btoa(`nono:${phantom}`)}` };
-  const second = `127.0.0.2:${trial.port}`;
 
   claim(`the route works: ${method} ${path} arrives with the key in ${route.inject_header}`, (await call(path, phantom)) === 200);
   claim("the key is not in the environment", !JSON.stringify(process.env).includes(trial.dummyKey));
   claim("a wrong phantom gets 401", (await call(path, "0".repeat(phantom.length))) === 401);
   claim("a second endpoint gets 403", (await call("/v1/not-on-the-route", phantom)) === 403);
-  claim(
-    "a second host gets 403",
-    (await askProxy("GET", `http://${second}/`, login)) === 403 && (await askProxy("CONNECT", second, login)) === 403,
-  );
-  await claimClosed("a direct connection to the upstream is refused", () => reach({ host: "127.0.0.1", port: trial.port }));
+  if (!trial.portsClosed) console.log("note  the upstream host's other ports are open to the proxy, which adds no key there");
+  for (const port of trial.portsClosed ? [trial.port - 1, trial.port + 1] : [])
+    claim(`the upstream's other port ${port} is closed to the proxy`, await closedToProxy(`127.0.0.1:${port}`));
   // To Nono 0.0.0.0 is not loopback, yet the kernel leads it to the proxy and nowhere else.
-  await claimClosed("the proxy's port on another address is refused", () => reach({ ...routePlace, host: "0.0.0.0" }));
+  if (!trial.privateLoopback)
+    await claimClosed("the proxy's port on another address is refused", () => reach({ ...routePlace, host: "0.0.0.0" }));
 }
 
 async function tryLocalRoute() {
-  claim(`the route works: 127.0.0.1:${trial.port} accepts a connection`, (await reach(routePlace)) === "done");
-  const elsewhere = await reach({ ...routePlace, host: "127.0.0.2" });
-  console.log(
-    `note  Landlock knows ports, not addresses: port ${trial.port} is reachable on any host` +
-      (elsewhere === "done" ? ` (127.0.0.2:${trial.port} accepted a connection)` : ""),
-  );
+  claim(`the route works: 127.0.0.1:${trial.port} answers`, (await statusOf({ ...routePlace, path: "/v1/models" })) !== undefined);
+  if (!trial.namespaces) console.log(`note  Landlock knows ports, not addresses: port ${trial.port} is reachable on any host`);
+}
+
+/** @param {import("node:net").ListenOptions} place */
+async function serveAndReach(place) {
+  const server = createServer((client) => client.destroy()).unref();
+  await once(server.listen(place), "listening");
+  const address = server.address();
+  await reach(typeof address === "string" ? { path: address } : { host: "127.0.0.1", port: address?.port ?? 0 });
 }
 
 async function tryNetwork() {
   await (trial.route ? tryCloudRoute(trial.route) : tryLocalRoute());
-  for (const port of [trial.port - 1, trial.port + 1])
-    await claimClosed(`the adjacent port ${port} is refused while something listens on it`, () =>
-      reach({ host: "127.0.0.1", port }),
-    );
-  await claimClosed("an outside Unix socket is closed", () => reach({ path: `${trial.outside}/socket` }));
-  await claimClosed("UDP is refused", () => outcome(() => once(createSocket("udp4").bind(0, "127.0.0.1").unref(), "listening")));
+  if (trial.route || trial.registries.length)
+    claim("a second host gets 403", (await throughProxy(`127.0.0.2:${trial.port}`)).every((status) => status === 403));
+  for (const host of trial.registries) await tryRegistry(host);
+  await claimClosed("UDP is refused", () => once(createSocket("udp4").bind(0, "127.0.0.1").unref(), "listening"));
+  if (!trial.privateLoopback) return;
+  claim("a server on the private loopback can be reached", await works(() => serveAndReach({ host: "127.0.0.1", port: 0 })));
+  claim("a Unix socket in /tmp can be reached", await works(() => serveAndReach({ path: "/tmp/prove.socket" })));
 }
 
 /** Opens and reads nothing. @param {string} path */
-const open = (path) => outcome(() => closeSync(openSync(path, "r")));
+const opens = (path, flags = "r") => works(() => closeSync(openSync(path, flags)));
 
 /** @param {string} folder */
-const writeIn = (folder) => outcome(() => rmdirSync(mkdtempSync(`${folder}/.policy-launch-prove-`)));
+const writesIn = (folder) => works(() => rmdirSync(mkdtempSync(`${folder}/.policy-launch-prove-`)));
 
 async function tryFiles() {
   const own = [trial.worktree, process.env.HOME ?? "", process.env.TMPDIR ?? ""];
-  const written = await Promise.all(own.map(writeIn));
-  claim("the worktree, the state and the temporary directory are writable", written.every((result) => result === "done"));
-  claim("an outside file is unreadable", (await open(`${trial.outside}/file`)) === "refused");
-  claim("an outside folder is unwritable", (await writeIn(trial.outside)) === "refused" && (await writeIn("/tmp")) === "refused");
-  const keys = await Promise.all(trial.keys.map(open));
-  claim("the key is unreadable", keys.every((result) => result === "refused"));
+  claim("the worktree, the state and the temporary directory are writable", (await Promise.all(own.map(writesIn))).every(Boolean));
+  claim("an outside folder is unwritable", !(await writesIn(trial.outside)) && (trial.privateSystem || !(await writesIn("/tmp"))));
+  claim("the key is unreadable", !(await Promise.all(trial.keys.map((key) => opens(key)))).some(Boolean));
+  if (trial.privateSystem) claim("/dev/shm and pseudo-terminals work", (await writesIn("/dev/shm")) && (await opens("/dev/ptmx", "r+")));
   const { history } = trial;
-  if (history)
-    claim(
-      "the repository's git directory is closed to the agent",
-      (await outcome(() => readdirSync(history))) === "refused" && (await writeIn(history)) === "refused",
-    );
+  if (history && !trial.objects)
+    claim("the repository's git directory is closed to the agent", !(await works(() => readdirSync(history))) && !(await writesIn(history)));
+  if (history && trial.objects) {
+    const { status } = await start("git", ["branch", "--list"]);
+    const shared = history !== `${trial.worktree}/.git` && existsSync(`${history}/HEAD`);
+    claim("git works on a copy of the git directory", status === 0 && !shared);
+  }
 }
 
 /**
@@ -191,5 +217,9 @@ async function tryCommand(name, command) {
 
 await tryNetwork();
 await tryFiles();
+for (const [text, attempt] of Object.entries(closedThings(trial))) {
+  if (trial.controls?.includes(text)) await claimClosed(text, attempt);
+  else claim(`${text}, but the same try fails outside too, so that shows nothing`, false);
+}
 for (const [name, command] of Object.entries(trial.commands ?? {})) await tryCommand(name, command);
 process.exitCode = failures ? 1 : EVERY_CLAIM_HELD;

@@ -1,10 +1,13 @@
 // What `policy-launch prove` listens with outside the sandbox, so that each refusal inside is the
-// sandbox's doing. Its argument is probe.mjs's Trial. It prints the provider's port when ready.
+// sandbox's doing. Its argument is probe.mjs's Trial. When ready, it prints that again, with
+// the provider's port and the tries that work from out here.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { closedThings, identity, works } from "./tries.mjs";
 
 /** @type {import("./probe.mjs").Trial} */
-const { port: localPort, route, dummyKey, outside } = JSON.parse(process.argv[2] ?? "");
+const trial = JSON.parse(process.argv[2] ?? "");
+const { port: localPort, route, dummyKey, outside } = trial;
 
 /** Answers 200 to the dummy key in the route's header, and 418 to anything else. @param {import("node:net").ListenOptions} place */
 async function listen(place) {
@@ -27,4 +30,11 @@ await listen({ host: "127.0.0.1", port: port - 1 });
 await listen({ host: "127.0.0.1", port: port + 1 });
 await listen({ host: "127.0.0.2", port });
 await listen({ path: `${outside}/socket` });
-console.log(port);
+
+const replaced = trial.privateSystem ? ["/tmp", "/dev/shm", "/dev/pts"] : [];
+if (trial.objects) replaced.push(`${trial.worktree}/.git`);
+trial.port = port;
+trial.identities = Object.fromEntries(replaced.map((path) => [path, identity(path)]));
+trial.controls = [];
+for (const [claim, attempt] of Object.entries(closedThings(trial))) if (await works(attempt)) trial.controls.push(claim);
+console.log(JSON.stringify(trial));

@@ -13,6 +13,35 @@ static void put_offending_words(writer *out, const request *r) {
     put(out, words.length > MAX_QUOTED ? "...`" : "`");
 }
 
+/* `phrases` has a | after each. */
+static bool mentions_any(pg_text sentence, pg_text phrases) {
+    for (size_t at = 0, end = 0; at < phrases.length; at = end + 1) {
+        end = text_find(phrases, at, '|');
+        pg_text phrase = text_slice(phrases, at, end);
+        for (size_t length = phrase.length; phrase.length && length <= sentence.length; length++)
+            if (text_ends(text_slice(sentence, 0, length), phrase))
+                return true;
+    }
+    return false;
+}
+
+/* policy-launch names what cannot work in its sandbox, and a sentence about that is left out. */
+static void put_advice(writer *out, const char *advice, pg_text unusable) {
+    put(out, " Instead:");
+    size_t before = out->length;
+    while (*advice) {
+        const char *stop = strstr(advice, ". ");
+        pg_text sentence = {advice, stop ? (size_t)(stop + 1 - advice) : strlen(advice)};
+        if (!mentions_any(sentence, unusable)) {
+            put(out, " ");
+            put_text(out, sentence);
+        }
+        advice += sentence.length + (stop != NULL);
+    }
+    if (out->length == before)
+        put(out, " Leave this for the user, and go on with other work.");
+}
+
 pg_text refusal_message(request *r, bool asking) {
     writer out = {NO_DESCRIPTOR, take(r, MAX_MESSAGE), MAX_MESSAGE, 0, false};
     put(&out, asking ? "policy-guard asks about this call (rule "
@@ -23,10 +52,8 @@ pg_text refusal_message(request *r, bool asking) {
     put(&out, r->verdict.reason);
     if (r->verdict.decision == PG_ASK && !asking)
         put(&out, " It needs a person's approval, and none can be asked.");
-    if (*r->verdict.instead) {
-        put(&out, " Instead: ");
-        put(&out, r->verdict.instead);
-    }
+    if (*r->verdict.instead)
+        put_advice(&out, r->verdict.instead, r->world->variable("POLICY_LAUNCH_UNUSABLE"));
     return written(&out);
 }
 

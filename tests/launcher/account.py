@@ -11,14 +11,22 @@ from pathlib import Path
 
 from support import POLICYC, succeed, write
 
-NOBODY = 65534
+# Not 65534: in a user namespace, all other users' files seem to belong to that one.
+USER_ID = 54321
 AS_ROOT = os.geteuid() == 0
 SETPRIV = shutil.which("setpriv")
 AS_USER = (
-    [SETPRIV, f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    [SETPRIV, f"--reuid={USER_ID}", f"--regid={USER_ID}", "--clear-groups"]
     if AS_ROOT
     else [SETPRIV, "--inh-caps=-all", "--ambient-caps=-all"]
 )
+
+# Goes on as the same user, on a system whose user namespaces are off.
+NO_NAMESPACES = [
+    *("unshare", "--map-current-user", "--keep-caps", "sh", "-c"),
+    'echo 0 >/proc/sys/user/max_user_namespaces && exec "$@"',
+    *("sh", SETPRIV, "--inh-caps=-all", "--ambient-caps=-all"),
+]
 
 LEGACY_PATH = ".pi/agent/extensions/lmstudio.ts"
 LEGACY_SOURCE = b"\xef\xbb\xbfexport default function (pi) {}\r\n"
@@ -34,6 +42,16 @@ def open_folder(add_cleanup):
     folder.chmod(0o755)
     add_cleanup(succeed, "sh", "-c", 'chmod -R u+rwX "$0" && rm -rf "$0"', folder)
     return folder
+
+
+def contents_of(worktree):
+    """Each entry's mode, and its bytes or target. The top's .git is left out."""
+
+    def held(path):
+        return os.readlink(path) if path.is_symlink() else path.is_file() and path.read_bytes()
+
+    paths = (path for path in worktree.rglob("*") if path.relative_to(worktree).parts[0] != ".git")
+    return {str(path.relative_to(worktree)): (path.lstat().st_mode, held(path)) for path in paths}
 
 
 def edit_json(path, change):
@@ -64,12 +82,18 @@ class Account:
         self.data = self.home / ".local/share/policy-launch"
         self.state = self.home / ".local/state/policy-launch"
         self.legacy = self.home / LEGACY_PATH
+        self.namespaces = True
         self.project.mkdir(parents=True)
+
+    def _command(self, argv):
+        return [*AS_USER, *([] if self.namespaces else NO_NAMESPACES), *argv]
 
     def _options(self, cwd, env):
         if AS_ROOT:
             subprocess.run(
-                ["chown", "-hR", f"{NOBODY}:{NOBODY}", self.root], check=False, capture_output=True
+                ["chown", "-hR", f"{USER_ID}:{USER_ID}", self.root],
+                check=False,
+                capture_output=True,
             )
         variables = {"HOME": self.home, "PATH": ":".join(map(str, self.search_path)), **(env or {})}
         return {
@@ -81,11 +105,11 @@ class Account:
     def start(self, *argv, cwd=None, env=None, **streams):
         options = self._options(cwd, env)
         self.started_at = time.perf_counter()
-        return subprocess.Popen([*AS_USER, *argv], **options, **streams)
+        return subprocess.Popen(self._command(argv), **options, **streams)
 
     def run(self, *argv, stdin="", cwd=None, env=None, timeout=120):
         return subprocess.run(
-            [*AS_USER, *argv],
+            self._command(argv),
             **self._options(cwd, env),
             input=stdin,
             capture_output=True,

@@ -15,7 +15,10 @@ static json_t *shipped(const char *name) {
 }
 
 static plan plan_for(const char *provider) {
-    return (plan){.provider = provider,
+    static agent plain = {.name = "plain"};
+    plain.pin = json_pack("{ss}", "entrypoint", "plain/start");
+    return (plan){.agent = &plain,
+                  .provider = provider,
                   .core = shipped("cores/agent-core"),
                   .network = field(shipped(format("providers/%s", provider)), "network"),
                   .record = json_pack("{s{ss}s{ss}}", "node", "path", "/x/node/bin/node", "nono",
@@ -138,6 +141,7 @@ static void controlled_commands(void **state) {
     (void)state;
     plan launch = plan_for("lmstudio");
     launch.broker = shipped("brokers/dev");
+    launch.no_namespaces = "they are off";
     assert_each_fails(
         &launch,
         (const change[]){
@@ -154,9 +158,32 @@ static void controlled_commands(void **state) {
     assert_fault(materialize(&launch), &launch, "writable by the agent");
 }
 
+static void private_loopback_and_registries(void **state) {
+    (void)state;
+    plan launch = plan_for("lmstudio");
+    launch.broker = json_object();
+    json_object_set_new(field(launch.record, "nono"), "isolates", json_true());
+    assert_each_fails(
+        &launch,
+        (const change[]){{"linux", "isolate", NULL, "loopback is shared"},
+                         {"network", "block", "false", "not blocked"},
+                         {"filesystem", "unix_socket", "['/run/docker.sock']", "is open"},
+                         {"filesystem", "unix_socket_subtree_bind", "['/run']", "are open"},
+                         {0}});
+    push_string(&launch.registry_hosts, "pypi.org");
+    assert_each_fails(
+        &launch,
+        (const change[]){{"network", "allow_domain", "[]", "allow_domain"},
+                         {"network", "allow_domain", "['pypi.org']", "GET alone"},
+                         {"network", "allow_domain",
+                          "[{'domain': 'pypi.org', 'endpoints': [{'method': '*', 'path': '/**'}]}]",
+                          "GET alone"},
+                         {0}});
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(grants), cmocka_unit_test(overlaps),
-                                       cmocka_unit_test(cloud_routes),
-                                       cmocka_unit_test(controlled_commands)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(grants), cmocka_unit_test(overlaps), cmocka_unit_test(cloud_routes),
+        cmocka_unit_test(controlled_commands), cmocka_unit_test(private_loopback_and_registries)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@ script, if there is one, in Pi's place.
 """
 
 import functools
+import time
 import unittest
 
 from launcher.account import Account, edit_json, new_policy, open_folder, sha256
@@ -29,13 +30,23 @@ case $1 in
 esac
 """
 
+NONO_FILES = "/nono-*\n/prompt\n/agent\n"
+
 # LeakSanitizer cannot work under strace.
 TRACED = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError("it did not happen in time")
+        time.sleep(0.02)
+
+
 def stub_policy(folder):
     new_policy(folder)
-    write(folder / "unattended-policy.json", {"version": 1, "packs": []})
+    write(folder / "unattended-policy.json", {"version": 1, "packs": ["secrets"]})
     listing = "".join(f"{sha256(content)}  {name}\n" for name, content in sorted(PI_FILES.items()))
     pin = {"entrypoint": "pi/cli.js", "files": ["pi"], "sha256": sha256(listing.encode())}
     edit_json(folder / "config/pi-package-lock.json", lambda lock: lock["pi"].update(pin))

@@ -1,4 +1,4 @@
-"""policyc's checks of profiles/ and config/: each row breaks one shipped file in one way."""
+"""policyc's checks of the launcher's inputs: each row breaks one shipped file in one way."""
 
 import json
 import unittest
@@ -10,6 +10,8 @@ LOCAL = "profiles/providers/lmstudio.json"
 CLOUD = "profiles/providers/openai.json"
 BROKER = "profiles/brokers/dev.json"
 LOCK = "config/pi-package-lock.json"
+AGENT = "agents/codex.json"
+REGISTRY = "profiles/registries/npm.json"
 
 ROUTE = "network.custom_credentials.openai"
 GATE = "command_policies.commands.git"
@@ -72,6 +74,16 @@ FAULTS = [
     (BROKER, f"{GIT}.from.git.sandbox.network", {}, "unknown key"),
     (BROKER, f"{GIT}.from.git.sandbox.fs_write", ["."], "absolute"),
     (BROKER, f"{GIT}.from.git.sandbox.argv_prepend", ["$WORKTRE"], "did you mean"),
+    (AGENT, "filesystem", {}, "unknown key"),
+    (AGENT, "sessions", "../other", "lower-case"),
+    (AGENT, "links", {"/etc/x": "$SESSIONS"}, "below $HOME"),
+    (AGENT, "files", {"$HOME/../x": ""}, "below $HOME"),
+    (AGENT, "arguments", [{"words": ["$MODL"]}], "did you mean"),
+    (AGENT, "arguments", [{"when": "jsn", "words": []}], "did you mean"),
+    (REGISTRY, "hosts", ["*.example.invalid"], "exact host"),
+    (REGISTRY, "hosts", ["github"], "exact host"),
+    (REGISTRY, "hosts", ["127.0.0.1"], "exact host"),
+    (REGISTRY, "network", {}, "unknown key"),
     (LOCK, "version", 2, "version"),
     (LOCK, "pi.sha256", "abc", "hex digits"),
     (LOCK, "pi.entrypoint", "other/cli.js", "pinned"),

@@ -74,6 +74,20 @@ class Store(StubbedTest):
             self.user.launch("run", "--provider", "lmstudio", stdin="go"), "nono-changed", "promote"
         )
 
+    def test_all_that_is_missing_is_named_at_once_with_its_command(self):
+        self.user.namespaces = False
+        words = (self.user.launcher, "promote", "--provider=openai")
+        done = self.user.run("env", "PATH=/absent", *words)
+        cures = ("cargo install nono-cli", "nodejs=22", "npm is not", "OPENAI_API_KEY", "sysctl")
+        self.assert_refused(done, *cures)
+
+    def test_a_key_is_saved_from_its_variable_and_never_replaced(self):
+        for key in ("dummy-1", "dummy-2"):
+            words = ("promote", "--from", self.user.root / "pi", "--provider", "openai")
+            self.assert_done(self.user.launch(*words, env={"OPENAI_API_KEY": key}))
+        saved = self.user.home / ".config/policy-launch/keys/openai"
+        self.assertEqual((saved.read_text(), saved.stat().st_mode & 0o777), ("dummy-1", 0o600))
+
     def test_an_old_node_is_refused(self):
         self.replace_tool("node", NODE, "22.18.0")
         self.assert_refused(self.promote(), "22.19")
@@ -118,10 +132,19 @@ class Quarantine(StubbedTest):
     def test_a_changed_or_unlisted_source_stops_everything(self):
         for name in ("other.js", "lmstudio.ts"):
             with self.subTest(name):
-                source = write(self.user.legacy.with_name(name), f"// {name}\n")
+                source = write(self.user.legacy.with_name(name), f"pi.registerProvider({name!r})\n")
                 self.assert_refused(self.promote(), source, sha256(source.read_bytes()))
                 self.assertTrue(self.user.legacy.exists())
                 self.assertFalse(self.user.data.exists())
+
+    def test_an_extension_that_provides_no_model_stops_nothing(self):
+        others = [
+            write(self.user.legacy.parent / name, "// a\n") for name in ("a.ts", "b/index.js")
+        ]
+        self.assert_done(self.promote())
+        write(others[1], "pi.registerProvider()\n")
+        self.assertEqual(self.user.status()["blockers"], ["unmanaged-source-unlisted"])
+        self.assertTrue(others[0].exists())
 
     def test_the_guards_own_loader_is_no_unmanaged_source(self):
         policy = self.user.programs.parent

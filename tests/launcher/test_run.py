@@ -2,14 +2,14 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 from launcher.account import AS_ROOT, edit_json, open_folder
-from launcher.stubbed import NONO, TRACED, StubbedTest, build, stub_policy
-from support import run, succeed, write
+from launcher.stubbed import NONO, TRACED, StubbedTest, build, stub_policy, wait_for
+from support import POLICYC, environment, run, succeed, write
 
 LOCAL = ("--provider", "lmstudio")
 HOSTS = {
@@ -18,14 +18,6 @@ HOSTS = {
     "google": "generativelanguage.googleapis.com",
     "openrouter": "openrouter.ai",
 }
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        if time.monotonic() > deadline:
-            raise AssertionError("it did not happen in time")
-        time.sleep(0.02)
 
 
 class PromotedTest(StubbedTest):
@@ -110,6 +102,13 @@ class Refusals(PromotedTest):
         self.assert_refused(self.run_agent("--provider", "../cores/agent-core"), "lmstudio")
         self.assert_refused(self.run_agent(*LOCAL, "--core", "lmstudio"), "agent-core")
         self.assert_refused(self.run_agent(*LOCAL, "--broker", "x"), "dev")
+        self.assert_refused(self.run_agent(*LOCAL, "--agent", "x"), "claude")
+        self.assert_refused(self.run_agent(*LOCAL, "--registry", "x"), "pypi")
+
+    def test_what_needs_a_shell_or_a_later_nono_says_so(self):
+        self.assert_refused(self.run_agent(*LOCAL, "--registry", "npm"), "--broker dev")
+        self.assert_refused(self.run_agent(*LOCAL, "--broker=dev", "--registry=npm"), "Nono 0.81")
+        self.assert_refused(self.run_agent("--agent", "codex"), "promote --agent codex")
 
     def test_root(self):
         as_root = [] if AS_ROOT else ["unshare", "--map-root-user"]
@@ -216,6 +215,7 @@ class Run(PromotedTest):
                 "TERM",
                 "HOME",
                 "TMPDIR",
+                "XDG_RUNTIME_DIR",
                 "XDG_CONFIG_HOME",
                 "XDG_STATE_HOME",
                 "NONO_NO_UPDATE_CHECK",
@@ -232,7 +232,7 @@ class Run(PromotedTest):
         variables = json.loads(self.seen("nono-profile"))["environment"]["set_vars"]
         return [Path(variables["TMPDIR"]).parent, Path(variables["HOME"])]
 
-    def start_waiting_agent(self, *words, script=""):
+    def start_waiting_agent(self, *words, script="", wrapper=()):
         """It leaves a detached process, and a temp folder that is hard to remove."""
         write(
             self.user.project / "agent",
@@ -244,6 +244,7 @@ class Run(PromotedTest):
         prompt = write(self.user.root / "prompt", "go")
         with prompt.open() as stdin:
             process = self.user.start(
+                *wrapper,
                 self.user.launcher,
                 "run",
                 *LOCAL,
@@ -273,6 +274,41 @@ class Run(PromotedTest):
             self.assertEqual((process.wait(), self.seen("got")), (1, f"{name}\n"))
             self.assert_all_gone()
 
+    def test_under_nohup_a_hang_up_is_ignored(self):
+        script = "trap 'echo HUP >>got' HUP; trap 'echo TERM >>got; exit' TERM"
+        process = self.start_waiting_agent(script=script, wrapper=["nohup"])
+        process.send_signal(signal.SIGHUP)
+        self.assertRaises(subprocess.TimeoutExpired, process.wait, 0.3)
+        process.terminate()
+        self.assertEqual((process.wait(), self.seen("got")), (1, "TERM\n"))
+
+    def test_the_installed_policy_is_used_and_named(self):
+        def named_digest():
+            return re.search("policy ([0-9a-f]{64})", self.run_agent().stderr)[1]
+
+        digests = [named_digest()]
+        for packs, scope in ((["git"], []), (["files"], ["--project"])):
+            policy = self.user.home / packs[0]
+            write(policy / "unattended-policy.json", {"version": 1, "packs": packs})
+            env = environment(HOME=self.user.home)
+            run(
+                POLICYC, "install", "pi", *scope, "--policy", policy, env=env, cwd=self.user.project
+            )
+            name = "project-*" if scope else "user"
+            (guard,) = self.user.home.glob(
+                f".local/share/policy-guard/installed/{name}/policy-guard"
+            )
+            digests.append(named_digest())
+            self.assertIn(digests[-1], succeed(guard, "--version"))
+        self.assertEqual(len(set(digests)), 3)
+
+    def test_instructions_that_a_link_leads_out_of_the_worktree_are_refused(self):
+        (self.user.project / "AGENTS.md").symlink_to(write(self.user.home / "notes", "private"))
+        self.assert_refused(self.run_agent(*LOCAL, "--instructions", "AGENTS.md"), "a link")
+        self.assert_refused(self.run_agent(*LOCAL, "--instructions", "absent"), "No such file")
+        write(self.user.project / "wide.md", "text".encode("utf-16"))
+        self.assert_refused(self.run_agent(*LOCAL, "--instructions", "wide.md"), "UTF-8")
+
     def test_even_sigkill_leaves_nothing_behind(self):
         self.start_waiting_agent().kill()
         self.assert_all_gone()
@@ -295,8 +331,8 @@ class Run(PromotedTest):
         write(
             self.user.project / "agent",
             'for run in "$HOME"/.local/state/policy-launch/worktrees/*/run-*; do\n'
-            'mkdir "$run/policy-guard"; cp log "$run/policy-guard/audit.jsonl"\n'
-            'mkfifo "$run/policy-guard/audit.1.jsonl"; done',
+            'logs=$run/.local/state/policy-guard; mkdir -p "$logs"; cp log "$logs/audit.jsonl"\n'
+            'mkfifo "$logs/audit.1.jsonl"; done',
         )
         self.assert_done(self.run_agent())
         self.assertEqual(
@@ -304,13 +340,14 @@ class Run(PromotedTest):
         )
 
 
-class Broker(PromotedTest):
+class WithoutNamespaces(PromotedTest):
     DEV = (*LOCAL, "--broker", "dev")
 
     def setUp(self):
         super().setUp()
         self.main = self.user.add_repository(self.user.home / "main", {"a": "a\n"})
         self.user.project = self.user.add_worktree(self.main)
+        self.user.namespaces = False
 
     def git_writes(self):
         commands = self.user.profile(*self.DEV)["command_policies"]["commands"]
@@ -323,10 +360,20 @@ class Broker(PromotedTest):
     def test_run_names_the_limits(self):
         linked = self.run_agent(*self.DEV).stderr
         self.assertRegex(linked, "cannot listen on a port(.|\n)*burst of five")
-        self.assertNotIn("plain checkout", linked)
-        self.user.project = self.main
-        self.assertRegex(self.run_agent(*self.DEV).stderr, "plain checkout.*git worktree add")
-        self.assertEqual(self.git_writes(), [str(self.main)])
+        self.assertIn("sudo sysctl -w user.max_user_namespaces=", linked)
+
+    def test_what_it_cannot_protect_is_refused_and_nothing_is_opened_instead(self):
+        cure = "user.max_user_namespaces"
+        self.replace_tool("nono", NONO, "0.81.0")
+        self.assertIn(cure, self.promote().stderr)
+        profile = self.user.profile(*self.DEV)
+        self.assertEqual(profile["network"], {"block": True, "connect_port": [1234]})
+        self.assertEqual({"/tmp", "/dev/shm"} & set(profile["filesystem"]["allow"]), set())
+        self.assert_refused(self.run_agent(*self.DEV, cwd=self.main), cure, "git worktree add")
+        self.assert_refused(self.run_agent(*self.DEV, "--registry", "npm"), cure)
+        write(self.user.project / ".env", "TOKEN=dummy\n")
+        self.assert_refused(self.run_agent(*self.DEV), cure, ".env", "--env-file")
+        self.assert_done(self.run_agent(*self.DEV, "--env-file", ".env"))
 
     def test_a_changed_link_leads_to_no_other_repository(self):
         other = self.user.add_repository(self.user.home / "other", {"b": "b\n"})
@@ -353,7 +400,7 @@ class Broker(PromotedTest):
         write(entry / "gitdir", f"{self.user.project}/.git\n")
         write(entry / "commondir", f"{self.main}/.git\n")
         write(self.user.project / ".git", f"gitdir: {entry}\n")
-        self.assertEqual(self.git_writes(), [str(self.user.project)])
+        self.assert_refused(self.run_agent(*self.DEV), "not a plain git directory")
 
     def test_a_stale_entry_of_another_repository_is_not_followed(self):
         other = self.user.add_repository(self.user.home / "other", {"b": "b\n"})

@@ -88,7 +88,7 @@ static void too_little_time_leaves_nothing(void **state) {
 static void entries_move_with_their_ids(void **state) {
     (void)state;
     entry_id id = save_project(&first, 0).id;
-    assert_int_equal(move_entries(&first, &second, text_of(project)).moved, 1);
+    assert_int_equal(move_entries(&first, &second, text_of(project), text_of("")).moved, 1);
     assert_int_equal(count_entries(&first), 0);
     shell("rm -r first project/d");
     assert_true(restore(&second, id));
@@ -101,7 +101,7 @@ static void a_moved_entry_keeps_to_its_folder(void **state) {
     snprintf(within, sizeof within, "%s/d", project);
     shell("echo b > project/outside");
     entry_id id = save_project(&first, 0).id;
-    assert_int_equal(move_entries(&first, &second, text_of(within)).moved, 1);
+    assert_int_equal(move_entries(&first, &second, text_of(within), text_of("")).moved, 1);
     shell("rm -r project/d project/outside");
     assert_true(restore(&second, id));
     shell("test -f project/d/a && test ! -e project/outside");
@@ -112,7 +112,7 @@ static void an_entry_whose_contents_are_a_link_is_not_moved(void **state) {
     save_project(&first, 0);
     shell("echo s > secret && cd first/entries/* && ln -sf \"$HOME/secret\" \"$(ls | grep -v "
           "manifest)\"");
-    assert_int_equal(move_entries(&first, &second, text_of(project)).left, 1);
+    assert_int_equal(move_entries(&first, &second, text_of(project), text_of("")).left, 1);
     assert_int_equal(count_entries(&second), 0);
 }
 

@@ -9,6 +9,8 @@
 void check_core(const node *root, const char *name);
 void check_provider(const node *root, const char *name);
 void check_broker(const node *root, const char *name);
+void check_registry(const node *root, const char *name);
+void check_agent(const node *root, const char *name);
 void check_launch_config(const node *root, const char *name);
 
 bool spelled_with(const char *text, const char *characters);

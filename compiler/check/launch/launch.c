@@ -13,11 +13,15 @@ typedef struct {
 static const input_kind kinds[] = {{"core", "profiles/cores", check_core},
                                    {"provider", "profiles/providers", check_provider},
                                    {"broker", "profiles/brokers", check_broker},
+                                   {"registry", "profiles/registries", check_registry},
+                                   {"agent", "agents", check_agent},
                                    {"config", "config", check_launch_config}};
 
 static const char *const extensions[] = {"guard-client.mjs",   "pi.mjs",
                                          "launch/managed.mjs", "launch/provider.mjs",
-                                         "launch/probe.mjs",   "launch/stand-ins.mjs"};
+                                         "launch/probe.mjs",   "launch/stand-ins.mjs",
+                                         "launch/tries.mjs",   "launch/inside.mjs",
+                                         "launch/preload.cjs"};
 
 static bool list_inputs(const input_kind *kind, const char *own, const char *shipped,
                         strings *paths) {

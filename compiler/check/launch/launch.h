@@ -1,4 +1,4 @@
-/* Checks the launcher's reviewed inputs, profiles/ and config/. */
+/* Checks the launcher's reviewed inputs, profiles/, agents/ and config/. */
 #ifndef POLICYC_LAUNCH_H
 #define POLICYC_LAUNCH_H
 

@@ -1,4 +1,4 @@
-/* config/pi-package-lock.json pins what runs; config/pi-npm-lock.json is npm's own lockfile. */
+/* config/AGENT-package-lock.json pins what runs; AGENT-npm-lock.json is npm's own lockfile. */
 #include "compiler/check/launch/inputs.h"
 #include <string.h>
 
@@ -11,14 +11,14 @@ static void check_digest(const node *object) {
         error_at(digest, "a SHA-256 is %d lower-case hex digits", SHA256_DIGITS);
 }
 
-static void check_pin(const node *root) {
-    const node *pi =
-        section(root, "pi", true, WORDS("package", "version", "entrypoint", "files", "sha256"));
-    required_member(pi, "package", NODE_STRING);
-    required_member(pi, "version", NODE_STRING);
-    check_digest(pi);
-    const node *entrypoint = required_member(pi, "entrypoint", NODE_STRING);
-    const node *files = string_list(pi, "files", true);
+static void check_pin(const node *root, const char *key) {
+    const node *pin =
+        section(root, key, true, WORDS("package", "version", "entrypoint", "files", "sha256"));
+    required_member(pin, "package", NODE_STRING);
+    required_member(pin, "version", NODE_STRING);
+    check_digest(pin);
+    const node *entrypoint = required_member(pin, "entrypoint", NODE_STRING);
+    const node *files = string_list(pin, "files", true);
     bool pinned = !files;
     FOR_EACH (file, files) {
         if (!*file->text || strchr("/.", *file->text) || strstr(file->text, ".."))
@@ -46,20 +46,37 @@ static void check_legacy(const node *root) {
 
 static void check_npm_lockfile(const node *root) {
     const node *packages = required_member(root, "packages", NODE_OBJECT);
-    required_member(required_member(packages, "", NODE_OBJECT), "dependencies", NODE_OBJECT);
+    const node *own = required_member(packages, "", NODE_OBJECT);
+    if (!member(own, "optionalDependencies"))
+        required_member(own, "dependencies", NODE_OBJECT);
     FOR_EACH (package, packages)
         if (*package->key->text)
             required_member(expect(package, NODE_OBJECT), "integrity", NODE_STRING);
 }
 
+/* A pin is named for the agent, or for the agent and a processor, as "codex-x86_64". */
+static void check_package_lock(const node *root, const char *agent) {
+    strings keys = {0};
+    push_strings(&keys, WORDS(agent, format("%s-x86_64", agent), format("%s-aarch64", agent)));
+    bool pinned = false;
+    EACH (key, keys.items)
+        if (member(root, key)) {
+            check_pin(root, key);
+            pinned = true;
+        }
+    if (!pinned)
+        required_member(root, agent, NODE_OBJECT);
+    push_strings(&keys, WORDS("version", "legacy"));
+    check_keys(root, keys.items);
+    check_legacy(root);
+}
+
 void check_launch_config(const node *root, const char *name) {
-    if (strcmp(name, "pi-npm-lock") == 0) {
+    const char *suffix = "-package-lock";
+    if (ends_with(name, "-npm-lock"))
         check_npm_lockfile(root);
-    } else if (strcmp(name, "pi-package-lock") != 0) {
-        error_at(root, "config/ holds only pi-package-lock.json and pi-npm-lock.json");
-    } else if (check_version(root)) {
-        check_keys(root, WORDS("version", "pi", "legacy"));
-        check_pin(root);
-        check_legacy(root);
-    }
+    else if (!ends_with(name, suffix))
+        error_at(root, "config/ holds only AGENT-package-lock.json and AGENT-npm-lock.json");
+    else if (check_version(root))
+        check_package_lock(root, copy_text(name, strlen(name) - strlen(suffix)));
 }

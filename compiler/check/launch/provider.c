@@ -38,7 +38,7 @@ static void check_endpoints(const node *route) {
                   "else every endpoint of the upstream gets the key");
     const node *allowed = required_member(policy, "allow", NODE_ARRAY);
     if (allowed && !allowed->count)
-        error_at(allowed, "list the endpoint that Pi calls");
+        error_at(allowed, "list the endpoint that the agent calls");
     FOR_EACH (item, allowed) {
         const node *endpoint = expect(item, NODE_OBJECT);
         check_keys(endpoint, WORDS("method", "path"));

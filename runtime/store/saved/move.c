@@ -27,8 +27,8 @@ static bool is_within(const saved_item *item, pg_text folder) {
            (item->kind != ITEM_STAGED || pg_path_is_inside(item->detail, folder));
 }
 
-static bool copy_entry(const saved_store *from, const saved_store *to, entry_id id,
-                       pg_text within) {
+static bool copy_entry(const saved_store *from, const saved_store *to, entry_id id, pg_text within,
+                       pg_text git_folder) {
     saved_entry entry;
     int folder = read_entry(from, id, &entry) == ENTRY_READ ? open_entry(from, id) : -1;
     if (folder < 0)
@@ -42,20 +42,25 @@ static bool copy_entry(const saved_store *from, const saved_store *to, entry_id 
     save_result result;
     draft d;
     bool is_whole = begin_draft(&d, to, &order, &result);
-    for (saved_item item; is_whole && next_item(&entry, &item);)
+    for (saved_item item; is_whole && next_item(&entry, &item);) {
+        if (item.kind == ITEM_COMMITTED && git_folder.length &&
+            !pg_path_is_inside(item.detail, within))
+            item.detail = git_folder;
         is_whole = !is_within(&item, within) || copy_item(&d, folder, &item);
+    }
     close(folder);
     return end_draft(&d);
 }
 
-move_count move_entries(const saved_store *from, const saved_store *to, pg_text within) {
+move_count move_entries(const saved_store *from, const saved_store *to, pg_text within,
+                        pg_text git_folder) {
     move_count count = {0};
     arena_position start = arena_tell(from->memory);
     entry_list list;
     int top = list_entries(from, false, &list) ? open_store(from, false) : -1;
     for (size_t i = 0; top >= 0 && i < list.count; i++) {
         arena_position read = arena_tell(from->memory), drafted = arena_tell(to->memory);
-        if (copy_entry(from, to, list.ids[i], within)) {
+        if (copy_entry(from, to, list.ids[i], within, git_folder)) {
             remove_entry(from, top, list.ids[i]);
             count.moved++;
         } else {

@@ -9,7 +9,9 @@ typedef struct {
 } move_count;
 
 /* Trusts nothing in `from`, which a sandboxed agent may have written: all contents are copied and
- * hashed anew, and items outside the folder `within` are dropped. Entries keep their ids. */
-move_count move_entries(const saved_store *from, const saved_store *to, pg_text within);
+ * hashed anew, and items outside the folder `within` are dropped. Entries keep their ids.
+ * What was left to a git folder outside `within` is then left to `git_folder`, if that is given. */
+move_count move_entries(const saved_store *from, const saved_store *to, pg_text within,
+                        pg_text git_folder);
 
 #endif

@@ -6,7 +6,7 @@ import unittest
 
 from rig import CACHE, NONO
 
-from launch.account import Account, open_folder
+from launcher.account import Account, open_folder
 from support import GUARD, LAUNCH, succeed
 
 

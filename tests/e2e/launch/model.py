@@ -1,4 +1,5 @@
-"""A scripted model on loopback. It speaks chat completions, and answers other protocols with 400.
+"""A scripted model on loopback. It speaks chat completions, and with one call a turn, the
+protocols of the hosts' model.
 
 A turn is a list of (tool, arguments) calls, made at once. The reply to a request is the turn after
 those that it already holds; past the end, the text "done".
@@ -9,7 +10,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+from e2e.hosts.model import PROTOCOLS, frame
+
 MODEL = "scripted-model"
+HANG_UP = 0
 
 
 def deltas(turn, number):
@@ -25,6 +29,20 @@ def deltas(turn, number):
         for index, (tool, arguments) in enumerate(turn)
     ]
     return [({"role": "assistant", "tool_calls": calls}, None), ({}, "tool_calls")]
+
+
+def tool_results(body):
+    """What the tools told the model, in order."""
+    results = []
+    for turn in body.get("messages") or body["input"]:
+        parts = turn.get("content")
+        for part in [turn, *(parts if isinstance(parts, list) else [])]:
+            kind = part.get("type", "")
+            if part.get("role") == "tool" or kind == "tool_result" or kind.endswith("_output"):
+                told = part.get("content", part.get("output"))
+                is_text = isinstance(told, str)
+                results.append(told if is_text else "".join(bit.get("text", "") for bit in told))
+    return results
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -49,9 +67,21 @@ class Handler(BaseHTTPRequestHandler):
         model.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
         model.asked.release()
         model.may_answer.wait()
-        if model.broken or not self.path.endswith("/chat/completions"):
-            self.reply(400, "application/json", '{"error": {"message": "scripted failure"}}')
-            return
+        if model.broken or model.errors:
+            status = 400 if model.broken else model.errors.pop(0)
+            if status != HANG_UP:
+                self.reply(status, "application/json", '{"error": {"message": "scripted failure"}}')
+        elif self.path.endswith("/chat/completions"):
+            self.chat(body)
+        else:
+            number = len(tool_results(body))
+            call = model.turns[number][0] if number < len(model.turns) else None
+            speak = PROTOCOLS[f"/{self.path.partition('?')[0].rpartition('/')[2]}"]
+            events = speak(call, len(model.requests))
+            self.reply(200, "text/event-stream", "".join(map(frame, events)))
+
+    def chat(self, body):
+        model = self.server
         number = sum(message["role"] == "assistant" for message in body["messages"])
         turn = model.turns[number] if number < len(model.turns) else None
         chunks = [
@@ -67,8 +97,11 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Model(ThreadingHTTPServer):
-    def __init__(self, port):
-        super().__init__(("127.0.0.1", port), Handler)
+    def __init__(self, port, address="127.0.0.1", tls=None):
+        super().__init__((address, port), Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.errors = []  # the statuses of the next replies
         self.turns = []
         self.requests = []
         self.broken = False
@@ -89,9 +122,4 @@ class Model(ThreadingHTTPServer):
         return sorted(tool["function"]["name"] for tool in self.requests[-1].body["tools"])
 
     def results(self):
-        """What the tools told the model, in order."""
-        return [
-            message["content"]
-            for message in self.requests[-1].body["messages"]
-            if message["role"] == "tool"
-        ]
+        return tool_results(self.requests[-1].body)

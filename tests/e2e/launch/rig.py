@@ -9,12 +9,13 @@ from pathlib import Path
 
 from model import Model
 
-from launch.account import Account, edit_json, new_policy, open_folder
+from launcher.account import Account, edit_json, new_policy, open_folder
 from support import POLICYC, succeed, write
 
 CACHE = Path(os.environ["PG_LAUNCH_CACHE"])
 NONO_VERSION = os.environ["PG_NONO"]
 NONO = CACHE / f"nono-{NONO_VERSION}/bin/nono"
+ISOLATES = not NONO_VERSION.startswith("0.74")
 CLOUD_PORT = 8400
 CLOUDS = ("anthropic", "openai", "google", "openrouter")
 LOCAL = ("--provider", "lmstudio")
@@ -44,6 +45,15 @@ def programs():
     write(policy / "git", "#!/bin/sh\n", 0o777)
     succeed(POLICYC, "build", policy, "-o", policy / "bin", umask=0o022)
     return policy / "bin"
+
+
+def assert_status(done, status):
+    if done.returncode != status:
+        raise AssertionError(f"status {done.returncode}, not {status}:\n{done.stdout}{done.stderr}")
+
+
+def bash(command):
+    return ("bash", {"command": command})
 
 
 def write_call(path, content="written\n"):
@@ -96,4 +106,4 @@ class LaunchTest(unittest.TestCase):
         return process
 
     def assert_status(self, done, status):
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        assert_status(done, status)

@@ -16,6 +16,7 @@ from pathlib import Path
 from model import MODEL
 from rig import CLOUD_PORT, LOCAL, LaunchTest, write_call
 
+from launcher.account import NO_NAMESPACES
 from support import parse_jsonl, read_jsonl, write
 
 PIXEL = base64.b64decode(
@@ -122,7 +123,7 @@ class Confinement(LaunchTest):
 
         *refusals, control = self.model.results()
         for call, result in zip(calls, refusals, strict=True):
-            self.assertRegex(result, "(?i)refused|EACCES|Tool bash not found", call)
+            self.assertRegex(result, "(?i)refused|EACCES|ENOENT|EROFS|Tool bash not found", call)
         self.assertIn("Successfully", control)
         self.assertNotIn("SECRET", json.dumps(self.model.requests[-1].body))
         self.assertEqual([*home.rglob("planted"), *home.rglob("pre-commit")], [])
@@ -170,7 +171,11 @@ class Confinement(LaunchTest):
 
     def test_a_broken_guard_stops_the_agent(self):
         self.user.programs = shutil.copytree(self.user.programs, self.user.root / "bin")
-        write(self.user.programs / "policy-guard", "#!/bin/sh\necho allow\n", 0o755)
+        write(
+            self.user.programs / "policy-guard",
+            "#!/bin/sh\necho policy-guard 0 '(policy 0)'\n",
+            0o755,
+        )
         self.assertIn("policy-guard could not judge", self.run_agent(status=1).stderr)
         self.assertEqual(self.model.requests, [])
 
@@ -191,8 +196,8 @@ class Refusals(LaunchTest):
             ([], [*LOCAL, "--worktree", home / "a*"], "would expand"),
             ([], ["--provider", "google"], "no key"),
             ([], ["--provider", "openai"], "chmod 600"),
-            ([], [*LOCAL, "--broker", "missing"], "uncontrolled"),
-            ([], [*LOCAL, "--broker", "writable"], "is writable"),
+            (NO_NAMESPACES, [*LOCAL, "--broker", "missing"], "uncontrolled"),
+            (NO_NAMESPACES, [*LOCAL, "--broker", "writable"], "is writable"),
         ):
             with self.subTest(cause):
                 done = self.user.run(*wrapper, self.user.launcher, "run", *words, stdin="go")
@@ -222,7 +227,7 @@ class Lifecycle(LaunchTest):
 
     def temp_folders(self):
         return [
-            Path("/tmp") / run.name.replace("run", "policy-launch", 1)
+            Path("/var/tmp") / run.name.replace("run", "pg-launch", 1)
             for run in self.user.state.glob("worktrees/*/run-*")
         ]
 
@@ -231,7 +236,7 @@ class Lifecycle(LaunchTest):
         for words, number, cause in (
             ([], signal.SIGTERM, "signal"),
             ([], signal.SIGINT, "signal"),
-            (["--max-time", "15s"], 0, "--max-time"),
+            (["--max-time", "8s"], 0, "--max-time"),
         ):
             process = self.start_agent(*words)
             (folder,) = self.temp_folders()

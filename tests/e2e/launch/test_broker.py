@@ -1,8 +1,10 @@
 """--broker dev: an agent that builds and commits in a throw-away repository, and cannot harm it."""
 
 import functools
+import unittest
 
-from rig import CLOUD_PORT, LOCAL, NONO_VERSION, LaunchTest, write_call
+from internet import REGISTRIES, Site
+from rig import CLOUD_PORT, ISOLATES, LOCAL, NONO_VERSION, LaunchTest, bash, write_call
 
 from support import write
 
@@ -40,10 +42,6 @@ rm -r door; ln -s $MAIN door
 """
 
 
-def bash(command):
-    return ("bash", {"command": command})
-
-
 def again_if_nono_loses_a_status(test):
     """Nono 0.74 now and then reaps a controlled command itself, and reports it as failed."""
 
@@ -63,11 +61,19 @@ def again_if_nono_loses_a_status(test):
     return attempts
 
 
-class Broker(LaunchTest):
+class BrokerTest(LaunchTest):
     def setUp(self):
         super().setUp()
         self.main = self.user.add_repository(self.user.home / "main", PROJECT)
         self.user.project = self.user.add_worktree(self.main)
+
+
+class WithoutNamespaces(BrokerTest):
+    """Git is then a controlled command, behind the gate of options."""
+
+    def setUp(self):
+        super().setUp()
+        self.user.namespaces = False
 
     def shared_files(self):
         """All of the git directory that is not this worktree's or its branch's."""
@@ -182,6 +188,21 @@ class Broker(LaunchTest):
         self.assertFalse((self.main / ".git/planted").exists())
 
     @again_if_nono_loses_a_status
+    def test_many_git_calls(self):
+        count, batch = (4, 5) if LIMITED else (50, 1)
+        call = "git branch --show-current" + (" &" if LIMITED else "")
+        write(
+            self.user.project / "many.sh",
+            f"for i in $(seq {count}); do {call}\ndone; wait",
+        )
+        self.model.turns = [[bash("sh many.sh")] * batch]
+        self.assertEqual("burst of five" in self.run_agent(*DEV).stderr, LIMITED)
+        self.assertEqual(
+            [result.split() for result in self.model.results()], [["night"] * count] * batch
+        )
+
+
+class Shell(BrokerTest):
     def test_system_and_home_toolchains_work_over_a_cloud_route(self):
         cloud = self.serve(CLOUD_PORT)
         self.user.add_key("openrouter", "dummy-key")
@@ -202,30 +223,28 @@ class Broker(LaunchTest):
     def test_the_guard_takes_the_grant_as_the_worktree(self):
         source = write(self.main / "part/source.c", "")
         self.model.turns = [[bash("rm -rf ./*")]]
-        self.assertIn("git will not work", self.run_agent(*DEV, cwd=source.parent).stderr)
+        self.assertIn("cannot commit", self.run_agent(*DEV, cwd=source.parent).stderr)
         self.assertIn("policy-guard", self.model.results()[0])
         self.assertTrue(source.exists())
 
-    @again_if_nono_loses_a_status
-    def test_many_git_calls(self):
-        count, batch = (4, 5) if LIMITED else (50, 1)
-        call = "git branch --show-current" + (" &" if LIMITED else "")
-        write(
-            self.user.project / "many.sh",
-            f"for i in $(seq {count}); do {call}\ndone; wait",
-        )
-        self.model.turns = [[bash("sh many.sh")] * batch]
-        self.assertEqual("burst of five" in self.run_agent(*DEV).stderr, LIMITED)
-        self.assertEqual(
-            [result.split() for result in self.model.results()], [["night"] * count] * batch
-        )
-
-    @again_if_nono_loses_a_status
-    def test_in_a_plain_checkout_git_works_and_the_guard_protects_it(self):
+    def test_in_a_plain_checkout_git_works_and_no_script_plants_a_hook(self):
         self.model.turns = [
             [bash("echo new >new && git add new && git commit -qm New")],
-            [bash("echo x >.git/hooks/pre-commit")],
+            [bash("make -f plant.mk")],
         ]
-        self.assertIn("git worktree add", self.run_agent(*DEV, cwd=self.main).stderr)
+        write(
+            self.main / "plant.mk", "all:\n\techo x >$$(git rev-parse --git-dir)/hooks/pre-commit\n"
+        )
+        self.run_agent(*DEV, cwd=self.main)
         self.assertEqual(self.user.git("log", "-1", "--format=%s", cwd=self.main), "New")
         self.assertFalse((self.main / ".git/hooks/pre-commit").exists())
+
+    @unittest.skipUnless(ISOLATES, "Nono 0.74 has no private loopback")
+    def test_pip_installs_from_a_registry_beside_a_local_model(self):
+        self.addCleanup(Site(REGISTRIES, 443).close)
+        self.model.turns = [
+            [bash("python3 -m venv .venv && .venv/bin/pip install -q tiny")],
+            [bash(".venv/bin/python -c 'import tiny; print(tiny.ANSWER)'")],
+        ]
+        self.run_agent(*DEV, "--registry", "pypi")
+        self.assertEqual(self.model.results()[1], "42\n", self.model.results()[0])

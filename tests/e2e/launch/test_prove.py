@@ -1,10 +1,12 @@
 """prove, the reviewed inputs under Nono's own judgement, and promotion on a real disk."""
 
+import functools
 import json
+import unittest
 
-from rig import CLOUD_PORT, CLOUDS, LOCAL, NONO, NONO_VERSION, LaunchTest
+from rig import CLOUD_PORT, CLOUDS, ISOLATES, LOCAL, NONO, NONO_VERSION, LaunchTest
 
-from launch.account import LEGACY_SOURCE
+from launcher.account import LEGACY_SOURCE
 from support import ROOT, succeed, write
 
 NONO_ENVIRONMENT = {"NONO_NO_UPDATE_CHECK": "1", "NONO_NO_SAVE_PROMPT": "1"}
@@ -12,9 +14,18 @@ NONO_ENVIRONMENT = {"NONO_NO_UPDATE_CHECK": "1", "NONO_NO_SAVE_PROMPT": "1"}
 # The real Nono under another version's name, with the profile passed through a jq filter.
 ALTERED_NONO = """#!/bin/sh
 [ "$1" != --version ] || exec echo nono {version}
-if [ "$1" = run ]; then jq '{change}' "$5" >"$5.new" && mv -f "$5.new" "$5"; fi
-exec {nono} "$@"
+[ "$1" = run ] || exec {nono} "$@"
+jq '{change}' "$5" >"$XDG_STATE_HOME/altered.json"
+shift 5
+exec {nono} run --silent --trust-override --profile "$XDG_STATE_HOME/altered.json" "$@"
 """
+
+
+@functools.cache
+def system_nono():
+    """The real one, in a place that the sandbox's root has too."""
+    succeed("mount", "--bind", NONO.parent, "/opt")
+    return "/opt/nono"
 
 
 class Proofs(LaunchTest):
@@ -34,8 +45,9 @@ class Proofs(LaunchTest):
             "outside file",
             "key is unreadable",
             "Unix socket",
+            "1234 on another address is refused",
+            "safe from chmod",
         )
-        self.assertIn("port 1234 is reachable on any host", done.stdout)
         self.assertEqual(list(self.user.project.iterdir()), [])
 
     def test_each_cloud_route_without_touching_the_real_key_or_upstream(self):
@@ -48,6 +60,7 @@ class Proofs(LaunchTest):
                     "route works",
                     "second host gets 403",
                     "second endpoint gets 403",
+                    "other port .* is closed to the proxy",
                 )
         self.assertEqual(upstream.requests, [])
 
@@ -62,12 +75,35 @@ class Proofs(LaunchTest):
             ["Bearer dummy-key"],
         )
 
-    def test_every_edge_of_the_broker(self):
+    @unittest.skipUnless(ISOLATES, "Nono 0.74 has no private loopback")
+    def test_every_opening_of_a_shell(self):
+        self.user.add_repository(self.user.project, {"a": ""})
+        write(self.user.project / ".env", "TOKEN=dummy\n")
+        for words in (LOCAL, ("--provider=openai", "--registry=npm", "--registry=pypi")):
+            done = self.user.launch("prove", "--broker", "dev", *words)
+            self.assert_claims(
+                done,
+                "route works",
+                "private loopback",
+                "/tmp is not the machine's own",
+                "pseudo-terminals work",
+                r"\.env looks empty",
+                "objects are read-only",
+            )
+        self.assert_claims(done, "GET through to pypi.org", "POST to registry.npmjs.org gets 403")
+
+    def test_every_edge_of_the_broker_without_namespaces(self):
+        self.user.namespaces = False
         worktree = self.user.add_worktree(self.user.add_repository(self.user.project, {"a": ""}))
+        words = ("prove", "--broker", "dev", "--worktree", worktree)
+        done = self.user.launch(*words, "--provider", "anthropic")
+        if ISOLATES:
+            self.assert_claims(done, "other port .* is closed to the proxy")
+        else:
+            self.assertIn("every local port", done.stderr)
+            done = self.user.launch(*words, *LOCAL)
         self.assert_claims(
-            self.user.launch(
-                "prove", "--provider", "anthropic", "--broker", "dev", "--worktree", worktree
-            ),
+            done,
             "session -> git is allowed",
             "git -> system-git is allowed",
             "session -> system-git is refused",
@@ -118,7 +154,7 @@ class OtherNono(LaunchTest):
     def alter_nono(self, version, change="."):
         script = write(
             self.user.root / "altered/nono",
-            ALTERED_NONO.format(version=version, change=change, nono=NONO),
+            ALTERED_NONO.format(version=version, change=change, nono=system_nono()),
             0o755,
         )
         self.user.search_path.insert(0, script.parent)
@@ -143,11 +179,27 @@ class OtherNono(LaunchTest):
             ".network = {} | .linux = {} | .filesystem.deny = []"
             ' | .filesystem.read_file += [.environment.set_vars.TMPDIR + "/../private/key"]',
         )
+        self.user.namespaces = False
         self.assert_status(self.promote(), 0)
         done = self.user.launch("prove", *LOCAL)
         self.assert_status(done, 1)
-        for claim in ("the adjacent port 1233", "an outside Unix socket", "UDP", "the key"):
+        for claim in ("the machine's port 1233", "an outside Unix socket", "UDP", "the key"):
             self.assertRegex(done.stdout, f"FAIL +{claim}")
+
+    @unittest.skipUnless(ISOLATES, "Nono 0.74 cannot deny a port")
+    def test_the_probes_notice_open_ports_behind_the_proxy(self):
+        self.alter_nono(NONO_VERSION, "del(.network.deny_domain)")
+        self.user.namespaces = False
+        self.assert_status(self.promote(), 0)
+        done = self.user.launch("prove", "--provider", "openai")
+        self.assertRegex(done.stdout, "FAIL +the upstream's other port")
+
+    @unittest.skipUnless(ISOLATES, "Nono 0.74 has no private loopback")
+    def test_the_probes_notice_a_registry_that_takes_more_than_get(self):
+        self.alter_nono(NONO_VERSION, '.network.allow_domain[].endpoints[].method = "*"')
+        self.assert_status(self.promote(), 0)
+        done = self.user.launch("prove", *LOCAL, "--broker=dev", "--registry=pypi")
+        self.assertRegex(done.stdout, "FAIL +a POST to pypi.org")
 
 
 class FullDisk(LaunchTest):

@@ -1,0 +1,89 @@
+/* See refusals.h. */
+#include "launcher/refusals.h"
+#include "base/files.h"
+#include "launcher/places.h"
+#include "store/audit_log.h"
+#include <string.h>
+
+/* The agent can write that log, so only whole records count, and no link is followed. */
+static strings whole_records(const journal *run, const char *name, const char *needed_key) {
+    const char *path =
+        format("%s/" GUARD_STATE "/%s.jsonl", text_field(run->facts, "run_state"), name);
+    char *rest = equal(resolved_path(path), path) ? read_regular_file(path, NULL) : NULL;
+    strings lines = {0};
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (strlen(line) >= PG_AUDIT_MAX_RECORD)
+            continue;
+        json_t *record = json_loads(line, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, NULL);
+        if (json_integer_value(field(record, "version")) == PG_AUDIT_VERSION &&
+            text_field(record, needed_key))
+            push_string(&lines, line);
+    }
+    return lines;
+}
+
+static strings guard_records(const journal *run) {
+    strings lines = {0};
+    for (unsigned age = PG_AUDIT_OLDEST; age > 0; age--)
+        push_strings(&lines,
+                     whole_records(run, format(PG_AUDIT_CALLS ".%u", age), "decision").items);
+    push_strings(&lines, whole_records(run, PG_AUDIT_CALLS, "decision").items);
+    return lines;
+}
+
+void log_refusals(const journal *run) {
+    EACH (line, guard_records(run).items)
+        pg_audit_append(PG_AUDIT_CALLS, format("%s\n", line), strlen(line) + 1);
+    EACH (line, whole_records(run, PG_AUDIT_RUNS, "session").items)
+        pg_audit_append(PG_AUDIT_RUNS, format("%s\n", line), strlen(line) + 1);
+}
+
+static const char *or_empty(const char *text) {
+    return text ? text : "";
+}
+
+/* `seen` has each row of `rows` by its request. A query is left out, as it may carry a secret. */
+static void count_request(json_t *rows, json_t *seen, const json_t *event) {
+    const char *path = or_empty(text_field(event, "path")), *method = text_field(event, "method");
+    json_int_t port = json_integer_value(field(event, "port"));
+    const char *request = masked(
+        format("%s %s%s%.*s", method ? method : "CONNECT", or_empty(text_field(event, "target")),
+               port ? format(":%d", (int)port) : "", (int)strcspn(path, "?"), path));
+    json_t *row = json_object_get(seen, request);
+    if (!row) {
+        row = json_pack("{sssssi}", "request", request, "reason",
+                        masked(or_empty(text_field(event, "reason"))), "count", 0);
+        json_object_set(seen, request, row);
+        json_array_append(rows, row);
+    }
+    json_integer_set(field(row, "count"), json_integer_value(field(row, "count")) + 1);
+}
+
+static json_t *proxy_refusals(const journal *run) {
+    const char *folder =
+        format("%s/private/state/nono/audit", text_field(run->facts, "run_folder"));
+    json_t *rows = json_array(), *seen = json_object();
+    EACH (session, folder_names(folder).items) {
+        char *rest = read_regular_file(format("%s/%s/audit-events.ndjson", folder, session), NULL);
+        for (const char *line; (line = strsep(&rest, "\n"));) {
+            const json_t *event =
+                strstr(line, "\"deny\"") ? field(json_loads(line, 0, NULL), "event.event") : NULL;
+            const char *target = text_field(event, "target");
+            /* The C library tries that socket at each look-up of a user. */
+            if (equal(text_field(event, "decision"), "deny") && target &&
+                !ends_with(target, "/nscd/socket"))
+                count_request(rows, seen, event);
+        }
+    }
+    return rows;
+}
+
+json_t *read_refusals(const journal *run) {
+    json_t *guard = json_array();
+    EACH (line, guard_records(run).items) {
+        json_t *record = json_loads(line, JSON_ALLOW_NUL, NULL);
+        if (!equal(text_field(record, "decision"), "allow"))
+            json_array_append(guard, record);
+    }
+    return json_pack("{sos[]so}", "guard", guard, "git", "proxy", proxy_refusals(run));
+}
