@@ -18,6 +18,7 @@ from .subject import ROOT, Argv, BenchError, Host, Json, build_guard, run
 from .timing import GUARD, Process, own_hooks, race
 
 CALLS = 300
+ROUNDS = 5
 FILES = 1000
 FILE_BYTES = 4000
 
@@ -43,7 +44,6 @@ class Project(Host):
         return len(list(self.home.glob("**/saved/entries/*")))
 
     def time_once(self, argv: Argv, command: str) -> Process:
-        os.sync()
         return race(self, {"it": argv}, [self.call(command)], 1)[0]["it"]
 
 
@@ -63,7 +63,6 @@ def single_calls(work: Path, guard: Path) -> Json:
     }
     figures = {}
     for name, (commands, entries) in kinds.items():
-        os.sync()
         before = host.count_entries()
         races = race(host, own_hooks(guard), [host.call(command) for command in commands], 1)
         figures[name] = hook_figures(races, GUARD)
@@ -84,11 +83,8 @@ def many_files(work: Path, guard: Path, count: int, rounds: int) -> Json:
         runs["cp"].append(host.time_once(["cp", "-a", "notes", f"../copy-{number}"], "cp"))
     if host.count_entries() != 2 * rounds:
         raise BenchError(f"the hook did not save {count:,} files")
-    for number in range(rounds):
-        other = Project(work / f"stash-{count}-{number}")
-        run(["cp", "-a", host.project / "notes", other.project])
-        stash = ["git", "-c", "user.name=Bench", "-c", "user.email=b@example.com", "stash", "-qu"]
-        runs["stash"].append(other.time_once(stash, "git stash"))
+    stash = ["git", "-c", "user.name=Bench", "-c", "user.email=b@example.com", "stash", "-qu"]
+    runs["stash"].append(host.time_once(stash, "git stash"))
     figures: Json = {name: median(each.nanoseconds for each in all_) for name, all_ in runs.items()}
     return {**figures, "peak_kib": max(each.peak_kib for each in runs["hook"])}
 
@@ -113,7 +109,7 @@ def main() -> None:
             work = Path(name).resolve()
             guard = build_guard(ROOT / "policy-src", work / "guard")
             results: Json = {"load": os.getloadavg()[0], "single": single_calls(work, guard)}
-            results["many"] = {n: many_files(work, guard, n, 5) for n in (FILES, 10 * FILES)}
+            results["many"] = {n: many_files(work, guard, n, ROUNDS) for n in (FILES, 10 * FILES)}
     except (BenchError, OSError) as error:
         sys.exit(f"bench: {error}")
     text = "\n\n".join(map(report.aligned, tables(results)))

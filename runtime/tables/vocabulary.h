@@ -37,6 +37,7 @@
     X(ROLE_MOVE_FROM, "move-from")                                                                 \
     X(ROLE_LINK_FROM, "link-from")                                                                 \
     X(ROLE_COPY_TO, "copy-to")                                                                     \
+    X(ROLE_COPY_ONTO, "copy-onto")                                                                 \
     X(ROLE_MIRROR_TO, "mirror-to")                                                                 \
     X(ROLE_REPLICA, "replica")                                                                     \
     X(ROLE_CHDIR, "chdir")                                                                         \
@@ -81,6 +82,7 @@
     X(OUTPUT_EXCERPT, "excerpt")                                                                   \
     X(OUTPUT_ALL_FILES, "all-files")                                                               \
     X(OUTPUT_SOME_FILES, "some-files")                                                             \
+    X(OUTPUT_ALL_NAMES, "all-names")                                                               \
     X(OUTPUT_NAME, "name")                                                                         \
     X(OUTPUT_TEMP_PATH, "temp-path")                                                               \
     X(OUTPUT_WORKTREE, "worktree")                                                                 \
@@ -169,6 +171,7 @@ enum {
     X(SWITCHES, "switches")                                                                        \
     X(DISCARDS_TREE, "discards-tree")                                                              \
     X(DISCARDS_FILES, "discards-files")                                                            \
+    X(UNSTAGES, "unstages")                                                                        \
     X(CLEANS, "cleans")                                                                            \
     X(CLEANS_IGNORED, "cleans-ignored")                                                            \
     X(REVERTS_PATCH, "reverts-patch")                                                              \

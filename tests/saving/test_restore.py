@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import sys
 from contextlib import closing
 
 from scene import NOTE, SceneTest, snapshot
@@ -23,6 +24,16 @@ class Files(SceneTest):
         self.assertEqual(snapshot(self.project), before)
         for name in ("d/run", "d/empty"):
             self.assertEqual((self.project / name).stat().st_mtime_ns, moment)
+
+    def test_calls_whose_target_is_not_plain_to_see(self):
+        for name in ("d/a", "e/a"):
+            self.write(name, name)
+        self.sh("ln -s d link")
+        before = snapshot(self.project)
+        for command in ('rm d/"$(ls d)"', "cp -rT d e", "ln -sfn e link", "mv d/a e/a"):
+            if sys.platform == "linux" or "-rT" not in command:
+                self.policyc("restore", self.lose(command))
+                self.assertEqual(snapshot(self.project), before, command)
 
     def test_read_only_folders(self):
         self.write("d/locked/a")
@@ -170,6 +181,17 @@ class Git(SceneTest):
         self.assertEqual(self.sh("git show :a; cat a"), "staged\nedited\n")
         self.policyc("restore", undo)
         self.assertEqual(self.sh("git show :a; cat a"), "later\nlater\n")
+
+    def test_what_only_the_index_or_only_it_and_the_file_hold(self):
+        for command in ("git reset -q", "git restore -S a", "git restore -SW a"):
+            self.sh("echo staged > a; git add a")
+            self.policyc("restore", self.lose(command))
+            self.assertEqual(self.sh("git show :a; cat a"), "staged\n" * 2, command)
+
+    def test_an_empty_folder_that_git_cleans(self):
+        self.sh("mkdir empty")
+        self.policyc("restore", self.lose("git clean -qfd empty"))
+        self.assertTrue((self.project / "empty").is_dir())
 
     def test_staged_before_the_first_commit(self):
         self.sh("git checkout -q --orphan new; echo staged > a; git add a")

@@ -173,16 +173,15 @@ unsaved_work pg_find_edits(judge *j, value folder, const word_list *pathspecs, v
     return work;
 }
 
-unsaved_work pg_find_untracked(judge *j, value folder, const word_list *pathspecs,
-                               bool ignored_too) {
+unsaved_work pg_find_untracked(judge *j, value folder, const word_list *pathspecs, bool ignored_too,
+                               bool empty_too) {
     unsaved_work work = {0};
-    value names = ask(
-        j, folder,
-        ignored_too
-            ? LITERAL("ls-files --others --directory --no-empty-directory -z --")
-            : LITERAL(
-                  "ls-files --others --directory --no-empty-directory --exclude-standard -z --"),
-        pathspecs);
+    value words = LITERAL("ls-files --others --directory");
+    if (!ignored_too)
+        words = pg_concat(j, words, LITERAL(" --exclude-standard"));
+    if (!empty_too)
+        words = pg_concat(j, words, LITERAL(" --no-empty-directory"));
+    value names = ask(j, folder, pg_concat(j, words, LITERAL(" -z --")), pathspecs);
     work.known = add_names(j, folder, names, &work.files);
     return work;
 }

@@ -16,8 +16,8 @@ typedef struct {
 
 /* What checking `revision` out over the pathspecs would destroy. An empty revision is HEAD. */
 unsaved_work pg_find_edits(judge *j, value folder, const word_list *pathspecs, value revision);
-unsaved_work pg_find_untracked(judge *j, value folder, const word_list *pathspecs,
-                               bool ignored_too);
+unsaved_work pg_find_untracked(judge *j, value folder, const word_list *pathspecs, bool ignored_too,
+                               bool empty_too);
 
 /* Whether the file is tracked, and just as HEAD has it. */
 fact pg_is_committed(judge *j, value path);

@@ -80,12 +80,17 @@ static void note_move(judge *j, const invocation *run, value source, const desti
         pg_save_files(j, from, false);
     else
         pg_note_change(j, (change){.path = landed, .moved_from = from});
+    /* Restoring what it replaced would otherwise leave it at neither place. */
+    if (!is_vague_path(from) && !is_vague_path(landed) && !pg_probe_path(j, landed).missing)
+        pg_save_files(j, from, false);
 }
 
 static void land(judge *j, invocation *run, const argument *source, const destination *to,
                  value text) {
-    bool whole = to->role == ROLE_REPLICA || means_contents(run, source->value);
-    value name = to->role == ROLE_REPLICA ? UNKNOWN_NAME : landed_name(j, run, source->value);
+    bool merges = to->role == ROLE_REPLICA ||
+                  (to->role == ROLE_COPY_ONTO && source->role == ROLE_COPY_FROM && to->is_folder);
+    bool whole = merges || means_contents(run, source->value);
+    value name = merges ? UNKNOWN_NAME : landed_name(j, run, source->value);
     value inside = pg_path_below(j, to->path, name);
     /* cp writes through a link; mv and ln replace it. */
     unsigned how = source->role == ROLE_COPY_FROM ? PATH_TREE | PATH_FOLLOW : PATH_TREE;
@@ -117,6 +122,13 @@ static void land(judge *j, invocation *run, const argument *source, const destin
         pg_note_text(j, path, text);
 }
 
+/* A copy merges into a folder, a move replaces it, and a link replaces only a link to one. */
+static bool stays_a_folder(judge *j, const invocation *run, value path) {
+    return !has_role(run, ROLE_MOVE_FROM) && pg_is_folder(j, path) &&
+           (has_role(run, ROLE_COPY_FROM) ||
+            same_text(pg_resolve(j, path, true).path, pg_resolve(j, path, false).path));
+}
+
 static destination find_destination(judge *j, invocation *run) {
     destination to = {.path = EMPTY_VALUE};
     uint32_t sources = 0;
@@ -124,7 +136,8 @@ static destination find_destination(judge *j, invocation *run) {
         const argument *a = &run->arguments[i];
         if (is_source((pg_role)a->role))
             sources += a->value.flags & VALUE_PATTERN ? 2 : 1;
-        else if (a->role == ROLE_COPY_TO || a->role == ROLE_MIRROR_TO || a->role == ROLE_REPLICA)
+        else if (a->role == ROLE_COPY_TO || a->role == ROLE_COPY_ONTO ||
+                 a->role == ROLE_MIRROR_TO || a->role == ROLE_REPLICA)
             to = (destination){a->value, (pg_role)a->role, is_remote(run, a->value),
                                a->kind == ARGUMENT_OPTION};
     }
@@ -132,6 +145,8 @@ static destination find_destination(judge *j, invocation *run) {
         pg_take_url(j, run, to.path, false);
     else if (to.path.length && sources == 0)
         pg_apply_role(j, run, ROLE_WRITE_INTO, to.path);
+    else if (to.role == ROLE_COPY_ONTO && to.path.length && to.path.length <= PG_MAX_PATH)
+        to.is_folder = stays_a_folder(j, run, to.path);
     else if (to.path.length && to.path.length <= PG_MAX_PATH)
         to.is_folder =
             to.is_folder || pg_is_folder(j, to.path) || (sources > 1 && !IS(to.path, "/dev/null"));

@@ -77,14 +77,16 @@ static unsaved_work find_unsaved(judge *j, const invocation *run, const selectio
     for (uint32_t i = 0; i < s->paths.count; i++)
         if (!is_work_unmoved(j) || pg_may_have_changed(j, s->paths.items[i]))
             return (unsaved_work){0};
+    /* An empty folder is worth a copy, but not a refusal. */
     if (does(run, CLEANS) || does(run, CLEANS_IGNORED))
-        return pg_find_untracked(j, repository, &s->pathspecs, does(run, CLEANS_IGNORED));
+        return pg_find_untracked(j, repository, &s->pathspecs, does(run, CLEANS_IGNORED),
+                                 j->call->saves && !s->is_whole);
     /* After a fetch, the revision may have any file. */
     bool is_stale = j->disk.git.moved_refs && s->revision.length && !IS(s->revision, "HEAD");
     unsaved_work work =
         pg_find_edits(j, repository, &s->pathspecs, is_stale ? EMPTY_VALUE : s->revision);
     if (is_stale && work.known) {
-        unsaved_work untracked = pg_find_untracked(j, repository, &s->pathspecs, false);
+        unsaved_work untracked = pg_find_untracked(j, repository, &s->pathspecs, false, false);
         work.known = untracked.known && untracked.files.count == 0;
     }
     return work;
@@ -113,6 +115,8 @@ recovery pg_judge_discard(judge *j, const invocation *run, value repository) {
         return LOSES_NOTHING;
     save_each(j, PG_SAVE_FILES, work.known ? &work.files : &s.paths);
     save_each(j, PG_SAVE_STAGED, work.known ? &work.staged : &s.paths);
+    if (work.known)
+        save_each(j, PG_SAVE_FILES, &work.staged);
     if (!is_work_unmoved(j))
         pg_tell_save(j, PG_SAVE_STASH, repository, EMPTY_VALUE);
     return s.is_whole ? CANNOT_TELL : NEEDS_COPY;

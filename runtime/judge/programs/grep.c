@@ -310,7 +310,8 @@ static void evaluate_filter(judge *j, listing *self) {
 }
 
 value pg_mark_grep_output(judge *j, const invocation *run, value printed) {
-    bool filters = run->form->output != OUTPUT_SOME_FILES && run->form->output != OUTPUT_ALL_FILES;
+    bool filters = run->form->output != OUTPUT_SOME_FILES &&
+                   run->form->output != OUTPUT_ALL_FILES && run->form->output != OUTPUT_ALL_NAMES;
     if (!j->call->world || (filters && !(printed.flags & VALUE_LISTED)))
         return printed;
     const grep_search *s = pg_read_grep(j, run);

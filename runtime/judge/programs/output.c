@@ -31,6 +31,14 @@ static value some_lines(judge *j, const invocation *run) {
     return pg_replace(j, text, LITERAL("/*\n"), with_flags(LITERAL("/\xfe\n"), VALUE_UNKNOWN));
 }
 
+/* Such names stand for files of the present folder, unless the call puts the operand before them.
+ */
+static bool prints_bare_names(judge *j, const invocation *run, value operand) {
+    return run->form->output == OUTPUT_ALL_NAMES && run->operands == 1 && operand.length &&
+           operand.length <= PG_MAX_PATH && !is_vague_path(operand) && pg_can_look(j) &&
+           pg_inspect(j, pg_resolve(j, operand, true).path).kind == PG_FILE_FOLDER;
+}
+
 static value files_below(judge *j, const invocation *run, bool all) {
     value member = all ? with_flags(LITERAL("*"), VALUE_PATTERN) : UNKNOWN_NAME;
     builder list = {.value = {"", 0, VALUE_SPREAD}};
@@ -43,7 +51,7 @@ static value files_below(judge *j, const invocation *run, bool all) {
         bool is_pattern = pg_has_wildcard(a->value);
         if (is_pattern || a->role == ROLE_READ || pg_looks_like_file(a->value))
             pg_append(j, &list, line(j, with_flags(a->value, is_pattern ? VALUE_PATTERN : 0)));
-        if (!is_pattern && a->role != ROLE_READ)
+        if (!is_pattern && a->role != ROLE_READ && !prints_bare_names(j, run, a->value))
             pg_append(j, &list, line(j, pg_path_below(j, a->value, member)));
     }
     if (list.value.length == 0)
@@ -160,9 +168,10 @@ value pg_output_of(judge *j, invocation *run) {
     case OUTPUT_MOST_LINES:
     case OUTPUT_EXCERPT:
         return pg_mark_grep_output(j, run, some_lines(j, run));
+    case OUTPUT_ALL_NAMES:
     case OUTPUT_ALL_FILES:
     case OUTPUT_SOME_FILES:
-        return pg_mark_grep_output(j, run, files_below(j, run, kind == OUTPUT_ALL_FILES));
+        return pg_mark_grep_output(j, run, files_below(j, run, kind != OUTPUT_SOME_FILES));
     case OUTPUT_NAME:
         return with_flags(LITERAL("\xfe\n"), VALUE_UNKNOWN);
     case OUTPUT_TEMP_PATH:

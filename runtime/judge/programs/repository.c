@@ -58,8 +58,11 @@ static recovery judge_action(judge *j, const invocation *run) {
                  does(run, DROPS_STASH) || does(run, DROPS_STASHES);
     if (does(run, DROPS_WORKTREE))
         return drop_worktree(j, run);
-    value repository = discards || drops ? pg_repository_of_run(j, run) : EMPTY_VALUE;
-    if (repository.length == 0)
+    value repository =
+        discards || drops || does(run, UNSTAGES) ? pg_repository_of_run(j, run) : EMPTY_VALUE;
+    if (repository.length && does(run, UNSTAGES))
+        pg_tell_save(j, PG_SAVE_STAGED, repository, EMPTY_VALUE);
+    if (repository.length == 0 || !(discards || drops))
         return CANNOT_TELL;
     recovery of_files = discards ? pg_judge_discard(j, run, repository) : LOSES_NOTHING;
     recovery of_commits = drops ? pg_judge_branches(j, run, repository) : LOSES_NOTHING;

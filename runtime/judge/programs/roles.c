@@ -189,6 +189,7 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     case ROLE_MOVE_FROM:
     case ROLE_LINK_FROM:
     case ROLE_COPY_TO:
+    case ROLE_COPY_ONTO:
     case ROLE_MIRROR_TO:
     case ROLE_REPLICA:
         run->has_sources = true;
