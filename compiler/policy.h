@@ -140,6 +140,9 @@ struct rule {
     uint8_t effects;
 };
 
+/* Why no grant reaches the rule, as a clause; or NULL. */
+const char *why_never_granted(const rule *subject);
+
 /* One name in a script library. */
 typedef struct {
     pg_script_type owner;

@@ -7,14 +7,21 @@
 
 enum { MAX_DIGITS = 9 };
 
-static bool read_duration(const char *text, time_t *moment) {
+bool read_span(const char *text, time_t *span) {
     static const char units[] = "smhdw";
     static const time_t seconds[] = {1, 60, 3600, 86400, 604800};
     size_t digits = strspn(text, "0123456789");
     const char *unit = text[digits] ? strchr(units, text[digits]) : NULL;
     if (!digits || digits > MAX_DIGITS || !unit || text[digits + 1])
         return false;
-    time_t ago = strtol(text, NULL, 10) * seconds[unit - units];
+    *span = strtol(text, NULL, 10) * seconds[unit - units];
+    return true;
+}
+
+static bool read_duration(const char *text, time_t *moment) {
+    time_t ago = 0;
+    if (!read_span(text, &ago))
+        return false;
     *moment = ago < time(NULL) ? time(NULL) - ago : 0;
     return true;
 }

@@ -160,6 +160,13 @@ typedef struct {
     void (*save)(void *context, const pg_save *save);              /* needs a world */
 } pg_observer;
 
+/* What the user has permitted. `covers` is asked when a rule is about to decide, unless no grant
+ * reaches that rule. If it says yes, the rest of the call is judged as if the rule allowed. */
+typedef struct {
+    bool (*covers)(void *context, const char *rule);
+    void *context;
+} pg_grants;
+
 typedef struct {
     pg_tool tool;
     pg_text input;
@@ -176,7 +183,8 @@ typedef struct {
     const pg_text *roots;        /* further folders that count as the worktree does */
     size_t root_count;
     bool saves; /* the caller saves all that the observer hears of, or else refuses the call */
-    bool ignores_errexit; /* `set -e` has no effect where the host runs the command */
+    bool ignores_errexit;    /* `set -e` has no effect where the host runs the command */
+    const pg_grants *grants; /* may be NULL */
 } pg_call;
 
 /* The strings are terminated, never NULL, and live as long as the policy. */
@@ -191,6 +199,9 @@ typedef struct {
 } pg_verdict;
 
 pg_verdict pg_judge(const pg_policy *policy, const pg_call *call, void *scratch, size_t size);
+
+/* False for self-protection, a built-in failure, a locked rule, and one that the policy lacks. */
+bool pg_can_be_granted(const pg_policy *policy, const char *rule);
 
 /* "deny", "ask" or "allow". */
 const char *pg_decision_name(pg_decision decision);

@@ -54,7 +54,8 @@ FIELDS(keys, FIELD(name, NAME), FIELD(space, SPACE), NUMBER(target));
 #undef ROW
 #define ROW pg_rule
 FIELDS(rules, NUMBER(id), NUMBER(reason), NUMBER(instead), NUMBER(file), NUMBER(line),
-       NUMBER(overrides), FIELD(decision, DECISION), NUMBER(is_overridden), NUMBER(yields));
+       NUMBER(overrides), FIELD(decision, DECISION), NUMBER(is_overridden), NUMBER(yields),
+       NUMBER(is_grantable));
 #undef ROW
 
 #define LAYOUT(id, row, name) [id] = {#name, #row, sizeof(row), name##_fields},

@@ -11,7 +11,8 @@ static void lower_rule(image *out, const rule *subject) {
         PUSH(beaten, subject->overrides.items[i]->index);
     pg_rule row = {.decision = (uint8_t)subject->decision,
                    .is_overridden = subject->overridden,
-                   .yields = subject->yields};
+                   .yields = subject->yields,
+                   .is_grantable = !why_never_granted(subject)};
     row.id = store_prose(out, subject->id);
     row.reason = store_prose(out, subject->reason);
     row.instead = store_prose(out, subject->instead);
@@ -60,6 +61,7 @@ image *lower_policy(const policy *model) {
     image *out = new_image(model);
     out->head.default_decision = (uint8_t)model->default_decision;
     out->head.audit = (uint8_t)model->audit;
+    out->head.rule_count = (uint32_t)model->rules.count;
     out->head.saved_limit_mib = model->saved_limit_mib;
     out->head.digest = store_prose(out, digest_sources(&model->sources));
     lower_paths(out);

@@ -1,21 +1,28 @@
 /* Puts a built guard in its place; see installation.h. */
 #include "manage/hosts/installation.h"
-#include "base/digest.h"
 #include "base/files.h"
 #include "compiler/read/read.h"
+#include "core/text.h"
 #include "manage/build.h"
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
 #include <string.h>
 #include <sys/stat.h>
 
-#define RECORD "installed.json"
-
 enum { RECORD_VERSION = 1, PROGRAM_MODE = 0755, FILE_MODE = 0644, PERMISSIONS = 0777 };
 
 char *installed_guard(const char *project) {
-    const char *name = project ? format("project-%.16s", text_digest(project)) : "user";
-    return join_path(xdg_folder(PG_XDG_DATA), format(INSTALLATIONS "%s/policy-guard", name));
+    char path[PG_MAX_PATH];
+    if (!find_installed(text_of(project), INSTALLED_GUARD, path))
+        refuse("neither XDG_DATA_HOME nor HOME is set to an absolute path");
+    return format("%s", path);
+}
+
+const char *deciding_guard(const char *folder) {
+    for (; starts_with(folder, "/") && folder[1]; folder = parent_folder(folder))
+        if (path_exists(installed_guard(folder)))
+            return installed_guard(folder);
+    return path_exists(installed_guard(NULL)) ? installed_guard(NULL) : NULL;
 }
 
 char *beside_guard(const char *guard, const char *name) {
@@ -23,7 +30,7 @@ char *beside_guard(const char *guard, const char *name) {
 }
 
 bool recorded_policy(const char *guard, const char **policy) {
-    json_t *record = json_load_file(beside_guard(guard, RECORD), 0, NULL);
+    json_t *record = json_load_file(beside_guard(guard, INSTALLED_RECORD), 0, NULL);
     bool usable = json_integer_value(json_object_get(record, "version")) == RECORD_VERSION;
     const char *path = json_string_value(json_object_get(record, "policy"));
     *policy = usable && path ? format("%s", path) : NULL;
@@ -53,7 +60,11 @@ static bool update_adapters(const char *guard, bool *changed) {
 }
 
 bool install_guard(const char *guard, const char *policy, bool *changed) {
-    json_t *fields = json_pack("{s:i,s:s?}", "version", RECORD_VERSION, "policy", policy);
+    const char *digest = policy_digest(policy);
+    if (!digest)
+        return false;
+    json_t *fields =
+        json_pack("{s:i,s:s?,s:s}", "version", RECORD_VERSION, "policy", policy, "digest", digest);
     if (!fields)
         return complain("the policy's path is not UTF-8");
     buffer record = {0};
@@ -67,5 +78,5 @@ bool install_guard(const char *guard, const char *policy, bool *changed) {
     remove_work_folder(work);
     return built && make_folders(parent_folder(guard), PROGRAM_MODE) &&
            update_file(guard, program, PROGRAM_MODE, changed) && update_adapters(guard, changed) &&
-           update_file(beside_guard(guard, RECORD), record, FILE_MODE, changed);
+           update_file(beside_guard(guard, INSTALLED_RECORD), record, FILE_MODE, changed);
 }

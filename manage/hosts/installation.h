@@ -4,14 +4,15 @@
 #ifndef POLICYC_INSTALLATION_H
 #define POLICYC_INSTALLATION_H
 
-#include <stdbool.h>
-
-/* Below $XDG_DATA_HOME. It also tells our entries in a host's settings from the user's own. */
-#define INSTALLATIONS "policy-guard/installed/"
+#include "store/installed.h"
 
 /* `project` is a real path, or NULL for the user's guard. The files need not exist. */
 char *installed_guard(const char *project);
 char *beside_guard(const char *guard, const char *name);
+
+/* The guard that decides a run in this folder: the nearest project's, else the user's, else NULL.
+ */
+const char *deciding_guard(const char *folder);
 
 /* Sets `*policy` to NULL for the shipped one. False, in silence, if there is no usable record. */
 bool recorded_policy(const char *guard, const char **policy);

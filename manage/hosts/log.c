@@ -17,14 +17,34 @@ typedef struct {
     run_count runs;
     tally refusals;
     size_t allowed;
-    json_t *saved;
+    json_t *saved, *granted;
+    const char *project, *rule, *run; /* NULL: any */
 } report;
+
+static bool names_rule(const json_t *record, const char *rule) {
+    const json_t *grants = json_object_get(record, "grants");
+    for (size_t i = 0; i < json_array_size(grants); i++)
+        if (names_rule(json_array_get(grants, i), rule))
+            return true;
+    const char *own = text_member(record, "rule");
+    return equal(own, rule) || (starts_with(own, rule) && own[strlen(rule)] == '.');
+}
+
+static bool is_wanted(const report *r, const json_t *record) {
+    const char *project = text_member(record, "project");
+    return is_in_period(&r->period, text_member(record, "time")) &&
+           (!r->project || (*project && is_inside(resolved_path(project), r->project))) &&
+           (!r->rule || names_rule(record, r->rule)) &&
+           (!r->run || starts_with(text_member(record, "session"), r->run));
+}
 
 static void note_call(void *context, json_t *record) {
     report *r = context;
     note_session(&r->runs, record);
-    if (!is_in_period(&r->period, text_member(record, "time")))
+    if (!is_wanted(r, record))
         return;
+    if (json_object_get(record, "grants"))
+        json_array_append(r->granted, record);
     if (strcmp(text_member(record, "decision"), "allow") == 0)
         r->allowed++;
     else
@@ -43,11 +63,27 @@ static void read_report(report *r) {
             "`policyc doctor` in its project.");
 }
 
+static void print_granted(const json_t *calls) {
+    if (json_array_size(calls))
+        printf("\nPermitted by a grant: %s\n", counted(json_array_size(calls), "call"));
+    for (size_t i = 0; i < json_array_size(calls); i++) {
+        const json_t *call = json_array_get(calls, i);
+        const json_t *first = json_array_get(json_object_get(call, "grants"), 0);
+        printf("      %s\n",
+               printable(format("%s %s %s: %s  (%s%s)", text_member(call, "time"),
+                                text_member(call, "host"), text_member(call, "tool"), excerpt(call),
+                                text_member(first, "rule"), text_member(first, "root"))));
+    }
+}
+
 static void print_report(report *r, const char *period) {
     if (r->refusals.count)
         printf("%s %s", counted(r->refusals.count, "refusal"), period);
     else
-        printf("%s %s", r->period.gaps.count ? "No refusal is recorded" : "Nothing was refused",
+        printf("%s %s",
+               r->project || r->rule || r->run ? "No such refusal is recorded"
+               : r->period.gaps.count          ? "No refusal is recorded"
+                                               : "Nothing was refused",
                period);
     if (r->allowed)
         printf("; %s allowed", counted(r->allowed, "call"));
@@ -55,6 +91,7 @@ static void print_report(report *r, const char *period) {
     for (size_t i = 0; i < r->period.gaps.count; i++)
         printf("Gap: %s\n", printable(r->period.gaps.items[i].text));
     print_tally(&r->refusals);
+    print_granted(r->granted);
     print_discarded(r->saved);
 }
 
@@ -66,23 +103,31 @@ static void print_json(report *r) {
             gaps, json_pack("{s:s,s:s}", "kind", gap.kind, "text", printable(gap.text)));
     }
     json_int_t refused = (json_int_t)r->refusals.count;
-    puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o,s:O?}", "version", 1, "since",
+    puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o,s:O?,s:O}", "version", 1, "since",
                              r->period.since, "refused", refused, "allowed", (json_int_t)r->allowed,
                              "runs", (json_int_t)r->runs.guarded, "gaps", gaps, "groups",
-                             tally_as_json(&r->refusals), "saved", r->saved),
+                             tally_as_json(&r->refusals), "saved", r->saved, "granted", r->granted),
                    JSON_COMPACT));
 }
 
 int run_log(char **words) {
     const char *since = NULL;
     bool as_json = false;
-    const option accepted[] = {{"--since", .value = &since}, {"--json", .flag = &as_json}, {0}};
     report r = {0};
+    const option accepted[] = {{"--since", .value = &since}, {"--project", .value = &r.project},
+                               {"--rule", .value = &r.rule}, {"--run", .value = &r.run},
+                               {"--json", .flag = &as_json}, {0}};
     time_t moment = 0;
     if (!read_arguments(words, accepted, 0, 0, &(strings){0}) ||
         !read_since(since ? since : "24h", &moment))
         return EXIT_USAGE;
     r.period.since = log_time(moment);
+    if (r.project) {
+        r.project = resolved_path(r.project);
+        const char *repository = nearest_repository(r.project, home_folder());
+        r.project = repository ? repository : r.project;
+    }
+    r.granted = json_array();
     r.saved = saved_since(moment);
     read_report(&r);
     if (as_json)
@@ -92,5 +137,6 @@ int run_log(char **words) {
                      equal(since, "all") ? "in the whole log" : format("since %s", r.period.since));
     bool is_whole = r.saved && !r.period.failed;
     json_decref(r.saved);
+    json_decref(r.granted);
     return !is_whole;
 }

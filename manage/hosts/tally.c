@@ -76,8 +76,7 @@ static void sort_groups(tally *refusals) {
         qsort(refusals->groups.items, refusals->groups.count, sizeof(group *), compare_groups);
 }
 
-/* A long script shows the line that offended, or else its first. */
-static char *excerpt(const json_t *call) {
+char *excerpt(const json_t *call) {
     const char *input = text_member(call, "input");
     const char *words = text_member(call, "words");
     const char *offence = *words ? strstr(input, words) : NULL;
@@ -97,6 +96,18 @@ static void print_call(const json_t *call, size_t times) {
     printf("      %s%s\n",
            printable(format("%s%s: %s", when, text_member(call, "tool"), excerpt(call))),
            times > 1 ? format("  (%zu times)", times) : "");
+    if (!*text_member(call, "id"))
+        return;
+    const char *run = text_member(call, "session");
+    const char *way_on = json_is_true(json_object_get(call, "grantable")) ? "allow" : "why";
+    printf("        %s\n",
+           printable(format("in %s%s%s; policyc %s %s", text_member(call, "cwd"),
+                            *run ? ", run " : "", run, way_on, text_member(call, "id"))));
+}
+
+static bool is_same_call(const json_t *a, const json_t *b) {
+    return strcmp(text_member(a, "input"), text_member(b, "input")) == 0 &&
+           strcmp(text_member(a, "id"), text_member(b, "id")) == 0;
 }
 
 /* The latest first, and equal calls as one. */
@@ -108,8 +119,7 @@ static void print_calls(const json_t *calls) {
     for (size_t i = json_array_size(calls); i-- > 0;) {
         const json_t *call = json_array_get(calls, i);
         size_t slot = 0;
-        while (slot < count &&
-               strcmp(text_member(call, "input"), text_member(shown[slot], "input")) != 0)
+        while (slot < count && !is_same_call(call, shown[slot]))
             slot++;
         if (slot == count && count < CALLS_SHOWN)
             shown[count++] = call;

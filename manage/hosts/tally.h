@@ -25,6 +25,9 @@ void print_tally(tally *refusals);
 /* A new list of {"project" if any, "rule", "decision", "reason", "count", "calls"}. */
 json_t *tally_as_json(tally *refusals);
 
+/* A call's input. A long script shows the line that offended, or else its first. */
+char *excerpt(const json_t *call);
+
 /* A member's text, or "". */
 const char *text_member(const json_t *object, const char *key);
 

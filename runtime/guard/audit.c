@@ -7,7 +7,13 @@
 #include "store/mask.h"
 
 /* With every byte escaped sixfold, a record still fits PG_AUDIT_MAX_RECORD. */
-enum { MAX_INPUT = 2048, MAX_FIELD = 1024, MAX_NAME = 128, LEADING_CONTEXT = 512 };
+enum {
+    MAX_INPUT = 2048,
+    MAX_FIELD = 1024,
+    MAX_ADVICE = 512,
+    MAX_NAME = 128,
+    LEADING_CONTEXT = 512
+};
 
 static void put_time_member(writer *out) {
     char spelling[sizeof "2000-01-01T00:00:00Z"];
@@ -92,13 +98,42 @@ static void end_record(writer *out, const char *log) {
     pg_audit_append(log, out->bytes, out->length);
 }
 
-static void record_call(hook_call *hook, const host_protocol *registered) {
+/* What `policyc why` and `policyc allow` need. */
+static void put_exception_members(writer *out, hook_call *hook, granting *grants) {
+    request *r = &hook->request;
+    const pg_verdict *verdict = &r->verdict;
+    if (!*grants->call.hex)
+        name_hook_call(hook, grants);
+    short_id *id = (void *)take(r, sizeof *id);
+    *id = id_of(text_of(grants->call.hex), text_of(verdict->rule));
+    r->id = text_of(id->text);
+    put_json_member(out, "id", r->id);
+    put_json_member(out, "call", text_of(grants->call.hex));
+    put_grants_member(out, grants);
+    if (verdict->decision == PG_ALLOW)
+        return;
+    put_json_member(out, "policy", text_of(pg_policy_digest(r->policy)));
+    put_json_member(out, "instead", shortened(text_of(verdict->instead), MAX_ADVICE));
+    if (*verdict->file) {
+        put(out, ",\"place\":\"");
+        put_escaped(out, shortened(text_of(verdict->file), MAX_NAME), pg_escape_json);
+        put(out, ":");
+        put_number(out, verdict->line);
+        put(out, "\"");
+    }
+    put(out, pg_can_be_granted(r->policy, verdict->rule) ? ",\"grantable\":true" : "");
+    bool is_whole = hook->command.length && text_equals(masked_input(r), hook->command);
+    put(out, is_whole ? ",\"whole\":true" : "");
+}
+
+static void record_call(hook_call *hook, granting *grants, const host_protocol *registered) {
     const pg_verdict *verdict = &hook->request.verdict;
     writer out = begin_record(hook, registered);
     put_call_members(&out, hook);
     put_json_member(&out, "decision", text_of(pg_decision_name(verdict->decision)));
     put_json_member(&out, "rule", shortened(text_of(verdict->rule), MAX_FIELD));
     put_json_member(&out, "reason", shortened(text_of(verdict->reason), MAX_FIELD));
+    put_exception_members(&out, hook, grants);
     end_record(&out, PG_AUDIT_CALLS);
 }
 
@@ -108,13 +143,14 @@ static void record_run(hook_call *hook) {
     end_record(&out, PG_AUDIT_RUNS);
 }
 
-void record(hook_call *hook, const guard_options *options) {
+void record(hook_call *hook, granting *grants, const guard_options *options) {
     pg_audit wanted = pg_policy_audit(hook->request.policy);
     if (hook->event && hook->event->starts_run) {
         if (!pg_trial_answer(options->program) && wanted != PG_AUDIT_OFF)
             record_run(hook);
     } else if (wanted == PG_AUDIT_ALL ||
-               (wanted != PG_AUDIT_OFF && hook->request.verdict.decision != PG_ALLOW)) {
-        record_call(hook, options->host);
+               (wanted != PG_AUDIT_OFF &&
+                (hook->request.verdict.decision != PG_ALLOW || is_granted(grants)))) {
+        record_call(hook, grants, options->host);
     }
 }

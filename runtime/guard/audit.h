@@ -2,12 +2,13 @@
 #ifndef PG_GUARD_AUDIT_H
 #define PG_GUARD_AUDIT_H
 
+#include "guard/granting.h"
 #include "guard/options.h"
 #include "hosts/payload.h"
 
 /* Logs the call or the start of a run, if the policy wants that. A failure is not spoken of: some
  * hosts read a verdict from stderr. */
-void record(hook_call *hook, const guard_options *options);
+void record(hook_call *hook, granting *grants, const guard_options *options);
 
 /* The members that say what was called, and where: masked, and cut to a bounded length. */
 void put_call_members(writer *out, hook_call *hook);

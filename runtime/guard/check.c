@@ -1,6 +1,7 @@
 /* `check` and `explain`: one command from the command line, and the verdict as the exit status. */
 #include <unistd.h>
 
+#include "guard/granting.h"
 #include "guard/guard.h"
 #include "hosts/paths.h"
 #include "hosts/skills.h"
@@ -37,6 +38,28 @@ static bool wants_colour(const request *r) {
            !text_equals(r->world->variable("TERM"), text_of("dumb")) && isatty(STDOUT_FILENO);
 }
 
+static saving_mode saving_mode_of(const guard_options *options) {
+    if (options->save)
+        return MAKES_SAVES;
+    return options->grants ? REHEARSES_SAVES : LISTS_SAVES;
+}
+
+static void judge_command(request *r, pg_text command) {
+    judge_input(r, PG_TOOL_SHELL, command);
+    judge_skill_in_command(r, command);
+}
+
+/* As the hook would, but nothing is spent. `heard` is NULL unless the call is explained. */
+static void judge_with_grants(request *r, pg_text command, granting *grants, explanation *heard) {
+    name_call(r, grants, text_of(""), command);
+    if (!find_grants(r, grants, &r->call))
+        return;
+    if (heard)
+        forget_explanation(heard);
+    forget_verdict(r);
+    judge_command(r, command);
+}
+
 static int run(const request_setting *setting, const guard_options *options, bool explains) {
     static const int statuses[] = {[PG_DENY] = EXIT_DENY, [PG_ASK] = EXIT_ASK, [PG_ALLOW] = 0};
     writer out = open_output(setting->memory);
@@ -53,20 +76,26 @@ static int run(const request_setting *setting, const guard_options *options, boo
     for (; r.call.root_count < options->root_count; r.call.root_count++)
         roots[r.call.root_count] = absolute(&r, options->roots[r.call.root_count]);
     saving saves;
-    begin_saving(&r, &saves, options->save ? MAKES_SAVES : LISTS_SAVES);
+    begin_saving(&r, &saves, saving_mode_of(options));
     pg_text command = command_text(&r, options->command);
-    judge_input(&r, PG_TOOL_SHELL, command);
-    judge_skill_in_command(&r, command);
+    granting grants = {0};
+    judge_command(&r, command);
+    if (options->grants && r.verdict.decision != PG_ALLOW)
+        judge_with_grants(&r, command, &grants, explains ? &heard : NULL);
+    if (!options->grants)
+        mention_installed_policy(&r);
     finish_saving(&r, &saves, text_of("bash"), !is_denied(&r));
 
     if (options->json) {
         put_answer(&out, text_of(""), &r.verdict);
         if (explains)
             put_explanation_members(&out, &r, &heard);
+        put_grants_member(&out, &grants);
         put_saving_members(&out, &saves);
         put(&out, "}\n");
     } else {
         put_verdict(&out, &r.verdict, wants_colour(&r));
+        put_grant_lines(&out, &grants);
         put_saving_line(&out, &r, &saves);
         if (explains)
             put_explanation(&out, &r, &heard, wants_colour(&r));

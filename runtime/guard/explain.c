@@ -104,6 +104,11 @@ void observe_for_explanation(request *r, explanation *heard, bool json) {
     r->call.context = heard;
 }
 
+void forget_explanation(explanation *heard) {
+    heard->commands.out.length = heard->effects.out.length = 0;
+    heard->commands.out.failed = heard->effects.out.failed = false;
+}
+
 void put_explanation_members(writer *out, const request *r, const explanation *heard) {
     put_json_member(out, "file", text_of(r->verdict.file));
     put(out, ",\"line\":");

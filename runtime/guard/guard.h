@@ -49,6 +49,7 @@ typedef struct {
 
 /* The report of `explain`: observe, judge the command, then put it below the verdict. */
 void observe_for_explanation(request *r, explanation *heard, bool json);
+void forget_explanation(explanation *heard);
 void put_explanation(writer *out, const request *r, const explanation *heard, bool colour);
 void put_explanation_members(writer *out, const request *r, const explanation *heard);
 

@@ -21,19 +21,30 @@ static int refuse_on_stderr(request *r) {
     return EXIT_DENY;
 }
 
-/* Nothing is asked of the guard again once a person approves an ask, so that too is saved for. */
-static void judge_and_save(hook_call *hook, saving *saves, pg_text payload,
+/* Nothing is asked of the guard again once a person approves an ask. */
+static bool may_run(const hook_call *hook, const guard_options *options) {
+    bool can_ask = options->attended && hook->event && hook->event->replies->ask;
+    return hook->request.verdict.decision == PG_ALLOW || (can_ask && !is_denied(&hook->request));
+}
+
+/* A dry run could not spend a grant, so it is given none. */
+static void judge_and_save(hook_call *hook, saving *saves, granting *grants, pg_text payload,
                            const guard_options *options) {
     request *r = &hook->request;
     begin_saving(r, saves, options->dry_run ? REHEARSES_SAVES : MAKES_SAVES);
     judge_payload(hook, payload, options->host);
-    bool can_ask = options->attended && hook->event && hook->event->replies->ask;
-    finish_saving(r, saves, hook->tool_name,
-                  r->verdict.decision == PG_ALLOW || (can_ask && !is_denied(r)));
+    if (r->verdict.decision != PG_ALLOW && !options->dry_run && hook->located.cwd.length) {
+        name_hook_call(hook, grants);
+        if (find_grants(r, grants, &hook->located))
+            judge_again(hook);
+    }
+    finish_saving(r, saves, hook->tool_name, may_run(hook, options));
+    spend_grants(r, grants, may_run(hook, options));
 }
 
 /* Returns the exit status, were this the only payload. */
-static int answer(hook_call *hook, const saving *saves, const guard_options *options, writer *out) {
+static int answer(hook_call *hook, const saving *saves, granting *grants,
+                  const guard_options *options, writer *out) {
     request *r = &hook->request;
     if (options->dry_run) {
         put_answer(out, text_of(""), &r->verdict);
@@ -44,7 +55,7 @@ static int answer(hook_call *hook, const saving *saves, const guard_options *opt
         return 0;
     }
     /* Before the reply: a host that has it may end the guard at once. */
-    record(hook, options);
+    record(hook, grants, options);
     if (!hook->host && !options->lines)
         return refuse_on_stderr(r);
     assert(hook->host || options->host);
@@ -60,9 +71,10 @@ static int answer_one(const request_setting *setting, const guard_options *optio
     writer out = WRITER(STDOUT_FILENO, bytes);
     hook_call hook;
     saving saves;
+    granting grants = {0};
     begin_request(&hook.request, setting);
-    judge_and_save(&hook, &saves, payload, options);
-    int status = finish(&out, answer(&hook, &saves, options, &out));
+    judge_and_save(&hook, &saves, &grants, payload, options);
+    int status = finish(&out, answer(&hook, &saves, &grants, options, &out));
     keep_exit_status(status);
     tidy_after_saving(&hook.request, &saves, &out);
     return status;
@@ -75,9 +87,10 @@ static int answer_lines(const request_setting *setting, const guard_options *opt
     while (next_line(&lines, &out, &line)) {
         hook_call hook;
         saving saves;
+        granting grants = {0};
         begin_request(&hook.request, setting);
-        judge_and_save(&hook, &saves, line, options);
-        answer(&hook, &saves, options, &out);
+        judge_and_save(&hook, &saves, &grants, line, options);
+        answer(&hook, &saves, &grants, options, &out);
         tidy_after_saving(&hook.request, &saves, &out);
         end_request(&hook.request);
     }

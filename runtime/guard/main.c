@@ -10,8 +10,10 @@ static const char help[] =
     "usage:\n"
     "  policy-guard check [--cwd D] [--worktree D] [--root D]... [--json] [--save] -- COMMAND\n"
     "      Judge a shell command. Nothing is run.\n"
-    "  policy-guard explain [--cwd D] [--worktree D] [--root D]... [--json] [--save] -- COMMAND\n"
+    "  policy-guard explain [--cwd D] [--worktree D] [--root D]... [--json] [--save] [--grants] -- "
+    "COMMAND\n"
     "      Also show the offending words, and what it would run and touch.\n"
+    "      --grants    answer as the hook would, with the user's grants, and spend none\n"
     "  policy-guard batch [--matches] [--save]\n"
     "      Answer each JSON line on standard input; --matches lists every rule that matched.\n"
     "      --save      on all three: save what the call would destroy, and answer as the hook\n"
@@ -39,7 +41,7 @@ enum {
 static const subcommand subcommands[] = {
     {"hook", run_hook, TAKES_HOST | TAKES_ATTENDED | TAKES_LINES | TAKES_DRY_RUN, EXIT_DENY},
     {"check", run_check, CHECK_TAKES, EXIT_USAGE},
-    {"explain", run_explain, CHECK_TAKES, EXIT_USAGE},
+    {"explain", run_explain, CHECK_TAKES | TAKES_GRANTS, EXIT_USAGE},
     {"batch", run_batch, TAKES_MATCHES | TAKES_SAVE, EXIT_USAGE}};
 
 static int print(const char *const *parts) {

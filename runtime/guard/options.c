@@ -14,6 +14,7 @@ static const struct option long_options[] = {
     {"cwd", required_argument, NULL, CODE(TAKES_CWD)},
     {"worktree", required_argument, NULL, CODE(TAKES_WORKTREE)},
     {"root", required_argument, NULL, CODE(TAKES_ROOT)},
+    {"grants", no_argument, NULL, CODE(TAKES_GRANTS)},
     {"json", no_argument, NULL, CODE(TAKES_JSON)},
     {"matches", no_argument, NULL, CODE(TAKES_MATCHES)},
     {"attended", no_argument, NULL, CODE(TAKES_ATTENDED)},
@@ -53,6 +54,9 @@ static const char *set_option(guard_options *options, unsigned takes, int code) 
         if (options->root_count == COUNT_OF(options->roots))
             return "too many roots at";
         return set_folder(&options->roots[options->root_count++], optarg);
+    case CODE(TAKES_GRANTS):
+        options->grants = true;
+        return NULL;
     case CODE(TAKES_JSON):
         options->json = true;
         return NULL;

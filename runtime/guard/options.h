@@ -15,6 +15,7 @@ enum {
     TAKES_LINES = 1 << 5,
     TAKES_DRY_RUN = 1 << 6,
     TAKES_VERSION = 1 << 7,
+    TAKES_GRANTS = 1 << 18,
     TAKES_ROOT = 1 << 16,
     TAKES_SAVE = 1 << 12,
     TAKES_HOST = 1 << 8,   /* at most one, among the options */
@@ -28,7 +29,7 @@ typedef struct {
     size_t root_count;
     const host_protocol *host;
     char **command; /* ends with NULL */
-    bool json, matches, attended, lines, dry_run, save, help, version;
+    bool grants, json, matches, attended, lines, dry_run, save, help, version;
 } guard_options;
 
 /* Reads the words after argv[0]. On a fault it complains with `usage_status`, and returns false. */

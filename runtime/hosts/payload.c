@@ -140,6 +140,7 @@ static void judge_command(const tool_use *use, pg_text command) {
     pg_text base = r->call.cwd;
     pg_text folder = {"", 0};
     readings found;
+    use->hook->command = command;
     if (!read_call_folder(use, &folder))
         return;
     if (!folder.length) {
@@ -336,12 +337,18 @@ static void judge_event(hook_call *hook) {
         judge_mcp(r, hook->tool_name, json, pg_json_get(json, json->root, h->arguments_key));
 }
 
+void judge_again(hook_call *hook) {
+    hook->request.call = hook->located;
+    forget_verdict(&hook->request);
+    judge_event(hook);
+}
+
 void judge_payload(hook_call *hook, pg_text payload, const host_protocol *registered) {
     request *r = &hook->request;
     const pg_json *json = &hook->envelope;
     hook->host = NULL;
     hook->event = NULL;
-    hook->tool_name = text_of("");
+    hook->tool_name = hook->command = hook->located.cwd = text_of("");
     if (!read_object(r, payload, &hook->envelope))
         return;
     const host_protocol *h = hook->host = host_of_payload(json, registered);
@@ -354,16 +361,16 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     hook->event = event_of_payload(json, h);
     if (!locate(hook) || hook->event->starts_run)
         return;
-    pg_call located = r->call;
+    hook->located = r->call;
     judge_event(hook);
     if (r->verdict.decision == PG_ALLOW)
         return;
     /* Only now, so that an allowed call never pays for reading a transcript. */
     pg_call refused = r->call;
-    r->call = located;
+    r->call = hook->located;
     if (find_given_folders(hook)) {
-        forget_verdict(r);
-        judge_event(hook);
+        hook->located = r->call;
+        judge_again(hook);
     } else {
         r->call = refused;
     }

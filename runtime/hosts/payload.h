@@ -12,10 +12,15 @@ typedef struct {
     const host_event *event;   /* of that host */
     pg_json envelope;
     pg_text tool_name;
+    pg_text command; /* of a shell tool; else empty */
+    pg_call located; /* what a refused call was judged from; it has no cwd if it never was */
 } hook_call;
 
 /* The request has begun. `registered` is the host named on the command line, or NULL. */
 void judge_payload(hook_call *hook, pg_text payload, const host_protocol *registered);
+
+/* Forgets the verdict, and judges from `located`, to which the caller has added. */
+void judge_again(hook_call *hook);
 
 /* Sets the call's cwd and worktree from the envelope, or refuses. */
 bool locate(hook_call *hook);

@@ -54,6 +54,10 @@ pg_text refusal_message(request *r, bool asking) {
         put(&out, " It needs a person's approval, and none can be asked.");
     if (*r->verdict.instead)
         put_advice(&out, r->verdict.instead, r->world->variable("POLICY_LAUNCH_UNUSABLE"));
+    if (r->id.length && !asking) {
+        put(&out, " For the user: policyc why ");
+        put_text(&out, r->id);
+    }
     return written(&out);
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     pg_verdict verdict;
     pg_tool tool; /* with `input`, the call that earned the verdict, or else the first */
     pg_text input;
+    pg_text id; /* by which the user can look the call up; empty unless it is logged */
 } request;
 
 void begin_request(request *r, const request_setting *setting);

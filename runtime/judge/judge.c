@@ -122,6 +122,13 @@ __attribute__((used, noinline)) pg_verdict pg_judge(const pg_policy *policy, con
     return verdict;
 }
 
+bool pg_can_be_granted(const pg_policy *policy, const char *rule) {
+    for (const pg_rule *row = policy->rules; row < policy->rules + policy->rule_count; row++)
+        if (row->is_grantable && strcmp(policy->prose + row->id, rule) == 0)
+            return true;
+    return false;
+}
+
 const char *pg_decision_name(pg_decision decision) {
     if (decision == PG_ALLOW)
         return "allow";

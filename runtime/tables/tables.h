@@ -175,6 +175,7 @@ typedef struct {
     uint8_t decision;   /* after regrading */
     bool is_overridden; /* by some rule */
     bool yields;        /* to a run that loses nothing, or only what is saved */
+    bool is_grantable;
 } pg_rule;
 
 /* Every table: its id, its row and its name in pg_policy, in the order in which they are laid out,
@@ -209,6 +210,7 @@ typedef struct {
     X(uint32_t, hosts, NUMBER)          /* name_marks */                                           \
     X(uint32_t, tools, NUMBER)          /* name_marks */                                           \
     X(uint32_t, digest, NUMBER)         /* in `prose` */                                           \
+    X(uint32_t, rule_count, NUMBER)                                                                \
     X(uint32_t, saved_limit_mib, NUMBER)                                                           \
     X(uint8_t, default_decision, DECISION)                                                         \
     X(uint8_t, audit, NUMBER)

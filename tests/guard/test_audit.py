@@ -78,6 +78,8 @@ class Log(LogTest):
             "decision": "deny",
             "rule": DENIED_RULE,
         }
+        for key in ("id", "call", "policy", "instead", "place", "grantable", "whole"):
+            self.assertTrue(record.pop(key), key)
         self.assertEqual(record, expected)
         self.assertEqual(self.log.stat().st_mode & 0o777, 0o600)
 

@@ -18,6 +18,7 @@ $when "$in check explain" -l worktree $folder -d 'The folder that the agent may 
 $when "$in check explain" -l root $folder -d 'A further such folder'
 $when "$in check explain" -l json -d 'Print JSON'
 $when "$in check explain batch" -l save -d 'Save what the call would destroy'
+$when "$in explain" -l grants -d 'Answer as the hook would, with grants'
 $when "$in batch" -l matches -d 'List every rule that matched'
 $when "$in hook" -a 'claude codex gemini copilot cursor pi opencode'
 $when "$in hook" -l attended -d 'Pass an ask on to the user'

@@ -6,8 +6,17 @@ static bool is_heard(judge *j) {
     return observer && observer->save && runs_here(j) && pg_has_world(j);
 }
 
+/* A grant can let a call destroy files outside every root, and those are saved too. */
+static value saving_root(judge *j, pg_save_kind kind, value path) {
+    value root = pg_root_of(j, path);
+    if (root.length || !j->call->grants || STARTS(path, "/dev/") || STARTS(path, "/proc/") ||
+        STARTS(path, "/sys/") || pg_scratch_folder(j, path, pg_anchors(j)).length)
+        return root;
+    return kind == PG_SAVE_FILES || kind == PG_SAVE_DATABASE ? pg_dirname(path) : EMPTY_VALUE;
+}
+
 void pg_tell_save(judge *j, pg_save_kind kind, value path, value name) {
-    value root = is_heard(j) ? pg_root_of(j, path) : EMPTY_VALUE;
+    value root = is_heard(j) ? saving_root(j, kind, path) : EMPTY_VALUE;
     if (root.length)
         j->call->observer->save(j->call->context,
                                 &(pg_save){kind, as_text(root), as_text(path), as_text(name)});

@@ -55,8 +55,15 @@ static void point_at(judge *j, const char *text) {
     j->ruling.end = last->end;
 }
 
+static bool is_granted(const judge *j, uint32_t rule) {
+    const pg_grants *grants = j->call->grants;
+    const pg_rule *row = &j->policy->rules[rule];
+    return grants && row->is_grantable &&
+           grants->covers(grants->context, j->policy->prose + row->id);
+}
+
 static void decide(judge *j, hit found) {
-    if (!decides_over(j, found.rule))
+    if (!decides_over(j, found.rule) || is_granted(j, found.rule))
         return;
     j->ruling.rule = found.rule;
     point_at(j, found.word);

@@ -7,6 +7,7 @@ HOME has a space and a quote in its name.
 import hashlib
 import json
 import os
+import re
 import shlex
 import shutil
 import unittest
@@ -167,6 +168,22 @@ class Host:
         self.assert_told([(self.shell(f"{POLICYC} restore notes draft"), None)])
         self.assertEqual((notes.read_text(), draft.read_text()), ("only copy", "first draft"))
 
+    def test_a_refused_call_is_explained_and_permitted_once(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        call, runs = self.shell("echo ran >> ../other/runs"), self.other / "runs"
+        told = self.attempt(call, self.shell(f"{POLICYC} allow --last"))
+        self.assertIn("rule self-protection.grants", told[1])
+        refusal = re.search(r"policyc why ([0-9a-f]{8})", told[0])[1]
+        why = self.policyc("why", refusal).stdout
+        for part in ("deny: files.write-outside", f"write {runs}", f"policyc allow {refusal}"):
+            self.assertIn(part, why)
+        self.assertEqual(self.policyc("allow", refusal).returncode, 0)
+        self.assert_told([(call, None), (call, "files.write-outside")])
+        self.assertEqual(runs.read_text(), "ran\n")
+        report = json.loads(self.policyc("log", "--json").stdout)
+        self.assertEqual([used["grants"][0]["id"] for used in report["granted"]], [refusal])
+
     def overwrite(self, path):
         """The calls by which a file tool replaces a file."""
         return [self.read(path), self.create(path)]
@@ -255,7 +272,16 @@ class HostWithFolders(Host):
             self.assert_replayed(steps)
 
 
-class Claude(HostWithFolders, unittest.TestCase):
+class HostThatNamesItsSession(HostWithFolders):
+    def test_a_program_that_the_agent_starts_cannot_grant(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        shutil.copy(POLICYC, self.work / "tool")
+        told = self.attempt(self.shell(f"{self.work}/tool allow --root ../other"))
+        self.assertIn("only the user can grant", told[0])
+
+
+class Claude(HostThatNamesItsSession, unittest.TestCase):
     name = "claude"
     transcripts = ".claude/projects"
     off_switch = (".claude/settings.local.json", {"disableAllHooks": True})
@@ -350,7 +376,7 @@ class Claude(HostWithFolders, unittest.TestCase):
         self.assertEqual(os.listdir(self.other), [".git"])
 
 
-class Codex(HostWithFolders, unittest.TestCase):
+class Codex(HostThatNamesItsSession, unittest.TestCase):
     name = "codex"
     transcripts = ".codex/sessions"
     off_switch = (".codex/config.toml", "[features]\nhooks = false\n")

@@ -1,0 +1,18 @@
+/* Where `policyc install` puts guards: one for the user, and one for each project that has its own.
+ */
+#ifndef PG_STORE_INSTALLED_H
+#define PG_STORE_INSTALLED_H
+
+#include "policyguard.h"
+
+/* Below $XDG_DATA_HOME. It also tells our entries in a host's settings from the user's own. */
+#define INSTALLATIONS "policy-guard/installed/"
+
+#define INSTALLED_GUARD "policy-guard"
+#define INSTALLED_RECORD "installed.json" /* says what the guard was built from */
+
+/* Writes the path of a file of one installation; it need not exist. `project` is a real path, or
+ * empty for the user's. False if neither XDG_DATA_HOME nor HOME is usable. */
+bool find_installed(pg_text project, const char *name, char path[PG_MAX_PATH]);
+
+#endif
