@@ -135,6 +135,7 @@ struct rule {
     const node *place;
     VECTOR(rule *) overrides;
     bool overridden, yields;
+    uint8_t holds; /* pg_secret_kind */
     VECTOR(alternative *) alternatives;
     VECTOR(pattern) patterns;
     uint8_t effects;

@@ -167,6 +167,14 @@ typedef struct {
     void *context;
 } pg_grants;
 
+/* What a search would show, as ripgrep reads it. With no pattern, no folder is searched for
+ * secrets. */
+typedef struct {
+    pg_text pattern;
+    unsigned context; /* lines around a match */
+    bool any_case, is_literal;
+} pg_search_options;
+
 typedef struct {
     pg_tool tool;
     pg_text input;
@@ -185,6 +193,7 @@ typedef struct {
     bool saves; /* the caller saves all that the observer hears of, or else refuses the call */
     bool ignores_errexit;    /* `set -e` has no effect where the host runs the command */
     const pg_grants *grants; /* may be NULL */
+    pg_search_options search;
 } pg_call;
 
 /* The strings are terminated, never NULL, and live as long as the policy. */

@@ -119,7 +119,7 @@ static void check_rule(policy *model, const policy_file *file, rule_kind kind, c
     bool in_pack = file != &model->sources.main;
     check_keys(object, kind == COMMAND_RULE ? WORDS(RULE_KEYS, "command", "any", "flags",
                                                     "unless_recoverable", CONDITION_KEYS)
-                       : kind == PATH_RULE  ? WORDS(RULE_KEYS, "match", "except", "on")
+                       : kind == PATH_RULE  ? WORDS(RULE_KEYS, "match", "except", "on", "holds")
                                             : WORDS(RULE_KEYS, "match", "except"));
     int decision =
         expect_choice(required_member(object, "decision", NODE_STRING), "decision", decision_words);
@@ -138,6 +138,10 @@ static void check_rule(policy *model, const policy_file *file, rule_kind kind, c
         check_command_rule(model, subject);
         return;
     }
+    const node *holds = kind == PATH_RULE ? optional_member(object, "holds", NODE_STRING) : NULL;
+    if (holds)
+        subject->holds = (uint8_t)(1 + expect_choice(holds, "kind of secret",
+                                                     WORDS("variables", "credentials")));
     check_patterns(subject, "except");
     check_patterns(subject, "match");
     subject->effects = kind == PATH_RULE ? check_effects(object) : UINT8_MAX;

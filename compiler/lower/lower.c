@@ -12,7 +12,8 @@ static void lower_rule(image *out, const rule *subject) {
     pg_rule row = {.decision = (uint8_t)subject->decision,
                    .is_overridden = subject->overridden,
                    .yields = subject->yields,
-                   .is_grantable = !why_never_granted(subject)};
+                   .is_grantable = !why_never_granted(subject),
+                   .holds = subject->holds};
     row.id = store_prose(out, subject->id);
     row.reason = store_prose(out, subject->reason);
     row.instead = store_prose(out, subject->instead);

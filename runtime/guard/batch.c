@@ -104,9 +104,11 @@ static bool read_keystrokes(request *r, const pg_json *line) {
            REFUSE_MALFORMED(r, "\"unseen_keystrokes\" is not true or false");
 }
 
-static bool read_glob(request *r, const pg_json *line) {
-    const pg_json_value *value = member(line, "glob");
-    return !is_given(line, value) || read_text(r, line, value, "glob", &r->call.glob);
+static bool read_search(request *r, const pg_json *line) {
+    const pg_json_value *glob = member(line, "glob"), *pattern = member(line, "pattern");
+    return (!is_given(line, glob) || read_text(r, line, glob, "glob", &r->call.glob)) &&
+           (!is_given(line, pattern) ||
+            read_text(r, line, pattern, "pattern", &r->call.search.pattern));
 }
 
 static void judge_subject(request *r, const pg_json *line, pg_tool tool, pg_text subject) {
@@ -132,7 +134,7 @@ static pg_text judge_line(request *r, pg_text text) {
         read_place(r, &line, "cwd", &r->call.cwd) &&
         read_place(r, &line, "worktree", &r->call.worktree) &&
         read_place(r, &line, "home", &r->call.home) && read_roots(r, &line) &&
-        read_keystrokes(r, &line) && (tool->tool != PG_TOOL_SEARCH || read_glob(r, &line)))
+        read_keystrokes(r, &line) && (tool->tool != PG_TOOL_SEARCH || read_search(r, &line)))
         judge_subject(r, &line, tool->tool, subject);
     const pg_json_value *id = member(&line, "id");
     return id ? pg_json_source(&line, id) : text_of("");

@@ -36,8 +36,10 @@ typedef struct {
     tool_kind kind;
     bool optional; /* it has uses without a subject */
     const char *subject[MAX_KEYS];
-    const char *socket;    /* an object whose "url" it may connect to instead */
-    const char *glob;      /* narrows a search */
+    const char *socket; /* an object whose "url" it may connect to instead */
+    const char *glob;   /* narrows a search */
+    bool lists_names;   /* a search shows lines only if its "output_mode" says so */
+    bool any_case;
     const char *folder[2]; /* where it runs: the first that is not empty, relative to cwd */
 } host_tool;
 

@@ -259,11 +259,40 @@ static bool judge_key(const tool_use *use, const char *key) {
     return pg_json_first(value) != NULL;
 }
 
+static bool is_set(const tool_use *use, const char *key) {
+    const pg_json_value *value = argument(use, key);
+    return value && pg_json_type_of(&use->json, value) == PG_JSON_TRUE;
+}
+
+/* The hosts spell these differently, and none uses another's key for something else. */
+static bool read_search_options(const tool_use *use) {
+    request *r = &use->hook->request;
+    pg_search_options *search = &r->call.search;
+    const pg_json_value *mode = argument(use, "output_mode"), *pattern = argument(use, "pattern");
+    bool shows_lines = is_given(&use->json, mode) ? pg_json_equals(&use->json, mode, "content")
+                                                  : !use->tool->lists_names;
+    if (!shows_lines || is_set(use, "names_only") || !is_given(&use->json, pattern))
+        return true;
+    search->any_case = is_set(use, "-i") || is_set(use, "ignoreCase") ||
+                       (use->tool->any_case && !is_set(use, "case_sensitive"));
+    search->is_literal = is_set(use, "literal") || is_set(use, "fixed_strings");
+    static const char *const keys[] = {"-A", "-B", "-C", "context", "after", "before"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        const pg_json_value *value = argument(use, keys[i]);
+        long long lines;
+        if (value && pg_json_integer(&use->json, value, &lines) && lines > search->context)
+            search->context = lines < PG_MAX_COMMAND ? (unsigned)lines : PG_MAX_COMMAND;
+    }
+    return read_text(r, &use->json, pattern, "pattern", &search->pattern);
+}
+
 static void judge_arguments(const tool_use *use) {
     request *r = &use->hook->request;
     const host_tool *tool = use->tool;
     const pg_json_value *glob = argument(use, tool->glob);
     if (is_given(&use->json, glob) && !read_text(r, &use->json, glob, tool->glob, &r->call.glob))
+        return;
+    if (tool->kind == SEARCHES && !read_search_options(use))
         return;
     bool named = false;
     for (size_t i = 0; i < MAX_KEYS && tool->subject[i]; i++)

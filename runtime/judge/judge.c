@@ -1,6 +1,7 @@
 /* The library's entry: checks a call, and hands it to the part that knows its tool. */
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
+#include "judge/secrets/secrets.h"
 #include "judge/shell/walk.h"
 
 void *pg_take(judge *j, size_t size) {
@@ -34,7 +35,7 @@ static void judge_search(judge *j, value input) {
     word_list globs = {0};
     if (glob.length)
         pg_expand_braces(j, glob, &globs);
-    pg_judge_search(j, tool_path(j, input.length ? input : LITERAL(".")), globs.items, globs.count);
+    pg_judge_tool_search(j, tool_path(j, input.length ? input : LITERAL(".")), &globs);
 }
 
 static void judge_tool(judge *j, value input) {

@@ -13,11 +13,12 @@ enum {
     TAINT_DOWNLOADED = 8,
     TAINT_DECODED = 16,
     TAINT_SECRET = 32,                 /* a variable named like a secret */
-    TAINT_ENVIRONMENT = 64,            /* the whole environment */
+    TAINT_ENVIRONMENT = 64,            /* the whole environment, or an archive with a secret file */
     TAINT_SHARED_PROCESSES = 1 << 20,  /* the ids of all that run under a name such as node */
     TAINT_DELETING_MUTATION = 1 << 22, /* it was made from such a GraphQL query */
-    TAINTS = TAINT_DELETING_MUTATION | TAINT_DOWNLOADED | TAINT_DECODED | TAINT_SECRET |
-             TAINT_ENVIRONMENT | TAINT_SHARED_PROCESSES,
+    TAINT_SECRET_FILE = 1 << 26, /* with TAINT_SECRET: its text, not one value that was looked up */
+    TAINTS = TAINT_SECRET_FILE | TAINT_DELETING_MUTATION | TAINT_DOWNLOADED | TAINT_DECODED |
+             TAINT_SECRET | TAINT_ENVIRONMENT | TAINT_SHARED_PROCESSES,
     VALUE_PROCESSES = 1 << 21,    /* a line for each process, as ps lists them */
     VALUE_DEEP = 128,             /* a pattern whose last * is everything below, as find lists it */
     VALUE_SETUP = 256,            /* all of it is a tool's shell set-up, which eval may run */

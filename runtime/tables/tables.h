@@ -168,6 +168,9 @@ typedef struct {
 /* The rule table's first rows. RULE_DEFAULT, "policy.default", has the policy's default verdict. */
 enum { RULE_NONE, RULE_SYNTAX, RULE_OPAQUE, RULE_LIMIT, RULE_MALFORMED, RULE_DEFAULT, RULE_FIRST };
 
+/* What the files of a path rule hold. Such a rule lets a read pass that shows none of it. */
+typedef enum { SECRET_NONE, SECRET_VARIABLES, SECRET_CREDENTIALS } pg_secret_kind;
+
 typedef struct {
     uint32_t id, reason, instead, file; /* offsets of terminated strings in `prose`; 0 is "" */
     uint32_t line;
@@ -176,6 +179,7 @@ typedef struct {
     bool is_overridden; /* by some rule */
     bool yields;        /* to a run that loses nothing, or only what is saved */
     bool is_grantable;
+    uint8_t holds; /* pg_secret_kind */
 } pg_rule;
 
 /* Every table: its id, its row and its name in pg_policy, in the order in which they are laid out,

@@ -173,6 +173,10 @@ value pg_ask_git(judge *j, value folder, const word_list *arguments) {
     return printed;
 }
 
+const char *const *pg_host_environment(judge *j) {
+    return j->call->world->environment(j->call->context);
+}
+
 long long pg_present_time(judge *j) {
     return j->call->world->now(j->call->context);
 }

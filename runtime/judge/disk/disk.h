@@ -39,7 +39,8 @@ value pg_list_folder(judge *j, value absolute);            /* for pg_next_entry 
 value pg_ask_git(judge *j, value folder, const word_list *arguments);
 value pg_host_variable(judge *j, value name);
 
-long long pg_present_time(judge *j); /* as a file's; only with a world */
+const char *const *pg_host_environment(judge *j); /* only with a world, like the next */
+long long pg_present_time(judge *j);              /* as a file's */
 
 bool pg_next_entry(value *listing, folder_entry *entry);
 
@@ -98,12 +99,13 @@ void pg_close_database(judge *j);
 
 /* effects.c */
 enum {
-    PATH_FOLLOW = 1,   /* a link in the last component is followed */
-    PATH_TREE = 2,     /* the effect reaches all below the path */
-    PATH_BY_NAME = 4,  /* only rules that name the path count, not those on every path */
-    PATH_GUESSED = 8,  /* it may be no path at all, so observers are not told */
-    PATH_EMPTIED = 16, /* nothing of what the file held stays in it */
-    PATH_CLOSES = 32   /* a folder may not be entered afterwards */
+    PATH_FOLLOW = 1,    /* a link in the last component is followed */
+    PATH_TREE = 2,      /* the effect reaches all below the path */
+    PATH_BY_NAME = 4,   /* only rules that name the path count, not those on every path */
+    PATH_GUESSED = 8,   /* it may be no path at all, so observers are not told */
+    PATH_EMPTIED = 16,  /* nothing of what the file held stays in it */
+    PATH_WITHHELD = 64, /* the caller follows a secret file's text: secrets/secrets.h */
+    PATH_CLOSES = 32    /* a folder may not be entered afterwards */
 };
 
 /* One thing that the call would do to one path. */

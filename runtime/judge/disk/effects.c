@@ -1,5 +1,6 @@
 /* Judges one effect on one path, be it an operand, a redirection or a host's file tool. */
 #include "judge/disk/disk.h"
+#include "judge/secrets/secrets.h"
 
 enum { CHANGES = PG_EFFECT_WRITE | PG_EFFECT_DELETE };
 
@@ -106,6 +107,7 @@ static void apply_to_disk(judge *j, const effect *e) {
         e->loss != PG_LOSS_NONE)
         pg_each_match(j, e->path, judge_match, (void *)e);
     if (e->loss == PG_LOSS_CONTENTS || e->loss == PG_LOSS_ALL) {
+        pg_judge_secret_loss(j, e);
         if (!is_listed)
             pg_save_files(j, e->path, (e->how & PATH_FOLLOW) || last_byte(e->word) == '/');
         pg_save_moved(j, e->path);
@@ -137,6 +139,22 @@ bool pg_is_harmless_misreading(judge *j, value path) {
     return IS(folder, "/") && text_find_any(as_text(path), "-._") < known;
 }
 
+static void match_names(judge *j, const effect *e, bool is_linked) {
+    withholding held = {0};
+    j->ruling.withheld = e->actions & PG_EFFECT_READ ? &held : NULL;
+    pg_match_all_names(j, e);
+    /* A link named .env is as secret as the file that it leads to. */
+    if (is_linked) {
+        effect spelled = *e;
+        spelled.path = pg_normalize(j, e->word);
+        spelled.how |= PATH_BY_NAME;
+        pg_match_path(j, &spelled, &j->disk.spelled);
+    }
+    j->ruling.withheld = NULL;
+    if (held.rule)
+        pg_settle_secret_read(j, e, held.rule);
+}
+
 static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, unsigned how) {
     /* The kernel opens neither. */
     if (word.length == 0 || word.length > PG_MAX_PATH) {
@@ -156,15 +174,9 @@ static value judge_effect(judge *j, value word, unsigned actions, pg_loss loss, 
         e.how |= PATH_BY_NAME;
     if (e.path.flags & (VALUE_UNKNOWN | VALUE_PATTERN))
         judge_vague_path(j, &e, real);
-    pg_match_all_names(j, &e);
+    match_names(j, &e, found.linked);
     if (actions & CHANGES)
         apply_to_disk(j, &e);
-    /* A link named .env is as secret as the file that it leads to. */
-    if (found.linked) {
-        e.path = pg_normalize(j, word);
-        e.how |= PATH_BY_NAME;
-        pg_match_path(j, &e, &j->disk.spelled);
-    }
     return found.path;
 }
 

@@ -1,6 +1,7 @@
 /* Remembers what the call itself writes, so that `curl -o x URL && sh x` is read as one deed.
  * Nothing is ever forgotten: a later write adds to what the file may hold. */
 #include "judge/disk/disk.h"
+#include "judge/secrets/secrets.h"
 #include "judge/shell/walk.h"
 
 made_file *pg_note_file(judge *j, value path) {
@@ -41,6 +42,8 @@ void pg_note_text(judge *j, value path, value text) {
         pg_walk_reader(j, known->reader, text);
         return;
     }
+    if ((text.flags & TAINT_SECRET_FILE) && !IS(path, "/dev/null") && !pg_stays_secret(j, path))
+        pg_hit_exposure(j, text);
     /* What some program generates is no better known than any file on the disk. */
     bool plain_unknown = is_unknown_byte(byte_at(text, 0)) && !(text.flags & TAINTS);
     if (path.length == 0 || text.length == 0 || plain_unknown || IS(path, "/dev/null"))

@@ -1,7 +1,10 @@
 /* See tree.h. Breadth first, so that a limit cuts off the deep files: .git and .env lie high. */
 #include "judge/disk/tree.h"
+#include "judge/secrets/secrets.h"
 
-enum { MAX_DEPTH = 48 };
+#include "tables/lists.h"
+
+enum { MAX_DEPTH = 48, MAX_SWEPT = 5000 };
 
 typedef struct waiting {
     struct waiting *next;
@@ -18,10 +21,30 @@ static void follow(judge *j, tree_file *file) {
     }
 }
 
+/* No secret of the user's lies in what an install or a build makes. */
+static bool is_rebuilt(const judge *j, value name) {
+    for (const pg_name *one = pg_list(j->policy, LIST_REBUILT_FOLDERS); *one; one++)
+        if (same_text(name_value(j->policy, *one), name))
+            return true;
+    return IS(name, ".git");
+}
+
+static bool may_lead_to_secret(judge *j, tree_file *file, value own_path) {
+    if (file->kind == PG_FILE_FOLDER)
+        return !file->depth || !is_rebuilt(j, file->name);
+    file->rule = pg_secret_rule_of(j, own_path);
+    if (!file->rule && own_path.text != file->path.text)
+        file->rule = pg_secret_rule_of(j, file->path);
+    return file->rule != 0;
+}
+
 /* Returns the queue's new end. */
 static waiting **visit(judge *j, tree_file file, tree_walk *walk, waiting **last) {
+    value own_path = file.path;
     if (file.kind == PG_FILE_LINK && (walk->follows_links || (walk->follows_start && !file.depth)))
         follow(j, &file);
+    if (j->disk.seeks_secrets && !may_lead_to_secret(j, &file, own_path))
+        return last;
     if (!walk->visit(j, &file, walk) || file.kind != PG_FILE_FOLDER)
         return last;
     *last = take(j, sizeof **last);
@@ -31,8 +54,12 @@ static waiting **visit(judge *j, tree_file file, tree_walk *walk, waiting **last
 
 static void walk_from(judge *j, value spelled, value absolute, tree_walk *walk) {
     spelled.flags = absolute.flags = 0;
-    tree_file top = {spelled, pg_resolve_before_call(j, absolute, false), pg_basename(spelled),
-                     PG_FILE_UNKNOWN, 0};
+    tree_file top = {spelled,
+                     pg_resolve_before_call(j, absolute, false),
+                     pg_basename(spelled),
+                     PG_FILE_UNKNOWN,
+                     0,
+                     0};
     top.kind = pg_inspect(j, top.path).kind;
     walk->incomplete |= top.kind == PG_FILE_UNKNOWN;
     if (top.kind <= PG_FILE_MISSING)
@@ -49,13 +76,13 @@ static void walk_from(judge *j, value spelled, value absolute, tree_walk *walk) 
             last = visit(j,
                          (tree_file){pg_path_below(j, above->spelled, entry.name),
                                      pg_path_below(j, above->path, entry.name), entry.name,
-                                     entry.kind, above->depth + 1},
+                                     entry.kind, above->depth + 1, 0},
                          walk, last);
             if (last == before)
                 discard(j, taken);
             /* The rest of the call needs memory too. */
-            walk->stopped |=
-                ++entries == walk->most_entries || arena_room(&j->budget.memory) < taken_so_far(j);
+            walk->stopped |= (++entries == MAX_SWEPT && j->disk.seeks_secrets) ||
+                             arena_room(&j->budget.memory) < taken_so_far(j);
         }
     }
     walk->incomplete |= walk->stopped;

@@ -10,6 +10,7 @@ typedef struct {
     value name;
     pg_file_kind kind;
     uint32_t depth; /* 0 for the start */
+    uint32_t rule;  /* that makes it secret, while secrets are sought */
 } tree_file;
 
 typedef struct tree_walk {
@@ -18,9 +19,8 @@ typedef struct tree_walk {
     bool (*visit)(judge *j, const tree_file *file, struct tree_walk *walk);
     void *context;
     bool follows_start, follows_links;
-    uint32_t most_entries; /* 0: the call's own limit */
-    bool stopped;          /* by the visitor, or at a limit */
-    bool incomplete;       /* some folder could not be listed */
+    bool stopped;    /* by the visitor, or at a limit */
+    bool incomplete; /* some folder could not be listed */
 } tree_walk;
 
 /* `start` is relative to `folder`. The shallowest files come first. */

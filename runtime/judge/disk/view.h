@@ -46,11 +46,14 @@ typedef struct {
     uint32_t change_count, removal_count;
     git_changes git;
 
-    const trie *made;         /* files written, made or linked earlier in the call */
-    bool has_links;           /* some of those are links */
-    bool lost_folders;        /* some folder among them has been deleted again */
-    struct listing *listings; /* the latest first: programs/listing.h */
-    struct alias *aliases;    /* that programs were given: programs/aliases.c */
+    const trie *made;                 /* files written, made or linked earlier in the call */
+    bool has_links;                   /* some of those are links */
+    bool lost_folders;                /* some folder among them has been deleted again */
+    struct secret_text *secret_texts; /* secrets/secrets.h */
+    bool seeks_secrets;               /* for now, a walk visits only folders and secret files */
+    bool has_tested;                  /* the call has asked whether something exists */
+    struct listing *listings;         /* the latest first: programs/listing.h */
+    struct alias *aliases;            /* that programs were given: programs/aliases.c */
 } disk_view;
 
 #endif

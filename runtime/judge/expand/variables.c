@@ -1,4 +1,5 @@
 /* Reading and storing the shell's variables and its folder. */
+#include "core/secrets.h"
 #include "judge/disk/disk.h"
 #include "judge/expand/expand.h"
 
@@ -84,7 +85,9 @@ static variable inherited(judge *j, value name) {
         flags |= TAINT_SECRET;
     value set = flags ? NO_ANSWER : from_host(j, name);
     if (set.text)
-        return scalar(j, set, false);
+        return scalar(j,
+                      with_flags(set, pg_is_secret(as_text(name), as_text(set)) ? TAINT_SECRET : 0),
+                      false);
     if (is_name_or_number(name))
         return scalar(j, UNKNOWN_NAME, false);
     return scalar(j, with_flags(UNKNOWN_VALUE, flags), true);

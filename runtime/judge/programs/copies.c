@@ -1,6 +1,7 @@
 /* Programs with sources and a destination: what lands where, and what is lost on the way. */
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
+#include "judge/secrets/secrets.h"
 
 typedef struct {
     value path;
@@ -33,6 +34,14 @@ static value landed_name(judge *j, const invocation *run, value source) {
     return name.flags & VALUE_UNKNOWN ? pg_replace(j, name, UNKNOWN_VALUE, UNKNOWN_NAME) : name;
 }
 
+/* An env file may be copied or linked to where it is an env file still. */
+static unsigned unless_kept_secret(judge *j, value source, value landed) {
+    return pg_stays_secret(j, landed) && source.length <= PG_MAX_PATH &&
+                   pg_holds_variables(j, pg_secret_rule_of(j, pg_resolve(j, source, true).path))
+               ? PATH_WITHHELD
+               : 0;
+}
+
 static value judge_source(judge *j, invocation *run, const argument *source,
                           const destination *to) {
     if (is_remote(run, source->value)) {
@@ -42,7 +51,11 @@ static value judge_source(judge *j, invocation *run, const argument *source,
     if (source->role == ROLE_LINK_FROM)
         return EMPTY_VALUE;
     unsigned effects = to->remote ? PG_EFFECT_READ | PG_EFFECT_SEND : PG_EFFECT_READ;
-    value text = pg_read_file(j, source->value, effects, PATH_TREE);
+    value landed =
+        to->is_folder ? pg_path_below(j, to->path, pg_basename(source->value)) : to->path;
+    unsigned how = to->remote ? 0 : unless_kept_secret(j, source->value, landed);
+    value text = pg_read_file(j, source->value, effects, PATH_TREE | how);
+    run->sends_secret |= to->remote && pg_packs_secret(j, run, source->value);
     run->sends_secret |= to->remote && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT));
     if (source->role == ROLE_MOVE_FROM) {
         bool stays = to->path.length && !to->remote && pg_is_in_root(j, to->path);
@@ -56,8 +69,9 @@ static void note_link(judge *j, value path, value target) {
     bool absolute = byte_at(target, 0) == '/' || byte_at(target, 0) == PG_UNKNOWN_TEXT;
     if (path.length == 0 || target.length == 0)
         return;
-    pg_judge_use(j, absolute ? target : pg_path_below(j, pg_dirname(path), target), PG_EFFECT_READ,
-                 PATH_FOLLOW | PATH_GUESSED);
+    value source = absolute ? target : pg_path_below(j, pg_dirname(path), target);
+    pg_judge_use(j, source, PG_EFFECT_READ,
+                 PATH_FOLLOW | PATH_GUESSED | unless_kept_secret(j, source, path));
     if (path.flags & (VALUE_PATTERN | VALUE_UNKNOWN) &&
         is_unknown_byte(byte_at(pg_basename(path), 0)))
         return;

@@ -95,6 +95,10 @@ static bool apply_option(option_reader *r, value option, value attached) {
     s->syntax.any_case |= IS(option, "-i");
     s->syntax.whole_words |= IS(option, "-w");
     s->syntax.whole_lines |= IS(option, "-x");
+    s->numbers |= IS(option, "-n") || IS(option, "--line-number");
+    s->shows_names |= IS(option, "-H") || IS(option, "--with-filename");
+    s->hides_names |=
+        IS(option, "--no-filename") || (s->is_ripgrep ? IS(option, "-I") : IS(option, "-h"));
     s->inverts |= IS(option, "-v");
     s->only_matching |= IS(option, "-o");
     s->lists_files |= IS(option, "-l");

@@ -67,6 +67,9 @@ static listing *next_source(judge *j, sources *s) {
             continue;
         }
         s->seen |= one->mark;
+        /* Such a walk gives only some of its files. */
+        if (j->disk.seeks_secrets && !one->is_evaluated)
+            one = memcpy(take(j, sizeof *one), one, sizeof *one);
         if (!one->is_evaluated) {
             one->is_evaluated = true;
             descend(j);

@@ -52,13 +52,14 @@ typedef struct {
 void pg_evaluate_find(judge *j, listing *self);
 
 /* grep.c */
-typedef struct {
+typedef struct grep_search {
     word_list patterns, operands;
     word_list included, excluded, excluded_folders, types;
     regex_options syntax;
     uint32_t before, after, most_depth;
     bool is_ripgrep, has_pattern_file;
     bool inverts, only_matching, lists_files, lists_others, lists_all, is_silent, rewrites;
+    bool numbers, shows_names, hides_names;
     bool recurses, follows_links, skips_hidden, skips_ignored, skips_binary;
 } grep_search;
 

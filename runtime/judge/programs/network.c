@@ -1,6 +1,7 @@
 /* URLs, the hosts that they name, and what is sent to them. */
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
+#include "judge/secrets/secrets.h"
 
 enum { SECRETS = TAINT_SECRET | TAINT_ENVIRONMENT };
 
@@ -141,6 +142,7 @@ void pg_send_file(judge *j, invocation *run, value path) {
                      ? j->around.io.input
                      : pg_read_file(j, path, PG_EFFECT_READ | PG_EFFECT_SEND, PATH_TREE);
     pg_take_message(j, run, text);
+    run->sends_secret |= !IS(path, "-") && !IS(path, ".") && pg_packs_secret(j, run, path);
 }
 
 void pg_take_data(judge *j, invocation *run, value data) {

@@ -2,6 +2,7 @@
 #include "judge/disk/disk.h"
 #include "judge/expand/expand.h"
 #include "judge/programs/listing.h"
+#include "judge/secrets/secrets.h"
 
 static value line(judge *j, value text) {
     return pg_concat(j, text, LITERAL("\n"));
@@ -139,7 +140,7 @@ static uint32_t taints_passed_on(const judge *j, const invocation *run) {
     for (uint32_t i = 0; run->written.count == 0 && i < run->count; i++)
         taints |= run->arguments[i].value.flags;
     /* A program that is handed a token uses it; only a filter is taken to print it. */
-    return taints & TAINTS & ~(uint32_t)TAINT_SECRET;
+    return taints & TAINTS & ~(uint32_t)(TAINT_SECRET | TAINT_SECRET_FILE);
 }
 
 /* As `jq -n --arg q 'mutation {...}'` wraps a query for curl. */
@@ -196,7 +197,8 @@ value pg_output_of(judge *j, invocation *run) {
     case OUTPUT_SECRET:
         return with_flags(UNKNOWN_VALUE, TAINT_SECRET);
     case OUTPUT_ENVIRONMENT:
-        return with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT | VALUE_VARIABLES);
+        return pg_list_environment(j, run->words, run->word_count,
+                                   run->operands && !has_role(run, ROLE_ASSIGN));
     case OUTPUT_SETUP:
         return with_flags(UNKNOWN_VALUE, VALUE_SETUP | taints_passed_on(j, run));
     default:

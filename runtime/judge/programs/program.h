@@ -48,9 +48,12 @@ typedef struct {
     /* What came of them: roles.c */
     bool has_code, has_files, has_sources, made_folder;
     bool sends_secret, has_url, has_remote_url;
-    value folder;      /* where it works, if its form has a "repository" */
-    builder contents;  /* of the files that it reads */
-    word_list written; /* resolved paths that receive its output */
+    value folder;     /* where it works, if its form has a "repository" */
+    builder contents; /* of the files that it reads */
+    uint32_t files_read;
+    struct secret_text *secrets;    /* of those, if it is a filter: secrets/secrets.h */
+    const struct grep_search *grep; /* its options, once it has met such a file */
+    word_list written;              /* resolved paths that receive its output */
 } invocation;
 
 static inline bool has_style(const invocation *run, pg_style style) {

@@ -1,6 +1,7 @@
 /* What each argument's role does: its effects on paths, and the code that it names. */
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
+#include "judge/secrets/secrets.h"
 #include "judge/shell/builtins.h"
 
 static void add_contents(judge *j, invocation *run, value text) {
@@ -12,8 +13,23 @@ static void add_contents(judge *j, invocation *run, value text) {
 }
 
 static void read_file(judge *j, invocation *run, value path) {
-    add_contents(j, run,
-                 IS(path, "-") ? j->around.io.input : pg_read_file(j, path, PG_EFFECT_READ, 0));
+    run->files_read += path.flags & VALUE_PATTERN ? 2 : 1;
+    if (IS(path, "-"))
+        add_contents(j, run, j->around.io.input);
+    else
+        add_contents(j, run,
+                     pg_is_filter(run) ? pg_read_for_filter(j, run, path, 0)
+                                       : pg_read_file(j, path, PG_EFFECT_READ, 0));
+}
+
+static void read_tree(judge *j, invocation *run, value path) {
+    if (pg_is_filter(run)) {
+        add_contents(j, run, pg_read_for_filter(j, run, path, PATH_TREE));
+        return;
+    }
+    add_contents(j, run, pg_read_file(j, path, PG_EFFECT_READ, PATH_TREE));
+    if (run->form && (j->around.io.output || run->written.count) && pg_packs_secret(j, run, path))
+        run->contents.value.flags |= TAINT_ENVIRONMENT;
 }
 
 /* As git, and tools that take globs, write a pattern of files to leave out. */
@@ -150,7 +166,7 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         read_file(j, run, word);
         break;
     case ROLE_READ_TREE:
-        add_contents(j, run, pg_read_file(j, word, PG_EFFECT_READ, PATH_TREE));
+        read_tree(j, run, word);
         break;
     case ROLE_WRITE:
     case ROLE_APPEND:
@@ -245,10 +261,12 @@ void pg_judge_argument(judge *j, pg_role role, value word) {
 }
 
 static void search(judge *j, invocation *run, value folder, const word_list *filters) {
-    if (filters->count)
-        pg_judge_search(j, folder, filters->items, filters->count);
-    else
+    if (!filters->count) {
         pg_apply_role(j, run, IS(folder, "-") ? ROLE_READ : ROLE_READ_TREE, folder);
+        return;
+    }
+    pg_judge_search(j, folder, filters->items, filters->count);
+    pg_search_for_filter(j, run, folder);
 }
 
 static void apply_to_operands(judge *j, invocation *run, const word_list *filters) {
@@ -329,6 +347,7 @@ static bool may_fail(const judge *j, const invocation *run, pg_output kind) {
 
 bool pg_apply_roles(judge *j, invocation *run) {
     apply_to_arguments(j, run);
+    pg_judge_secret_input(j, run);
     if (run->form->repository)
         pg_judge_repository(j, run);
     if (run->has_sources)
@@ -341,8 +360,9 @@ bool pg_apply_roles(judge *j, invocation *run) {
         pg_judge_sending(j, run);
     pg_output kind = (pg_output)run->form->output;
     if (!printed && (j->around.io.output || run->written.count || kind == OUTPUT_TEMP_PATH ||
-                     kind == OUTPUT_SECRET || (j->around.io.input.flags & TAINT_SECRET))) {
-        value output = pg_output_of(j, run);
+                     kind == OUTPUT_SECRET || kind == OUTPUT_ENVIRONMENT || run->secrets ||
+                     ((j->around.io.input.flags | run->contents.value.flags) & TAINT_SECRET))) {
+        value output = pg_filter_secrets(j, run, pg_output_of(j, run));
         for (uint32_t i = 0; i < run->written.count; i++)
             pg_note_text(j, run->written.items[i], output);
         pg_print(j, output);

@@ -128,13 +128,34 @@ bool pg_merge_mark(pg_mark *marks, uint32_t count, pg_mark mark) {
     return false;
 }
 
+/* Only one rule can be withheld: beside another that objects, it is hit after all. */
+static bool withholds(judge *j, uint32_t rule, bool is_void, const char *word) {
+    withholding *held = j->ruling.withheld;
+    const pg_rule *row = &j->policy->rules[rule];
+    bool objects = row->decision != PG_ALLOW && !is_void;
+    if (objects && row->holds && (!held->rule || held->rule == rule)) {
+        held->rule = rule;
+        return true;
+    }
+    if (objects && held->rule && !held->is_alone)
+        pg_hit_path_rule(j, held->rule, word);
+    return held->is_alone;
+}
+
+void pg_hit_path_rule(judge *j, uint32_t rule, const char *word) {
+    add_hit(j, (hit){rule, true, word});
+}
+
 bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word) {
     bool matched = false;
     for (const pg_mark *mark = marks; mark < marks + count; mark++) {
         if (mark->except)
             continue;
-        if (j->policy->rules[mark->rule].is_overridden &&
-            is_overridden(j->policy, marks, count, mark->rule))
+        bool is_void = j->policy->rules[mark->rule].is_overridden &&
+                       is_overridden(j->policy, marks, count, mark->rule);
+        if (j->ruling.withheld && withholds(j, mark->rule, is_void, word))
+            continue;
+        if (is_void)
             report_rule(j, mark->rule);
         else
             add_hit(j, (hit){mark->rule, true, word});

@@ -34,18 +34,29 @@ typedef struct {
     const uint32_t *ends;    /* how many fields there are after each word */
 } site;
 
+/* Takes the place of a hit, for a rule that says what its files hold. */
+typedef struct {
+    uint32_t rule;
+    bool is_alone; /* no other rule counts either */
+} withholding;
+
 typedef struct {
     scope *scope;
     const site *site;
     uint32_t rule;        /* the verdict so far */
     const char *reason;   /* in place of a built-in rule's own */
     uint32_t offset, end; /* the offending words */
+    withholding *withheld;
+    uint32_t last_withheld;   /* of a read with PATH_WITHHELD */
+    uint32_t exposed;         /* the rule that TAINT_SECRET_FILE stands for */
+    const char *exposed_word; /* may be NULL */
 } ruling;
 
 void pg_open_scope(judge *j, scope *hits);
 void pg_close_scope(judge *j, const scope *hits);
 
 void pg_hit(judge *j, uint32_t rule, const char *word);
+void pg_hit_path_rule(judge *j, uint32_t rule, const char *word); /* that was withheld */
 void pg_hit_opaque(judge *j, value word);
 
 /* Whether a rule of the policy denies the call, so that no further fact can matter. */

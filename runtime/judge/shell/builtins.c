@@ -2,6 +2,7 @@
 #include "judge/shell/builtins.h"
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
+#include "judge/secrets/secrets.h"
 
 builtin_arguments pg_builtin_options(const value *words, uint32_t count, const char *valued,
                                      char wanted, value *found) {
@@ -52,7 +53,7 @@ static outcome builtin_eval(judge *j, const value *words, uint32_t count) {
 
 static outcome builtin_source(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = operands_of(words, count, "p");
-    if (a.count == 0)
+    if (a.count == 0 || pg_load_env_file(j, a.words[0]))
         return either_way(j);
     value code = pg_read_file(j, a.words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
     if (code.flags & (VALUE_FILE | VALUE_TERMINAL))
@@ -148,6 +149,7 @@ static outcome builtin_hash(judge *j, const value *words, uint32_t count) {
 }
 
 static outcome judge_expressions(judge *j, const value *words, uint32_t count, bool all) {
+    j->disk.has_tested |= !all;
     for (uint32_t i = 1; i < count; i++)
         if (all || IS(words[i - 1], "-v"))
             pg_judge_arithmetic(j, words[i]);

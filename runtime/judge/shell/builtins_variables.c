@@ -1,4 +1,5 @@
 /* The builtins that set variables and shell options. */
+#include "judge/secrets/secrets.h"
 #include "judge/shell/builtins.h"
 
 #define ANY_WORDS with_flags(UNKNOWN_VALUE, VALUE_SPREAD)
@@ -24,10 +25,17 @@ static unsigned declared_attributes(pg_builtin builtin, builtin_arguments a) {
     return attributes;
 }
 
+static value all_variables(judge *j) {
+    value printed = pg_list_environment(j, NULL, 0, false);
+    printed.flags &= ~(uint32_t)VALUE_VARIABLES;
+    return printed;
+}
+
 outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "", '\0', NULL);
     if (a.count == 0 || has_letter(a, 'p') || has_letter(a, 'f') || has_letter(a, 'F')) {
-        pg_print(j, with_flags(UNKNOWN_VALUE, a.count ? 0 : TAINT_ENVIRONMENT));
+        pg_print(j, a.count || has_letter(a, 'f') || has_letter(a, 'F') ? UNKNOWN_VALUE
+                                                                        : all_variables(j));
         return either_way(j);
     }
     if (builtin == BUILTIN_LOCAL && !j->around.function)
@@ -54,10 +62,14 @@ outcome pg_builtin_declare(judge *j, pg_builtin builtin, const value *words, uin
         if (byte_at(text, 0) == '(' && last_byte(text) == ')' &&
             (has_letter(a, 'a') || has_letter(a, 'A')))
             j->walk.state = merge(j, j->walk.state, afterwards(j, pg_eval(j, a.words[i])));
+        /* What an env file is loaded into is a secret like any variable's. */
+        value assignment = a.words[i];
+        if (!has_byte(text, '\n') && !STARTS(after(text, pg_name_length(text)), "=\xff"))
+            assignment.flags &= ~(uint32_t)TAINT_SECRET_FILE;
         if (has_letter(a, 'g') && j->around.function)
-            pg_assign_global(j, a.words[i], attributes);
+            pg_assign_global(j, assignment, attributes);
         else
-            pg_assign(j, a.words[i], attributes);
+            pg_assign(j, assignment, attributes);
     }
     return may_fail ? either_way(j) : succeeds(j);
 }
@@ -188,7 +200,7 @@ static unsigned option_named(value name) {
 
 outcome pg_builtin_set(judge *j, const value *words, uint32_t count) {
     if (count == 1)
-        pg_print(j, with_flags(UNKNOWN_VALUE, TAINT_ENVIRONMENT));
+        pg_print(j, all_variables(j));
     uint32_t i = 1;
     bool replaces = false;
     while (i < count && !replaces && (byte_at(words[i], 0) == '-' || byte_at(words[i], 0) == '+')) {

@@ -73,6 +73,9 @@ static outcome run_redirected(judge *j, const sh_node *node, const sh_word *name
         pg_open_redirects(j, node->redirects, &r);
     const state *opened = j->walk.state;
     outcome o;
+    /* $(<file), and in zsh <file alone, print the file. */
+    if (!node->words && (j->around.io.input.flags & TAINT_SECRET))
+        pg_print(j, j->around.io.input);
     if (fields->count == 0)
         o = assign_all(j, node, name);
     else if (name == node->words)

@@ -1,10 +1,13 @@
 /* Redirections, and where a command's output goes. */
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
+#include "judge/secrets/secrets.h"
 #include "judge/shell/walk.h"
 
 void pg_print(judge *j, value text) {
-    if ((text.flags & TAINT_SECRET) && j->around.io.shown)
+    if ((text.flags & TAINT_SECRET_FILE) && j->around.io.shown)
+        pg_hit_exposure(j, text);
+    else if ((text.flags & TAINT_SECRET) && j->around.io.shown)
         pg_raise(j, FINDING_SECRET_PRINTED);
     sink *output = j->around.io.output;
     if (!output || j->around.unreachable)
@@ -14,8 +17,9 @@ void pg_print(judge *j, value text) {
     if (j->around.branches > output->branches)
         text.flags |= VALUE_UNCERTAIN;
     if (is_plain_unknown(text) && all->length == 0) {
-        *all = with_flags(UNKNOWN_VALUE, text.flags);
+        *all = with_flags(pg_text_behind(j, text) ? text : UNKNOWN_VALUE, text.flags);
     } else if (is_plain_unknown(text) && last_byte(*all) == PG_UNKNOWN_TEXT) {
+        all->text = all->length == 1 ? UNKNOWN_VALUE.text : all->text;
         all->flags = ((all->flags | text.flags) & ~VALUE_SETUP) | (all->flags & text.flags);
     } else {
         pg_append(j, &output->text, text);
@@ -54,6 +58,7 @@ static void set_input(judge *j, int fd, value text) {
 
 static void open_input(judge *j, const sh_redirect *redirect, value path) {
     value text = open_socket(j, path) ? with_flags(UNKNOWN_VALUE, TAINT_DOWNLOADED)
+                 : redirect->fd == 0  ? pg_read_as_input(j, path)
                                       : pg_read_file(j, path, PG_EFFECT_READ, 0);
     set_input(j, redirect->fd, text);
 }

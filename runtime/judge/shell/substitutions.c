@@ -1,5 +1,6 @@
 /* $( ), <( ) and >( ): the commands are judged, and what they print becomes a value. */
 #include "judge/disk/disk.h"
+#include "judge/secrets/secrets.h"
 #include "judge/shell/walk.h"
 
 enum { MAX_ALTERNATIVES = 8 }; /* members of a && || list, and texts that it may print */
@@ -106,7 +107,8 @@ static value choose_end(judge *j, value text) {
 }
 
 value pg_substitute_command(judge *j, const sh_node *body) {
-    value text = without_newlines(run_captured(j, body, j->walk.state).text);
+    value text =
+        without_newlines(pg_substitute_secrets(j, run_captured(j, body, j->walk.state).text));
     if ((text.flags & VALUE_UNCERTAIN) && !is_plain_unknown(text))
         text = without_newlines(choose_output(j, body, text));
     if ((text.flags & VALUE_MAY_BE_EMPTY) && reads(j, AS_UNLUCKY))

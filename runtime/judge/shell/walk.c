@@ -132,6 +132,7 @@ static outcome walk_condition(judge *j, const sh_node *node) {
         previous = word;
     }
     /* && and || inside [[ ]] may skip an expansion that assigns. */
+    j->disk.has_tested |= node->kind == NODE_CONDITION;
     if (node->kind == NODE_CONDITION)
         j->walk.state = merge(j, before, j->walk.state);
     return either_way(j);
