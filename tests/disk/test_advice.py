@@ -1,0 +1,63 @@
+"""What a refusal advises must be allowed, and must not lead to the same loss.
+
+advice.json has, for each shipped rule, commands that follow its advice. Only the git commands among
+them are ever run, in this test's own repository.
+"""
+
+import json
+from pathlib import Path
+
+from support import ROOT, environment, run
+from support.project import COMMIT, GIT_IDENTITY, ProjectTest
+
+ADVICE = json.loads(Path(__file__).with_name("advice.json").read_text())
+NO_COMMAND = ("Tell the user", "Leave", "Close it or leave", "If a refusal is wrong")
+LOCAL_LOSSES = {
+    "git.reset-hard": "git reset --hard",
+    "git.discard-changes": "git checkout .",
+    "git.clean": "git clean -fd",
+    "git.worktree-remove": "git worktree remove --force .worktrees/w",
+    "git.stash-drop": "git stash drop",
+    "git.branch-delete": "git branch -D side",
+}
+WORK = f"""{COMMIT}; git commit -q --allow-empty -m second
+git switch -qc side; echo work-on-a-branch > s.txt; git add .; git commit -qm s; git switch -q main
+echo work-in-the-stash >> b.txt; git stash -q
+git worktree add -q .worktrees/w; echo work-in-a-worktree > .worktrees/w/w.txt
+echo work-in-an-edit >> a.txt; echo work-untracked > new.txt"""
+FILES = {"a.txt": "a\n", "b.txt": "b\n", ".gitignore": ".worktrees\n", ".env.testing": ""}
+FIND_WORK = """grep -rh ^work- --exclude-dir=.git .
+git grep -h ^work- $(git rev-list --all $(git stash list --format=%H))"""
+
+
+def shipped_rules():
+    for pack in sorted((ROOT / "policy-src/packs").glob("*.json")):
+        lists = json.loads(pack.read_text())
+        for kind in ("rules", "paths", "hosts", "tools"):
+            yield from lists.get(kind, [])
+
+
+class Advice(ProjectTest):
+    def test_each_rule_that_advises_a_command_has_one_here(self):
+        advising = {r["id"] for r in shipped_rules() if not r["instead"].startswith(NO_COMMAND)}
+        self.assertEqual(advising - set(ADVICE), set())
+        self.assertEqual(set(ADVICE) - {rule["id"] for rule in shipped_rules()}, set())
+
+    def test_each_is_allowed_where_there_is_work_to_lose(self):
+        self.prepare(FILES, WORK)
+        commands = [command for commands in ADVICE.values() for command in commands]
+        self.assert_rules(dict.fromkeys(commands, ""), self.hook)
+
+    def work_left_after(self, command):
+        self.setUp()
+        self.prepare(FILES, WORK)
+        env = environment(HOME=self.home, **GIT_IDENTITY)
+        script = f"{{ {command}; }} >/dev/null\n{FIND_WORK}"
+        return len(set(run("bash", "-c", script, cwd=self.project, env=env).stdout.split()))
+
+    def test_git_advice_keeps_what_the_refused_command_loses(self):
+        for rule, refused in LOCAL_LOSSES.items():
+            with self.subTest(rule):
+                self.assertEqual(self.work_left_after(refused), 4)
+                for command in ADVICE[rule]:
+                    self.assertEqual(self.work_left_after(command), 5, command)
