@@ -14,6 +14,13 @@ enum { LIST_ROOM = 4 << 20 };
 static const char *const colours[] = {
     [PG_DENY] = "\033[1;31m", [PG_ASK] = "\033[1;33m", [PG_ALLOW] = "\033[1;32m"};
 
+static const char *const loss_names[] = {[PG_LOSS_NONE] = "none",
+                                         [PG_LOSS_CONTENTS] = "contents",
+                                         [PG_LOSS_ALL] = "all",
+                                         [PG_LOSS_RENAMED] = "renamed"};
+static const char *const place_names[] = {
+    [PG_PLACE_HERE] = "here", [PG_PLACE_CONTAINER] = "container", [PG_PLACE_REMOTE] = "remote"};
+
 static const char *const effect_names[] = {"read", "write", "delete", "exec", "send"};
 
 static writer *begin_item(listing *list, const char *separator) {
@@ -89,8 +96,13 @@ static void list_effect(void *context, const pg_effect_record *effect) {
     put_effects(out, effect->effects, "\",\"");
     put(out, "\"],\"path\":\"");
     put_word(out, effect->path, pg_escape_json);
-    put(out,
-        !(effect->shape & PG_SHAPE_PARTLY_UNKNOWN) ? "\",\"known\":true}" : "\",\"known\":false}");
+    put(out, effect->shape & PG_SHAPE_PARTLY_UNKNOWN ? "\",\"known\":false" : "\",\"known\":true");
+    put(out, effect->shape & PG_SHAPE_PATTERN ? ",\"pattern\":true" : "");
+    put(out, effect->shape & PG_SHAPE_TREE ? ",\"tree\":true" : "");
+    put(out, effect->shape & PG_SHAPE_ANY_DEPTH ? ",\"any_depth\":true" : "");
+    put_json_member(out, "loss", text_of(loss_names[effect->loss]));
+    put_json_member(out, "place", text_of(place_names[effect->place]));
+    put(out, "}");
 }
 
 void observe_for_explanation(request *r, explanation *heard, bool json) {

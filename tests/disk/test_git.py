@@ -22,6 +22,8 @@ class Discards(ProjectTest):
             "git -C src reset --hard HEAD",
             "git checkout .",
             "git checkout -f",
+            'git reset --hard "$rev"',
+            "git worktree remove --force ../never-made",
             "git switch --discard-changes main",
             "git checkout HEAD -- a.txt",
             "git restore src",
@@ -80,6 +82,7 @@ class Discards(ProjectTest):
             {
                 "git reset --hard": "",
                 "git reset --hard side": RESET,
+                'git reset --hard "$rev"': RESET,
                 "git checkout side -- s.txt": DISCARD,
                 "git checkout side .": DISCARD,
                 "git restore --source side .": DISCARD,
@@ -108,7 +111,6 @@ class Discards(ProjectTest):
             "git config alias.wipe 'reset --hard'",
             "sleep 3600 && git reset --hard &",
             "ssh host git reset --hard",
-            'git reset --hard "$rev"',
         ]
         self.assert_rules(dict.fromkeys(commands, RESET))
 

@@ -18,6 +18,8 @@ class Assumptions(ProjectTest):
                 "d=$TMPDIR/usr; rm -rf $d/*": OUTSIDE,
                 'rm -rf "${TMPDIR:-/tmp}"/usr': "",
                 'rm -rf "${TMPDIR:?}"/usr': "",
+                'go test > "$TEMP/out.txt"': "",
+                "rm -rf $TEMP/usr": OUTSIDE,
                 "rm -rf $TMPDIR/no-such-build $TMPDIR/no-such-*": "",
                 "mkdir -p $TMPDIR/try-1 && cd $TMPDIR/try-1 && ls > out && rm -rf *": "",
                 'd=$(mktemp -d); rm -rf "$d"/*': "",

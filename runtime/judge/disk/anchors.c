@@ -147,15 +147,22 @@ bool pg_is_ours(judge *j, value path) {
            pg_scratch_folder(j, pg_resolve(j, path, true).path, pg_anchors(j)).length;
 }
 
+/* Git looks upwards for its repository, and might find one that holds the worktree. */
+static bool may_share_repository(judge *j, value path, value scratch) {
+    value worktree = pg_worktree(j);
+    if (!is_within(worktree, scratch))
+        return false;
+    pg_text found = pg_find_repository(as_text(path), text_of(""), is_there, j);
+    return !pg_has_world(j) || is_within(worktree, path) || is_within(worktree, as_value(found));
+}
+
 bool pg_is_throwaway(judge *j, value path) {
 
-    value worktree = pg_worktree(j);
     if (path.length == 0 || path.length > PG_MAX_PATH || (path.flags & VALUE_PATTERN))
         return false;
     path = pg_resolve(j, path, true).path;
     value scratch = pg_scratch_folder(j, path, pg_anchors(j));
-    /* git looks upwards for its repository, and might find one that holds the worktree. */
     return scratch.length && path.length > scratch.length && !has_byte(path, PG_UNKNOWN_TEXT) &&
-           !pg_root_of(j, path).length && !is_within(worktree, scratch) &&
-           !is_within(pg_anchors(j)->home, path);
+           !pg_root_of(j, path).length && !is_within(pg_anchors(j)->home, path) &&
+           !may_share_repository(j, path, scratch);
 }

@@ -88,6 +88,8 @@ static variable inherited(judge *j, value name) {
         return scalar(j,
                       with_flags(set, pg_is_secret(as_text(name), as_text(set)) ? TAINT_SECRET : 0),
                       false);
+    if (IS(name, "TEMP") && runs_here(j)) /* Git Bash's name for it */
+        return scalar(j, temp_folder(j), false);
     if (is_name_or_number(name))
         return scalar(j, UNKNOWN_NAME, false);
     return scalar(j, with_flags(UNKNOWN_VALUE, flags), true);

@@ -81,14 +81,15 @@ static unsaved_work find_unsaved(judge *j, const invocation *run, const selectio
     if (does(run, CLEANS) || does(run, CLEANS_IGNORED))
         return pg_find_untracked(j, repository, &s->pathspecs, does(run, CLEANS_IGNORED),
                                  j->call->saves && !s->is_whole);
-    /* After a fetch, the revision may have any file. */
     bool is_stale = j->disk.git.moved_refs && s->revision.length && !IS(s->revision, "HEAD");
     unsaved_work work =
-        pg_find_edits(j, repository, &s->pathspecs, is_stale ? EMPTY_VALUE : s->revision);
-    if (is_stale && work.known) {
-        unsaved_work untracked = pg_find_untracked(j, repository, &s->pathspecs, false, false);
-        work.known = untracked.known && untracked.files.count == 0;
-    }
+        is_stale ? (unsaved_work){0} : pg_find_edits(j, repository, &s->pathspecs, s->revision);
+    if (work.known || s->revision.length == 0)
+        return work;
+    /* A revision that is fetched first, or is not known, may have a file of any name. */
+    work = pg_find_edits(j, repository, &s->pathspecs, EMPTY_VALUE);
+    unsaved_work untracked = pg_find_untracked(j, repository, &s->pathspecs, false, false);
+    work.known = work.known && untracked.known && untracked.files.count == 0;
     return work;
 }
 

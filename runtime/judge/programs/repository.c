@@ -38,12 +38,15 @@ static recovery drop_worktree(judge *j, const invocation *run) {
         !pg_can_look(j))
         return CANNOT_TELL;
     value path = pg_resolve(j, named.items[0], true).path;
-    if (is_vague_path(path) || is_within(pg_worktree(j), path) || !pg_root_of(j, path).length)
+    if (is_vague_path(path) || is_within(pg_worktree(j), path))
         return CANNOT_TELL;
     /* Git also takes the end of a worktree's path for it. */
-    if (pg_git_folder(j, path).length == 0)
-        return pg_may_have_changed(j, path) && pg_probe_path(j, path).missing ? NEEDS_COPY
-                                                                              : CANNOT_TELL;
+    bool is_spelled_out = byte_at(named.items[0], 0) == '/' || STARTS(named.items[0], "../");
+    if (pg_probe_path(j, path).missing && is_spelled_out && !pg_may_have_changed(j, path))
+        return LOSES_NOTHING;
+    bool is_new = pg_probe_path(j, path).missing && pg_may_have_changed(j, path);
+    if (!pg_root_of(j, path).length || (!is_new && pg_git_folder(j, path).length == 0))
+        return CANNOT_TELL;
     pg_tell_save(j, PG_SAVE_FILES, path, EMPTY_VALUE);
     pg_tell_save(j, PG_SAVE_STAGED, path, EMPTY_VALUE);
     pg_save_moved(j, path);
