@@ -113,7 +113,9 @@ class Explain(unittest.TestCase):
             answer["commands"], [{"argv": ["echo", "1", None]}, {"argv": ["wc", "-l"]}]
         )
         self.assertIn(
-            {"on": ["write"], "path": f"{CWD}/out/\u2026", "known": False}, answer["effects"]
+            {"on": ["write"], "path": f"{CWD}/out/\u2026", "known": False}
+            | {"loss": "contents", "place": "here"},
+            answer["effects"],
         )
 
     def test_colour_is_for_terminals_only(self):
