@@ -95,9 +95,8 @@ typedef struct {
     long (*git)(void *context, const char *folder, const char *const *arguments, char *output,
                 size_t capacity);
 
-    const char *(*variable)(void *context, const char *name); /* NULL if it is not set */
-    const char *const *(*environment)(void *context);         /* each NAME=value, and then NULL */
-    long long (*now)(void *context); /* on the clock of a pg_file's times */
+    const char *const *(*environment)(void *context); /* each NAME=value, and then NULL */
+    long long (*now)(void *context);                  /* on the clock of a pg_file's times */
 } pg_world;
 
 /* In reported text, these bytes stand for what is decided at run time. UTF-8 has neither. */

@@ -4,7 +4,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -102,11 +101,6 @@ static long git(void *context, const char *folder, const char *const *arguments,
     return run_git(&run) == 0 ? (long)run.length : -1;
 }
 
-static const char *variable(void *context, const char *name) {
-    (void)context;
-    return getenv(name);
-}
-
 static const char *const *environment(void *context) {
     (void)context;
     return (const char *const *)environ;
@@ -119,4 +113,4 @@ static long long now(void *context) {
     return nanoseconds(time);
 }
 
-const pg_world real_facts = {inspect, read_file, list, git, variable, environment, now};
+const pg_world real_facts = {inspect, read_file, list, git, environment, now};

@@ -182,11 +182,11 @@ long long pg_present_time(judge *j) {
 }
 
 value pg_host_variable(judge *j, value name) {
-    char spelled[PG_MAX_NAME + 1];
-    if (!j->call->world || name.length > PG_MAX_NAME)
+    if (!j->call->world || name.length == 0)
         return NO_ANSWER;
-    memcpy(spelled, name.text, name.length);
-    spelled[name.length] = '\0';
-    const char *set = j->call->world->variable(j->call->context, spelled);
-    return set ? pg_value(set, strlen(set)) : NO_ANSWER;
+    for (const char *const *entry = j->call->world->environment(j->call->context); *entry; entry++)
+        if (**entry == name.text[0] && strncmp(*entry, name.text, name.length) == 0 &&
+            (*entry)[name.length] == '=')
+            return pg_value(*entry + name.length + 1, strlen(*entry + name.length + 1));
+    return NO_ANSWER;
 }
