@@ -174,7 +174,7 @@ enum {
     X(UNSTAGES, "unstages")                                                                        \
     X(CLEANS, "cleans")                                                                            \
     X(CLEANS_IGNORED, "cleans-ignored")                                                            \
-    X(REVERTS_PATCH, "reverts-patch")                                                              \
+    X(REVERTS_EDITS, "reverts-edits")                                                              \
     X(DROPS_BRANCH, "drops-branch")                                                                \
     X(MOVES_BRANCH, "moves-branch")                                                                \
     X(DROPS_STASH, "drops-stash")                                                                  \

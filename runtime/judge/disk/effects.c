@@ -57,7 +57,12 @@ static void judge_sweep(judge *j, const effect *e, const anchors *real) {
     effect whole = *e;
     whole.path = pg_scratch_folder(j, e->path, real);
     whole.how = PATH_BY_NAME;
-    if (e->place != PG_PLACE_CONTAINER && pg_is_all_of(e->path, whole.path))
+    value rest = after(e->path, whole.path.length);
+    /* As `find /tmp -mtime +1` picks them, whoever they belong to. */
+    bool picks_any = (e->word.flags & VALUE_SPREAD) && IS(rest, "/\xfe");
+    if (e->place != PG_PLACE_CONTAINER && whole.path.length &&
+        (picks_any || IS(rest, "/.*") ||
+         ((e->path.flags & VALUE_PATTERN) && pg_is_all_of(e->path, whole.path))))
         pg_match_path(j, &whole, real);
 }
 
@@ -79,7 +84,7 @@ static void judge_vague_path(judge *j, effect *e, const anchors *real) {
         if (e->how & PATH_EMPTIED)
             pg_match_path(j, &whole, real);
     }
-    if ((e->path.flags & VALUE_PATTERN) && e->loss == PG_LOSS_ALL)
+    if (e->loss == PG_LOSS_ALL)
         judge_sweep(j, e, real);
     if (e->path.flags & VALUE_DEEP)
         e->how |= PATH_TREE;
@@ -98,7 +103,7 @@ static void judge_match(judge *j, value path, void *pattern_effect) {
 static void apply_to_disk(judge *j, const effect *e) {
     if (j->disk.made && (e->actions & PG_EFFECT_DELETE))
         pg_note_deletion(j, e->path);
-    if (!j->call->world || !runs_here(j) || STARTS(e->path, "/dev/null"))
+    if (!j->call->world || e->place == PG_PLACE_REMOTE || STARTS(e->path, "/dev/null"))
         return;
     bool is_listed = (e->word.flags & VALUE_LISTED) && pg_judge_listed(j, e);
     if (!is_listed &&

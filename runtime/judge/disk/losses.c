@@ -1,9 +1,10 @@
 /* Tells the caller what must be saved before the call runs: whatever it may destroy in a root. */
 #include "judge/disk/disk.h"
 
+/* A container often has the project mounted as its folder. */
 static bool is_heard(judge *j) {
     const pg_observer *observer = j->call->observer;
-    return observer && observer->save && runs_here(j) && pg_has_world(j);
+    return observer && observer->save && j->around.place != PG_PLACE_REMOTE && pg_has_world(j);
 }
 
 /* A grant can let a call destroy files outside every root, and those are saved too. */

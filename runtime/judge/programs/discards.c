@@ -99,7 +99,7 @@ static void save_each(judge *j, pg_save_kind kind, const word_list *paths) {
 }
 
 recovery pg_judge_discard(judge *j, const invocation *run, value repository) {
-    if (does(run, REVERTS_PATCH)) {
+    if (does(run, REVERTS_EDITS)) {
         pg_save_all_work(j, repository);
         return NEEDS_COPY;
     }

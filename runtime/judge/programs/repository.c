@@ -56,7 +56,7 @@ static recovery drop_worktree(judge *j, const invocation *run) {
 
 static recovery judge_action(judge *j, const invocation *run) {
     bool discards = does(run, DISCARDS_TREE) || does(run, DISCARDS_FILES) || does(run, CLEANS) ||
-                    does(run, CLEANS_IGNORED) || does(run, REVERTS_PATCH);
+                    does(run, CLEANS_IGNORED) || does(run, REVERTS_EDITS);
     bool drops = does(run, DROPS_BRANCH) || does(run, MOVES_BRANCH) || does(run, FETCHES_REFS) ||
                  does(run, DROPS_STASH) || does(run, DROPS_STASHES);
     if (does(run, DROPS_WORKTREE))

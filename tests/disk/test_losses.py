@@ -1,0 +1,53 @@
+"""What the guard finds that a call would destroy."""
+
+from support.project import COMMIT, ProjectTest
+
+
+class Losses(ProjectTest):
+    def assert_saves(self, expected):
+        work = "echo s >> a.txt; git stash -q; mkdir notes; echo x | tee -a a.txt b notes/{m,n}"
+        self.prepare({"a.txt": "a\n"}, f"{COMMIT}; {work}")
+        found = {
+            command: sorted(p.replace(str(self.project), ".") for p in answer.get("saves", []))
+            for command, answer in zip(expected, self.batch(list(expected)))
+        }
+        self.assertEqual(found, expected)
+
+    def test_writes_that_lose_nothing(self):
+        commands = ["echo x >> b", "tee -a b", "touch b", "chmod -R u+w notes", "rmdir notes"]
+        commands += ["prettier --write notes", "mv b c", "echo x > new", "ssh host rm b"]
+        self.assert_saves({command: [] for command in commands})
+
+    def test_a_move_counts_once_its_file_may_be_destroyed(self):
+        self.assert_saves(
+            {
+                "mv b c && rm c": ["./b"],
+                "mv notes old; mv old older; rm older/m": ["./notes"],
+                "mv b /tmp/": ["./b"],
+                'for f in notes/*; do mv "$f" sorted; done': ["./notes/m", "./notes/n"],
+            }
+        )
+
+    def test_paths_that_are_not_spelled_out(self):
+        self.assert_saves(
+            {
+                "rm notes/[m]": ["./notes/m"],
+                'rm -f "notes/$x"': ["./notes"],
+                'echo > "a$x"': ["./a.txt"],
+                "ls notes | xargs -I{} rm notes/{}": ["./notes"],
+                "docker compose exec app rm -r notes": ["./notes"],
+            }
+        )
+
+    def test_git(self):
+        everything = [".", "refs/stash"]
+        self.assert_saves(
+            {
+                "git restore '*.txt'": ["./a.txt"],
+                "git checkout-index -f a.txt": ["./a.txt"],
+                "git clean -fd notes": ["./notes"],
+                "git merge --abort": everything,
+                "git apply -R fix.diff": everything,
+                "git stash -u && git stash drop": everything,
+            }
+        )
