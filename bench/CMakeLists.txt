@@ -1,4 +1,4 @@
-# The benchmark's three programs, in BUILD/bench. They are not installed.
+# The benchmark's programs, in BUILD/bench. They are not installed.
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -10,3 +10,6 @@ foreach(program empty stopwatch)
   add_executable(${program} ${program}.c)
   target_link_libraries(${program} PRIVATE pg_guard_libc)
 endforeach()
+
+add_executable(scan scan.c)
+target_link_libraries(scan PRIVATE policyguard ${PG_STATIC})

@@ -149,6 +149,13 @@ typedef struct {
     pg_text root, path, name;
 } pg_save;
 
+/* Why a value may be one that should not be stored. */
+typedef enum {
+    PG_USE_SECRET,    /* an argument with the role `secret` */
+    PG_USE_INPUT,     /* standard input that is not read as code, or what goes to a secret's file */
+    PG_USE_ASSIGNMENT /* NAME=value */
+} pg_value_use;
+
 /* Hears of all that a call would run and touch, perhaps more than once. Any member may be NULL.
  * The texts last until the function returns. */
 typedef struct {
@@ -157,6 +164,7 @@ typedef struct {
     void (*rule)(void *context, const char *id); /* matched, whether or not it decides */
     void (*record)(void *context, const pg_effect_record *effect); /* `effect`, in full */
     void (*save)(void *context, const pg_save *save);              /* needs a world */
+    void (*value)(void *context, pg_value_use use, pg_text text);
 } pg_observer;
 
 /* What the user has permitted. `covers` is asked when a rule is about to decide, unless no grant

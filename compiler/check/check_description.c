@@ -17,8 +17,6 @@ static uint8_t check_role(const node *value, const char *suffix, bool *has_suffi
         stem.text = copy_text(value->text, *has_suffix ? length - strlen(suffix) : length);
     }
     int role = expect_choice(&stem, "role", role_words);
-    if (role == ROLE_SECRET)
-        error_at(value, "only a variable can have the role \"secret\"");
     return role < 0 ? ROLE_TEXT : (uint8_t)role;
 }
 
@@ -102,12 +100,12 @@ static void check_operands(const node *list, form *reading) {
 
 /* `reading` with the keys that `object` has. */
 static form check_form(const node *object, form reading) {
-    static const uint8_t input_roles[] = {ROLE_CODE, ROLE_SHELL, ROLE_DATA, ROLE_TEXT};
+    static const uint8_t input_roles[] = {ROLE_CODE, ROLE_SHELL, ROLE_DATA, ROLE_TEXT, ROLE_SECRET};
     const node *operands = optional_member(object, "operands", NODE_ARRAY);
     if (operands)
         check_operands(operands, &reading);
-    int input =
-        expect_choice(member(object, "input"), "input", WORDS("code", "shell", "data", "text"));
+    int input = expect_choice(member(object, "input"), "input",
+                              WORDS("code", "shell", "data", "text", "secret"));
     if (input >= 0)
         reading.input = input_roles[input];
     int output = expect_choice(member(object, "output"), "output", output_words);

@@ -3,6 +3,7 @@
 #include "base/complaints.h"
 #include "base/strings.h"
 #include "base/suggestion.h"
+#include "manage/hosts/old_records.h"
 #include "manage/hosts/records.h"
 #include "manage/hosts/tally.h"
 #include "store/audit_log.h"
@@ -39,8 +40,12 @@ json_t *find_refusal(const char *id) {
     refusal_search search = {.id = id};
     log_period period = {.since = ""};
     read_records(&period, PG_AUDIT_CALLS, consider, &search);
-    if (search.newest && !search.is_ambiguous && !period.failed)
+    if (search.newest && !search.is_ambiguous && !period.failed) {
+        json_t *records = json_pack("[O]", search.newest);
+        mask_old_records(records);
+        json_decref(records);
         return search.newest;
+    }
     json_decref(search.newest);
     const char *nearest =
         id && search.other_ids.count ? did_you_mean(id, search.other_ids.items) : "";

@@ -157,7 +157,7 @@ static const agent agents[] = {
      .timeout_key = "timeout",
      .grouped = true,
      .step_left =
-         "Start codex, type /hooks, and review and trust both policy-guard hooks. Until then "
+         "Start codex, type /hooks, and review and trust all three policy-guard hooks. Until then "
          "Codex skips them without a word.",
      .step_after_removal = "If hooks of yours followed ours in that file, review them again in "
                            "/hooks: Codex knows a hook by its position.",
@@ -243,16 +243,17 @@ static const agent agents[] = {
      .user_file = "plugins/policy-guard.js",
      .project_file = ".opencode/plugins/policy-guard.js",
      .owns_file = true,
-     .loader = "// OpenCode would drop a plugin that fails to start, and run every call.\n"
-               "export const PolicyGuard = async (project) => {\n"
- "  const before = await import(adapter)\n"
- "    .then((module) => module.guardOpenCode(project, settings))\n"
- "    .catch((error) => () => {\n"
- "      throw new Error(`policy-guard did not load, so this call is refused: ${error}`);\n"
- "    });\n"
- "  return { \"tool.execute.before\": before, \"tool.execute.after\": before.after };\n"
- "};\n",
-.reach = FROM_SUBFOLDERS,
+     .loader =
+         "// OpenCode would drop a plugin that fails to start, and run every call.\n"
+         "export const PolicyGuard = async (project) => {\n"
+         "  const before = await import(adapter)\n"
+         "    .then((module) => module.guardOpenCode(project, settings))\n"
+         "    .catch((error) => () => {\n"
+         "      throw new Error(`policy-guard did not load, so this call is refused: ${error}`);\n"
+         "    });\n"
+         "  return { \"tool.execute.before\": before, \"tool.execute.after\": before.after };\n"
+         "};\n",
+     .reach = FROM_SUBFOLDERS,
      .trial = &opencode_trial,
      .switches = opencode_switches}};
 

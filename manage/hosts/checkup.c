@@ -201,9 +201,19 @@ static bool check_settings(checkup *c, finding *found) {
         found->start_entry = starts.items[0];
     else
         found->why_silent = registered_too_early(at);
-    for (const host_event *event = host->protocol->events; event->name; event++)
-        if (event->in_settings && !event->starts_run && !check_event(c, at, file, event->name))
+    for (const host_event *event = host->protocol->events; event->name; event++) {
+        if (!event->in_settings || event->starts_run)
+            continue;
+        if (event->output && !our_entries(file, host, event->name).count) {
+            NOTE(c, "Secrets are not redacted: %s has no hook for %s. %s", at->path, event->name,
+                 cure(at));
+            break;
+        }
+        if (!check_event(c, at, file, event->name))
             return true;
+        if (event->output)
+            found->output_entry = our_entries(file, host, event->name).items[0];
+    }
     check_guard(c, found, command_of(found->tool_entry.entry));
     return true;
 }

@@ -1,5 +1,7 @@
 /* `policyc log`: the morning report. It says that nothing was refused only if it can know that. */
 #include "base/files.h"
+#include "hosts/hosts.h"
+#include "manage/hosts/old_records.h"
 #include "manage/hosts/runs.h"
 #include "manage/hosts/settings.h"
 #include "manage/hosts/tally.h"
@@ -16,9 +18,11 @@ typedef struct {
     log_period period;
     run_count runs;
     tally refusals;
-    size_t allowed;
+    json_t *shown; /* the records whose input is in the report */
+    size_t allowed, redacted;
     json_t *saved, *granted;
     const char *project, *rule, *run; /* NULL: any */
+    json_t *exposed;                  /* the records of secrets that reached a model */
 } report;
 
 static bool names_rule(const json_t *record, const char *rule) {
@@ -45,19 +49,27 @@ static void note_call(void *context, json_t *record) {
         return;
     if (json_object_get(record, "grants"))
         json_array_append(r->granted, record);
-    if (strcmp(text_member(record, "decision"), "allow") == 0)
+    if (equal(text_member(record, "rule"), RULE_REDACTED))
+        r->redacted++;
+    else if (equal(text_member(record, "rule"), RULE_EXPOSED))
+        json_array_append(r->exposed, record);
+    else if (strcmp(text_member(record, "decision"), "allow") == 0)
         r->allowed++;
-    else
+    else if (json_array_append(r->shown, record) == 0)
         tally_call(&r->refusals, text_member(record, "project"), json_incref(record));
 }
 
 static void read_report(report *r) {
     r->runs.period = &r->period;
     read_starts(&r->runs);
+    r->shown = json_array();
     read_records(&r->period, PG_AUDIT_CALLS, note_call, r);
+    mask_old_records(r->shown);
+    json_decref(r->shown);
     find_unguarded_runs(&r->runs);
     find_losses(&r->period);
-    if (!r->runs.guarded && !r->refusals.count && !r->allowed)
+    if (!r->runs.guarded && !r->refusals.count && !r->allowed && !r->redacted &&
+        !json_array_size(r->exposed))
         GAP(&r->period, "no-run",
             "No guard reported a run. If an agent did run, and your policy keeps a log, run "
             "`policyc doctor` in its project.");
@@ -87,7 +99,15 @@ static void print_report(report *r, const char *period) {
                period);
     if (r->allowed)
         printf("; %s allowed", counted(r->allowed, "call"));
+    if (r->redacted)
+        printf("; secrets redacted in %s", counted(r->redacted, "output"));
     printf("; %s.\n", counted(r->runs.guarded, "guarded run"));
+    for (size_t i = 0; i < json_array_size(r->exposed); i++) {
+        const json_t *record = json_array_get(r->exposed, i);
+        printf("Exposed: %s\n",
+               printable(format("%s %s: %s", text_member(record, "time"),
+                                text_member(record, "project"), text_member(record, "reason"))));
+    }
     for (size_t i = 0; i < r->period.gaps.count; i++)
         printf("Gap: %s\n", printable(r->period.gaps.items[i].text));
     print_tally(&r->refusals);
@@ -103,11 +123,13 @@ static void print_json(report *r) {
             gaps, json_pack("{s:s,s:s}", "kind", gap.kind, "text", printable(gap.text)));
     }
     json_int_t refused = (json_int_t)r->refusals.count;
-    puts(dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o,s:O?,s:O}", "version", 1, "since",
-                             r->period.since, "refused", refused, "allowed", (json_int_t)r->allowed,
-                             "runs", (json_int_t)r->runs.guarded, "gaps", gaps, "groups",
-                             tally_as_json(&r->refusals), "saved", r->saved, "granted", r->granted),
-                   JSON_COMPACT));
+    puts(
+        dump_json(json_pack("{s:i,s:s,s:I,s:I,s:I,s:o,s:o,s:O?,s:O,s:I,s:O}", "version", 1, "since",
+                            r->period.since, "refused", refused, "allowed", (json_int_t)r->allowed,
+                            "runs", (json_int_t)r->runs.guarded, "gaps", gaps, "groups",
+                            tally_as_json(&r->refusals), "saved", r->saved, "granted", r->granted,
+                            "redacted", (json_int_t)r->redacted, "exposed", r->exposed),
+                  JSON_COMPACT));
 }
 
 int run_log(char **words) {
@@ -128,6 +150,7 @@ int run_log(char **words) {
         r.project = repository ? repository : r.project;
     }
     r.granted = json_array();
+    r.exposed = json_array();
     r.saved = saved_since(moment);
     read_report(&r);
     if (as_json)
@@ -138,5 +161,6 @@ int run_log(char **words) {
     bool is_whole = r.saved && !r.period.failed;
     json_decref(r.saved);
     json_decref(r.granted);
+    json_decref(r.exposed);
     return !is_whole;
 }

@@ -160,6 +160,9 @@ void check_codex_trust(checkup *c, finding *found) {
     found->is_skipped = objection != NULL;
     if (objection)
         CAUSE(c, "%s", objection);
+    else if (found->output_entry.entry &&
+             (objection = codex_objection(c, config, path, "post_tool_use", found->output_entry)))
+        NOTE(c, "Secrets are not redacted. %s", objection);
     if (!found->why_silent)
         found->why_silent = codex_objection(c, config, path, "session_start", found->start_entry);
     if (found->at.project && !codex_trusts_project(c, config, found->at.project))

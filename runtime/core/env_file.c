@@ -76,10 +76,15 @@ static bool read_entry(pg_text text, pg_env_entry *entry) {
         text = text_slice(text, 0, line_end(text, at));
     while (text_at(text, at) == '#')
         at++;
+    if (text_begins(text_from(text, at), "//")) /* npm's //registry/:_authToken= */
+        at = text_name_offset(text_slice(text, 0, text_find_any(text, "=\r\n")));
+    at += text_at(text, at) == ':';
     size_t start = name_start(text, past_spaces(text, at));
+    bool is_quoted = text_at(text, start) == '"';
+    start += is_quoted;
     for (at = start; is_name_byte(text_at(text, at));)
         at++;
-    size_t sign = past_spaces(text, at);
+    size_t sign = past_spaces(text, at + (is_quoted && text_at(text, at) == '"'));
     bool assigns = text_at(text, sign) == '=' ||
                    (text_at(text, sign) == ':' && is_space(text_at(text, sign + 1)));
     if (at == start || !assigns)

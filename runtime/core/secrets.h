@@ -13,9 +13,9 @@ typedef struct {
 } pg_env_entry;
 
 /* Reads the next entry and moves `*rest` past it; false at the end. It takes what dotenv and a
- * shell take: a BOM, CRLF, `export`, blanks around the sign, NAME: VALUE, and three kinds of
- * quotes. An entry that is commented out counts, as its key may still work. Other lines are
- * skipped. */
+ * shell take: a BOM, CRLF, `export`, blanks around the sign, NAME: VALUE as in YAML and JSON, and
+ * three kinds of quotes. An entry that is commented out counts, as its key may still work. Other
+ * lines are skipped. */
 bool pg_env_next(pg_text *rest, pg_env_entry *entry);
 
 /* The value as a program gets it: escapes undone, and CRLF as LF. `out` needs room for the value

@@ -49,6 +49,9 @@ typedef struct {
     /* A variable of the environment; empty if it is not set. */
     pg_text (*variable)(const char *name);
 
+    /* Each NAME=value, and then NULL. */
+    const char *const *(*environment)(void);
+
     /* Gives a call its time, which all its runs of git and its copying share. The clock starts when
      * the first of them needs it, so other calls never read it. */
     void (*allow_time)(unsigned milliseconds);

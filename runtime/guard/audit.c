@@ -3,6 +3,7 @@
 
 #include <time.h>
 
+#include "guard/masking.h"
 #include "store/audit_log.h"
 #include "store/mask.h"
 
@@ -27,18 +28,19 @@ static void put_time_member(writer *out) {
 
 /* Of a long command, the part around the offending words. It is masked from its start all the same,
  * or a secret could lose the name that gives it away. */
-static pg_text masked_input(request *r) {
+pg_text masked_input(request *r) {
     size_t offset = r->verdict.offset < r->input.length ? r->verdict.offset : 0;
+    pg_text input = without_parsed_secrets(r, &offset);
     size_t room = 2 * offset + MAX_INPUT;
     writer out = {NO_DESCRIPTOR, take(r, room + sizeof "..."), room, 0, false};
     size_t skipped = 0;
     if (offset > MAX_INPUT / 2) {
-        put_masked(&out, r->policy, text_slice(r->input, 0, offset - LEADING_CONTEXT));
+        put_masked(&out, r->policy, text_slice(input, 0, offset - LEADING_CONTEXT));
         skipped = shortened(written(&out), out.length - 1).length;
         out.length = 0;
     }
     out.capacity = skipped + MAX_INPUT < room ? skipped + MAX_INPUT : room;
-    put_masked(&out, r->policy, r->input);
+    put_masked(&out, r->policy, input);
     if (out.failed) {
         out.capacity += strlen("...");
         put(&out, "...");
@@ -130,6 +132,7 @@ static void record_call(hook_call *hook, granting *grants, const host_protocol *
     const pg_verdict *verdict = &hook->request.verdict;
     writer out = begin_record(hook, registered);
     put_call_members(&out, hook);
+    put(&out, ",\"masking\":2");
     put_json_member(&out, "decision", text_of(pg_decision_name(verdict->decision)));
     put_json_member(&out, "rule", shortened(text_of(verdict->rule), MAX_FIELD));
     put_json_member(&out, "reason", shortened(text_of(verdict->reason), MAX_FIELD));
@@ -150,7 +153,8 @@ void record(hook_call *hook, granting *grants, const guard_options *options) {
             record_run(hook);
     } else if (wanted == PG_AUDIT_ALL ||
                (wanted != PG_AUDIT_OFF &&
-                (hook->request.verdict.decision != PG_ALLOW || is_granted(grants)))) {
+                (hook->request.verdict.decision != PG_ALLOW || is_granted(grants) ||
+                 (hook->event && hook->event->output)))) {
         record_call(hook, grants, options->host);
     }
 }

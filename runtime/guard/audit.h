@@ -10,6 +10,9 @@
  * hosts read a verdict from stderr. */
 void record(hook_call *hook, granting *grants, const guard_options *options);
 
+/* The request's input as it may be stored: masked, and cut to a bounded length. */
+pg_text masked_input(request *r);
+
 /* The members that say what was called, and where: masked, and cut to a bounded length. */
 void put_call_members(writer *out, hook_call *hook);
 

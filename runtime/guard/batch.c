@@ -1,4 +1,5 @@
 /* `batch`: one JSON call a line in, exactly one answer a line out. */
+#include "guard/audit.h"
 #include "guard/guard.h"
 #include "guard/input.h"
 #include "hosts/mcp.h"
@@ -122,8 +123,8 @@ static void judge_subject(request *r, const pg_json *line, pg_tool tool, pg_text
         judge_skill_arguments(r, subject, line, line->root);
 }
 
-/* Returns the line's id as JSON, or nothing. */
-static pg_text judge_line(request *r, pg_text text) {
+/* Returns the line's id as JSON, or nothing. A line that asks to be masked is not judged. */
+static pg_text judge_line(request *r, pg_text text, bool *masks) {
     pg_json line;
     if (!read_object(r, text, &line))
         return text_of("");
@@ -134,8 +135,16 @@ static pg_text judge_line(request *r, pg_text text) {
         read_place(r, &line, "cwd", &r->call.cwd) &&
         read_place(r, &line, "worktree", &r->call.worktree) &&
         read_place(r, &line, "home", &r->call.home) && read_roots(r, &line) &&
-        read_keystrokes(r, &line) && (tool->tool != PG_TOOL_SEARCH || read_search(r, &line)))
-        judge_subject(r, &line, tool->tool, subject);
+        read_keystrokes(r, &line) && (tool->tool != PG_TOOL_SEARCH || read_search(r, &line))) {
+        *masks = pg_json_type_of(&line, member(&line, "mask")) == PG_JSON_TRUE;
+        if (*masks) {
+            r->tool = tool->tool;
+            r->input = subject;
+            refuse_with(r, "", "The call was masked, and not judged.", "");
+        } else {
+            judge_subject(r, &line, tool->tool, subject);
+        }
+    }
     const pg_json_value *id = member(&line, "id");
     return id ? pg_json_source(&line, id) : text_of("");
 }
@@ -160,9 +169,12 @@ int run_batch(const request_setting *setting, const guard_options *options) {
         seen.count = 0;
         saving saves;
         begin_saving(&r, &saves, options->save ? MAKES_SAVES : LISTS_SAVES);
-        pg_text id = judge_line(&r, line);
+        bool masks = false;
+        pg_text id = judge_line(&r, line, &masks);
         finish_saving(&r, &saves, text_of("batch"), !is_denied(&r));
         put_answer(&out, id, &r.verdict);
+        if (masks)
+            put_json_member(&out, "masked", masked_input(&r));
         if (options->matches)
             put_matches(&out, &seen);
         put_saving_members(&out, &saves);

@@ -32,6 +32,10 @@ writer open_output(arena *memory);
  * or a signal that asks it to stop ends it with a message and EXIT_DENY. The rest are blocked. */
 void refuse_on_fatal_signals(void);
 
+/* After a tool a refusal hides nothing, so such a signal ends the process with this reply instead.
+ */
+void reply_on_fatal_signals(const char *shape);
+
 /* The reply is out, so such a signal must end the process with this status, and in silence. */
 void keep_exit_status(int status);
 

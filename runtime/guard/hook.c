@@ -1,5 +1,5 @@
 /* `hook`: a host's payload in, a copy of what the call would destroy, its reply out, and a refusal
- * in the log.
+ * in the log. After a tool, the reply is its output without the secrets.
  *
  * Whatever goes wrong ends with text on stderr and exit status 2, the one failure that every host
  * takes as a refusal. */
@@ -8,6 +8,7 @@
 #include "guard/audit.h"
 #include "guard/guard.h"
 #include "guard/input.h"
+#include "hosts/redact/redact.h"
 
 /* Some hosts let a call run when its hook times out. They are registered with at least 10 s. */
 enum { DEADLINE_SECONDS = 5, REPLY_BUFFER = 512 };
@@ -42,10 +43,23 @@ static void judge_and_save(hook_call *hook, saving *saves, granting *grants, pg_
     spend_grants(r, grants, may_run(hook, options));
 }
 
+static int answer_output(hook_call *hook, granting *grants, const guard_options *options,
+                         writer *out) {
+    if (!options->lines)
+        reply_on_fatal_signals(hook->event->replies->deny);
+    known_secrets *known = inspect_output(hook);
+    if (*hook->request.verdict.rule && !options->dry_run)
+        record(hook, grants, options);
+    put_output_reply(out, hook, known);
+    return 0;
+}
+
 /* Returns the exit status, were this the only payload. */
 static int answer(hook_call *hook, const saving *saves, granting *grants,
                   const guard_options *options, writer *out) {
     request *r = &hook->request;
+    if (hook->event && hook->event->output)
+        return answer_output(hook, grants, options, out);
     if (options->dry_run) {
         put_answer(out, text_of(""), &r->verdict);
         if (r->verdict.decision != PG_ALLOW)
@@ -74,6 +88,8 @@ static int answer_one(const request_setting *setting, const guard_options *optio
     granting grants = {0};
     begin_request(&hook.request, setting);
     judge_and_save(&hook, &saves, &grants, payload, options);
+    if (!hook.host)
+        hook.event = guess_output_event(payload, options->host);
     int status = finish(&out, answer(&hook, &saves, &grants, options, &out));
     keep_exit_status(status);
     tidy_after_saving(&hook.request, &saves, &out);

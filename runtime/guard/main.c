@@ -18,7 +18,7 @@ static const char help[] =
     "      Answer each JSON line on standard input; --matches lists every rule that matched.\n"
     "      --save      on all three: save what the call would destroy, and answer as the hook\n"
     "  policy-guard hook [HOST] [--attended] [--lines] [--dry-run]\n"
-    "      Answer a host's pre-tool hook: claude, codex, gemini, copilot, cursor, pi or opencode.\n"
+    "      Answer a host's tool hooks: claude, codex, gemini, copilot, cursor, pi or opencode.\n"
     "      --attended  pass an ask on to the user, where the host can\n"
     "      --lines     answer one payload a line, until the input ends\n"
     "      --dry-run   answer as batch does, and log and save nothing\n"

@@ -10,6 +10,7 @@
 enum { SIGNAL_STACK = 128 << 10, OUTPUT_BUFFER = 16 << 10 };
 
 static volatile sig_atomic_t has_replied, reply_status;
+static const char *volatile last_reply;
 
 request_setting open_setting(const pg_policy *policy) {
     /* Only the pages in use are ever touched. */
@@ -55,9 +56,27 @@ void keep_exit_status(int status) {
     has_replied = true;
 }
 
+void reply_on_fatal_signals(const char *shape) {
+    last_reply = shape;
+}
+
+static void withhold_and_exit(const char *shape) {
+    char bytes[1024];
+    writer out = WRITER(STDOUT_FILENO, bytes);
+    for (; *shape; shape++)
+        put_text(&out, *shape == MESSAGE_SLOT
+                           ? text_of("policy-guard withheld this output, as it was stopped while "
+                                     "searching it for secrets. The call did run.")
+                           : (pg_text){shape, 1});
+    put(&out, "\n");
+    _exit(flush(&out) ? 0 : EXIT_DENY);
+}
+
 static void refuse_and_exit(int number) {
     if (has_replied)
         _exit(reply_status);
+    if (last_reply)
+        withhold_and_exit(last_reply);
     char bytes[128];
     writer out = WRITER(STDERR_FILENO, bytes);
     put(&out, "policy-guard refused this call");

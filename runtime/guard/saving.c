@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "guard/masking.h"
 #include "hosts/payload.h"
 #include "store/mask.h"
 #include "store/saved/save.h"
@@ -108,9 +109,9 @@ static void refuse_unsaved(request *r, const save_order *order, const save_resul
                               .file = ""};
 }
 
-static pg_text masked_input(request *r) {
+static pg_text stored_input(request *r) {
     writer out = {NO_DESCRIPTOR, take(r, MAX_CALL), MAX_CALL, 0, false};
-    put_masked(&out, r->policy, r->input);
+    put_masked(&out, r->policy, without_parsed_secrets(r, &(size_t){0}));
     return written(&out);
 }
 
@@ -142,7 +143,7 @@ void finish_saving(request *r, saving *s, pg_text tool_name, bool may_run) {
     saved_store store = user_store(r);
     save_order order = {.project = project_of(r),
                         .tool_name = tool_name,
-                        .input = masked_input(r),
+                        .input = stored_input(r),
                         .tool = r->tool,
                         .targets = heard_saves,
                         .count = heard.count,

@@ -111,27 +111,76 @@ static const host_replies pi_replies = {
     "{}", ADAPTER_REPLY, "{\"block\":true,\"ask\":true,\"reason\":\"%\"}", ADAPTER_NOTE};
 static const host_replies opencode_replies = {"{}", .deny = ADAPTER_REPLY, .note = ADAPTER_NOTE};
 
-/* Nothing can be refused at the start of a run. */
-static const host_replies start_replies = {"{}", .deny = "{}"};
-#define START(name) name, &start_replies, .starts_run = true
+/* Nothing can be refused at the start of a run, nor where an output cannot be replaced. */
+static const host_replies silent_replies = {"{}", .deny = "{}"};
+#define START(name) name, &silent_replies, .starts_run = true
 
-static const host_event claude_events[] = {{"PreToolUse", &claude_replies, .in_settings = true},
-                                           {START("SessionStart"), .in_settings = true},
-                                           {0}};
-static const host_event codex_events[] = {{"PreToolUse", &codex_replies, .in_settings = true},
-                                          {START("SessionStart"), .in_settings = true},
-                                          {0}};
-static const host_event gemini_events[] = {{"BeforeTool", &gemini_replies, .in_settings = true},
-                                           {START("SessionStart"), .in_settings = true},
-                                           {0}};
+#define CLAUDE_AFTER(event, member)                                                                \
+    "\"hookSpecificOutput\":{\"hookEventName\":\"" event "\"," member "}"
+#define CLAUDE_OUTPUT(value) CLAUDE_AFTER("PostToolUse", "\"updatedToolOutput\":" value)
+#define CLAUDE_SHELL_OUTPUT "{\"stdout\":\"%\",\"stderr\":\"\",\"interrupted\":false}"
+#define CODEX_OUTPUT(text) "\"decision\":\"block\",\"reason\":\"" text "\""
+#define COPILOT_OUTPUT "\"modifiedResult\":{\"resultType\":\"success\",\"textResultForLlm\":\"%\"}"
+
+/* Codex and Gemini CLI present a new output as a refusal, and the model might call again. */
+#define DID_RUN "%\\n[policy-guard: the call ran, and this is its output with secrets redacted."
+
+static const host_output claude_output = {"tool_response", REPLACES_JSON,
+                                          .reply = "{" CLAUDE_OUTPUT("%") "}"};
+static const host_output claude_failure = {
+    "error", CANNOT_REPLACE,
+    .reply = "{" CLAUDE_AFTER("PostToolUseFailure",
+                              "\"additionalContext\":\"policy-guard: % Do not repeat or use the "
+                              "value, and tell the user to replace it.\"") "}"};
+static const host_output codex_output = {
+    "tool_response", REPLACES_TEXT,
+    .reply = "{" CODEX_OUTPUT(DID_RUN " Codex does not pass on its exit status.]") "}"};
+static const host_output gemini_output = {"tool_response", REPLACES_TEXT,
+                                          "{\"decision\":\"deny\",\"reason\":\"" DID_RUN "]\"}",
+                                          "llmContent"};
+static const host_output copilot_output = {"toolResult", REPLACES_TEXT, "{" COPILOT_OUTPUT "}",
+                                           "textResultForLlm"};
+static const host_output cursor_output = {"tool_output", CANNOT_REPLACE, .reply = "{}"};
+static const host_output adapter_output = {"output", REPLACES_JSON, .reply = "{\"output\":%}"};
+
+static const host_replies claude_withheld = {
+    "{}", .deny = "{" CODEX_OUTPUT("%") "," CLAUDE_OUTPUT(CLAUDE_SHELL_OUTPUT) "}"};
+static const host_replies codex_withheld = {"{}", .deny = "{" CODEX_OUTPUT("%") "}"};
+/* A payload that does not parse could be either event's. */
+static const host_replies copilot_withheld = {
+    "{}", .deny = "{" PERMISSION("deny") "," COPILOT_OUTPUT "}"};
+
+static const host_event claude_events[] = {
+    {"PreToolUse", &claude_replies, .in_settings = true},
+    {START("SessionStart"), .in_settings = true},
+    {"PostToolUse", &claude_withheld, .in_settings = true, .output = &claude_output},
+    {"PostToolUseFailure", &silent_replies, .in_settings = true, .output = &claude_failure},
+    {0}};
+static const host_event codex_events[] = {
+    {"PreToolUse", &codex_replies, .in_settings = true},
+    {START("SessionStart"), .in_settings = true},
+    {"PostToolUse", &codex_withheld, .in_settings = true, .output = &codex_output},
+    {0}};
+static const host_event gemini_events[] = {
+    {"BeforeTool", &gemini_replies, .in_settings = true},
+    {START("SessionStart"), .in_settings = true},
+    {"AfterTool", &gemini_replies, .in_settings = true, .output = &gemini_output},
+    {0}};
 static const host_event copilot_events[] = {
     {"preToolUse", &copilot_replies, .in_settings = true},
     {START("sessionStart"), .in_settings = true, .own_key = "source"},
+    {"postToolUse", &copilot_withheld, .in_settings = true, .own_key = "toolResult",
+     .output = &copilot_output},
     {0}};
-static const host_event pi_events[] = {
-    {"tool_call", .replies = &pi_replies}, {START("session_start")}, {0}};
+static const host_event pi_events[] = {{"tool_call", .replies = &pi_replies},
+                                       {START("session_start")},
+                                       {"tool_result", &pi_replies, .output = &adapter_output},
+                                       {0}};
 static const host_event opencode_events[] = {
-    {"tool.execute.before", .replies = &opencode_replies}, {START("start")}, {0}};
+    {"tool.execute.before", .replies = &opencode_replies},
+    {START("start")},
+    {"tool.execute.after", &opencode_replies, .output = &adapter_output},
+    {0}};
 
 static const host_tool cursor_shell = {.kind = RUNS, .subject = {"command"}};
 static const host_tool cursor_read = {.kind = READS, .subject = {"file_path"}};
@@ -143,6 +192,9 @@ static const host_event cursor_events[] = {
     {"beforeShellExecution", &cursor_replies, .tool = &cursor_shell},
     {"beforeMCPExecution", &cursor_replies, .tool = &cursor_mcp},
     {START("sessionStart"), .in_settings = true},
+    /* Cursor also runs the hooks of Claude Code's settings. */
+    {"postToolUse", &silent_replies, .output = &cursor_output},
+    {"postToolUseFailure", &silent_replies, .output = &cursor_output},
     {0}};
 
 const host_protocol host_protocols[HOST_COUNT] = {

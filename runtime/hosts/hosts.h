@@ -67,6 +67,10 @@ typedef struct {
     char separator;   /* of several folders in one word; or NUL */
 } folder_option;
 
+/* In the log, the rules of allowed calls whose output had secrets. */
+#define RULE_REDACTED "secrets.redacted"
+#define RULE_EXPOSED "secrets.exposed"
+
 #define MESSAGE_SLOT '%'
 
 /* Each is a line of JSON, with MESSAGE_SLOT where the message goes. */
@@ -77,14 +81,24 @@ typedef struct {
     const char *note; /* no objection either; NULL if the host passes none on */
 } host_replies;
 
+/* How a host shows a tool's output to its hook, and takes another in its place. The event's `deny`
+ * reply withholds an output whose shape is not known. */
+typedef struct {
+    const char *key;
+    enum { REPLACES_JSON, REPLACES_TEXT, CANNOT_REPLACE } form;
+    const char *reply;    /* MESSAGE_SLOT takes that JSON, that text, or else a warning */
+    const char *text_key; /* the member of the output that the model gets, if not all of it */
+} host_output;
+
 /* An occasion on which a host runs its hook. */
 typedef struct {
     const char *name;
     const host_replies *replies;
-    bool in_settings;      /* policyc registers the guard for it in the host's settings */
-    const host_tool *tool; /* the event implies it, and the payload is its arguments; or NULL */
-    bool starts_run;       /* nothing is judged, and the run is logged */
-    const char *own_key;   /* if payloads name no event: a member that only this one's have */
+    bool in_settings;          /* policyc registers the guard for it in the host's settings */
+    const host_tool *tool;     /* the event implies it, and the payload is its arguments; or NULL */
+    bool starts_run;           /* nothing is judged, and the run is logged */
+    const char *own_key;       /* if payloads name no event: a member that only this one's have */
+    const host_output *output; /* it comes after a tool; or NULL */
 } host_event;
 
 typedef struct {

@@ -8,6 +8,7 @@
 #include "core/path.h"
 #include "hosts/mcp.h"
 #include "hosts/paths.h"
+#include "hosts/redact/redact.h"
 #include "hosts/skills.h"
 
 typedef struct {
@@ -364,6 +365,9 @@ static void judge_event(hook_call *hook) {
         judge_tool(hook, tool);
     else if (!tool && is_mcp_name(hook->tool_name, h->mcp_infix))
         judge_mcp(r, hook->tool_name, json, pg_json_get(json, json->root, h->arguments_key));
+    const pg_json_value *arguments = pg_json_get(json, json->root, h->arguments_key);
+    if (arguments && may_hold_mark(pg_json_source(json, arguments)))
+        judge_marks(hook, tool);
 }
 
 void judge_again(hook_call *hook) {
@@ -388,7 +392,7 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     r->call.unseen_keystrokes = h->unseen_keystrokes;
     r->call.ignores_errexit = h->ignores_errexit;
     hook->event = event_of_payload(json, h);
-    if (!locate(hook) || hook->event->starts_run)
+    if (!locate(hook) || hook->event->starts_run || hook->event->output)
         return;
     hook->located = r->call;
     judge_event(hook);

@@ -83,7 +83,7 @@ pg_verdict try_input(const request *r, pg_tool tool, pg_text input) {
     return pg_judge(r->policy, &call, scratch, room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
 }
 
-static bool refuse(request *r, const char *rule, const char *reason, const char *instead) {
+bool refuse_with(request *r, const char *rule, const char *reason, const char *instead) {
     if (!is_denied(r)) {
         r->verdict = (pg_verdict){PG_DENY, rule, reason, instead, "", 0, 0, 0};
         keep_taken(r);
@@ -101,18 +101,18 @@ static const char *sentence(request *r, const char *opening, const char *const *
 }
 
 bool refuse_malformed(request *r, const char *const *parts) {
-    return refuse(r, "input.malformed", sentence(r, "The call is malformed: ", parts),
-                  "Send the call again, complete and as valid text.");
+    return refuse_with(r, "input.malformed", sentence(r, "The call is malformed: ", parts),
+                       "Send the call again, complete and as valid text.");
 }
 
 bool refuse_limit(request *r, const char *reason) {
     const char *const parts[] = {reason, NULL};
-    return refuse(r, "input.limit", sentence(r, "The call is past a limit: ", parts),
-                  "Split it into smaller calls.");
+    return refuse_with(r, "input.limit", sentence(r, "The call is past a limit: ", parts),
+                       "Split it into smaller calls.");
 }
 
 bool refuse_opaque(request *r, const char *reason, const char *instead) {
-    return refuse(r, "shell.opaque", reason, instead);
+    return refuse_with(r, "shell.opaque", reason, instead);
 }
 
 static bool refuse_json(request *r, const pg_json *json, pg_json_status status) {

@@ -63,6 +63,7 @@ pg_text project_of(const request *r);
 bool refuse_malformed(request *r, const char *const *parts);
 bool refuse_limit(request *r, const char *reason);
 bool refuse_opaque(request *r, const char *reason, const char *instead);
+bool refuse_with(request *r, const char *rule, const char *reason, const char *instead);
 #define REFUSE_MALFORMED(r, ...) refuse_malformed(r, (const char *const[]){__VA_ARGS__, NULL})
 
 static inline bool is_denied(const request *r) {

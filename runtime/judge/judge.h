@@ -88,6 +88,12 @@ static inline void ascend(judge *j) {
     j->budget.depth--;
 }
 
+static inline void report_value(const judge *j, pg_value_use use, value text) {
+    const pg_observer *observer = j->call->observer;
+    if (observer && observer->value)
+        observer->value(j->call->context, use, as_text(text));
+}
+
 /* Whether the present command runs on this machine, outside any container. */
 static inline bool runs_here(const judge *j) {
     return j->around.place == PG_PLACE_HERE;

@@ -1,5 +1,6 @@
-/* Hides what looks like a secret, by its shape or by the name before it. This is a net for the
- * usual spellings, not a proof; where it is unsure it hides too much. One pass, word by word. */
+/* Hides what looks like a secret, by its shape or by the name before it. This is the net for
+ * text that the judge does not parse, such as a URL or an inline script; where it is unsure it
+ * hides too much. One pass, word by word. */
 #include <ctype.h>
 #include <strings.h>
 
@@ -15,19 +16,25 @@ static const char *const secret_names[] = {"token", "secret", "pass",       "pwd
                                            "auth",  "cookie", "credential", "signature", NULL};
 
 /* Whole words after which the next word is the secret. */
-static const char *const secret_leaders[] = {"Bearer",     "Basic",  "token",    "--token",
-                                             "--password", "--pass", "--secret", "--api-key",
-                                             "password",   NULL};
+static const char *const secret_leaders[] = {"Bearer",     "Basic",       "token",    "--token",
+                                             "--password", "--pass",      "--secret", "--api-key",
+                                             "password",   "requirepass", "auth",     NULL};
 
 /* Programs whose -p is a password. */
-static const char *const password_programs[] = {"mysql",   "mysqldump", "mysqladmin", "mariadb",
-                                                "sshpass", "login",     "mongosh",    NULL};
+static const char *const password_programs[] = {
+    "mysql", "mysqldump", "mysqladmin", "mariadb", "sshpass", "login", "mongosh", "sqlplus", NULL};
+
+static const char *const sql_leaders[] = {"identified", "password", NULL};
+static const char *const storing_programs[] = {"cat", "tee", "dd", NULL};
 
 typedef struct {
     writer *out;
     const pg_policy *policy;
     pg_text rest;
     bool p_is_password;
+    bool awaits_password; /* the next quoted text, as after SQL's IDENTIFIED */
+    bool stores_input;    /* this line has a cat or a tee */
+    pg_text heredoc_end;  /* of a body that begins on the next line */
 } masker;
 
 static bool is_word_byte(char c) {
@@ -125,6 +132,7 @@ static void hide_value(masker *m) {
     char quote[2] = {0};
     if (span(m->rest, "'\"")) {
         quote[0] = m->rest.bytes[0];
+        m->awaits_password = false;
         copy(m, 1);
     }
     pg_text word = text_slice(m->rest, 0, word_length(m->rest));
@@ -151,7 +159,19 @@ static void hide_userinfo(masker *m) {
     if (colon < at) {
         copy(m, colon + 1);
         hide(m, at - colon - 2);
+    } else if (at && !text_begins(m->rest, "git@")) {
+        hide(m, at - 1);
     }
+}
+
+/* user/password@service, as Oracle's clients take it. */
+static bool hide_slashed_password(masker *m) {
+    size_t length = text_begins(m->rest, "/") ? word_length(text_from(m->rest, 1)) : 0;
+    if (!m->p_is_password || !length || text_at(m->rest, length + 1) != '@')
+        return false;
+    copy(m, 1);
+    hide(m, length);
+    return true;
 }
 
 static void hide_key_block(masker *m) {
@@ -164,8 +184,14 @@ static void hide_key_block(masker *m) {
 
 /* `word` has just been copied. */
 static void hide_what_follows(masker *m, pg_text word) {
-    size_t closing = span(m->rest, "\\'\"");
+    size_t closing = span(m->rest, "\\'\"]");
+    closing += span(text_from(m->rest, closing), " \t");
     size_t separator = span(text_from(m->rest, closing), "=:");
+    separator += separator && text_at(m->rest, closing + separator) == '>';
+    if (hide_slashed_password(m))
+        return;
+    m->awaits_password |= is_among(word, sql_leaders) && !separator;
+    m->stores_input |= is_among(word, storing_programs);
     bool spaced = span(m->rest, " \t") > 0;
     if (text_begins(m->rest, "://")) {
         copy(m, strlen("://"));
@@ -203,16 +229,43 @@ static void mask_word(masker *m, pg_text word) {
     }
 }
 
+static void hide_heredoc(masker *m) {
+    size_t end = 0;
+    while (end < m->rest.length) {
+        pg_text line = text_slice(m->rest, end, text_find(m->rest, end, '\n'));
+        if (text_equals(text_from(line, span(line, "\t")), m->heredoc_end))
+            break;
+        end += line.length + 1;
+    }
+    hide(m, end ? end - 1 : 0);
+}
+
+/* One byte that is no part of a word. */
+static void mask_sign(masker *m) {
+    char sign = *m->rest.bytes;
+    if (text_begins(m->rest, "<<")) {
+        pg_text end = text_from(m->rest, span(shortened(m->rest, MAX_LOGIN), "<- '\"\\"));
+        bool is_string = text_begins(m->rest, "<<<");
+        m->heredoc_end = is_string ? m->heredoc_end : text_slice(end, 0, word_length(end));
+        copy(m, 1 + is_string);
+    }
+    copy(m, 1);
+    if (sign == '\'' && m->awaits_password && span(m->rest, " \n;|&") == 0)
+        hide(m, text_find_any(m->rest, "'\n"));
+    if (sign == '\n' && m->stores_input && m->heredoc_end.length)
+        hide_heredoc(m);
+    m->awaits_password &= !strchr("';\n", sign);
+    m->stores_input &= sign != '\n';
+    m->heredoc_end.length = sign == '\n' ? 0 : m->heredoc_end.length;
+}
+
 void put_masked(writer *out, const pg_policy *policy, pg_text text) {
-    masker m = {out, policy, text, false};
+    masker m = {.out = out, .policy = policy, .rest = text};
     while (m.rest.length && !out->failed) {
         size_t length = word_length(m.rest);
-        if (length) {
+        if (length)
             mask_word(&m, text_slice(m.rest, 0, length));
-            continue;
-        }
-        while (length < m.rest.length && !is_word_byte(m.rest.bytes[length]))
-            length++;
-        copy(&m, length);
+        else
+            mask_sign(&m);
     }
 }

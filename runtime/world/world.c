@@ -65,6 +65,11 @@ static pg_text variable(const char *name) {
     return text_of(getenv(name));
 }
 
+static const char *const *environment(void) {
+    extern char **environ;
+    return (const char *const *)environ;
+}
+
 const world_access real_world = {.probe = probe_link,
                                  .exists = exists,
                                  .read_at = read_at,
@@ -72,6 +77,7 @@ const world_access real_world = {.probe = probe_link,
                                  .find_by_suffix = find_by_suffix,
                                  .own_folder = own_folder,
                                  .variable = variable,
+                                 .environment = environment,
                                  .allow_time = allow_time,
                                  .milliseconds_left = milliseconds_left,
                                  .git = run_git};

@@ -281,7 +281,6 @@ class Errors(PolicyTest):
             ({"operands": ["read...", "write..."]}, "only one operand"),
             ({"operands": ["command", "text"]}, "comes last"),
             ({"operands": ["flag"]}, "only an option"),
-            ({"operands": ["secret"]}, "only a variable"),
             ({"input": "read"}, 'unknown input "read"'),
             ({"style": ["bundle"]}, 'did you mean "bundled"'),
             ({"forms": [{"when": {}}]}, "always holds"),

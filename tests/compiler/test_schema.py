@@ -145,7 +145,7 @@ class Schema(PolicyTest):
         known = SCHEMAS["programs.schema.json"]["definitions"]
         command = known["command"]["properties"]
         finds = SCHEMAS["policy.schema.json"]["definitions"]["finds"]
-        self.assertCountEqual([*known["role"]["enum"], "flag", "secret"], words("ROLE"))
+        self.assertCountEqual([*known["role"]["enum"], "flag"], words("ROLE"))
         self.assertEqual(known["output"]["enum"], words("OUTPUT"))
         self.assertEqual(command["language"]["enum"], words("LANGUAGE"))
         self.assertEqual(command["style"]["items"]["enum"], words("STYLE"))

@@ -69,6 +69,7 @@ class Log(LogTest):
         self.assertIn(".env", record.pop("words"))
         expected = {
             "version": 1,
+            "masking": 2,
             "host": "gemini",
             "session": "s1",
             "project": str(self.project),

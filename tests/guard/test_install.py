@@ -136,7 +136,7 @@ class Install(InstallTest):
         self.write_policy()
         before = self.snapshot()
         shown = self.install("claude", "--dry-run")
-        self.assertIn('@@ -1,3 +1,37 @@\n {\n-  "model": "mine"\n+  "model": "mine",\n', shown)
+        self.assertIn('@@ -1,3 +1,69 @@\n {\n-  "model": "mine"\n+  "model": "mine",\n', shown)
         self.assertEqual(self.snapshot(), before)
 
     def test_a_project_has_its_own_guard(self):
@@ -304,7 +304,7 @@ class Doctor(InstallTest):
         trusted = f'{state}trusted_hash = "sha256:{hashlib.sha256(text.encode()).hexdigest()}"\n'
         harmless = 'a = """\n[features]\nhooks = false\n"""\nb = [\n[1], # ]\n"]"]\n'
         config = write(self.home / ".codex/config.toml", harmless + trusted)
-        self.policyc("doctor", "codex")
+        self.assertIn("Secrets are not redacted", self.policyc("doctor", "codex"))
         for text, says in (
             (state + "trusted_hash = 'sha256:00'\n", "changed since its review"),
             (trusted + "enabled = false # for now\n", "disabled"),

@@ -103,6 +103,7 @@ static void env_files_are_read_as_people_save_them(void **state) {
         {"A=-----BEGIN X-----\nabc=\n-----END X-----\nB=2",
          "A=-----BEGIN X-----\nabc=\n-----END X-----|B=2|"},
         {"A=\"open\nB=\"b\"\nC='open", "A=open|B=b|C=open|"},
+        {"{\n \"a\": \"1\",\n}\n//host/:_token=x/y", "a=1|_token=x/y|"},
         {"# a note\n# OLD=\"1\nuse nix\n=\nhttp://a\n", "OLD=1|"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(entries_of(cases[i][0]), cases[i][1]);

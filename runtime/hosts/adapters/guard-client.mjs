@@ -7,7 +7,7 @@ import { spawn } from "node:child_process";
 
 const DEADLINE_MS = 10_000;
 
-/** @typedef {{block?: true, ask?: true, reason?: string, note?: string}} Reply */
+/** @typedef {{block?: true, ask?: true, reason?: string, note?: string, output?: string[]}} Reply */
 
 /** @param {string} cause @returns {Reply} */
 function failure(cause) {
@@ -24,6 +24,7 @@ function parseReply(line) {
     const reply = JSON.parse(line);
     if (reply.block === true && typeof reply.reason === "string") return reply;
     if (typeof reply.note === "string" && Object.keys(reply).length === 1) return reply;
+    if (Array.isArray(reply.output) && Object.keys(reply).length === 1) return reply;
   } catch {
     // Refused below.
   }
@@ -100,4 +101,19 @@ export function connect(guard, args, env) {
       }
     },
   };
+}
+
+/**
+ * Has the guard redact what a tool returned. If it cannot, each text becomes the reason.
+ * @param {ReturnType<typeof connect>} client
+ * @param {object} envelope
+ * @param {{type?: string, text?: string}[]} parts  Those without a text, such as images, pass.
+ * @returns {Promise<{type?: string, text?: string}[]>}  `parts` itself if nothing changes.
+ */
+export async function redact(client, envelope, parts) {
+  const output = parts.map(({ text }) => text ?? "");
+  const reply = await client.ask({ ...envelope, output });
+  if (!reply.block && !reply.output) return parts;
+  const withheld = `The call ran, but its output is withheld. ${reply.reason}`;
+  return parts.map((part, i) => (part.text ? { ...part, text: reply.output?.[i] ?? withheld } : part));
 }

@@ -1,16 +1,17 @@
-// Puts policy-guard in front of each of OpenCode's tool calls.
+// Puts policy-guard before and after each of OpenCode's tool calls.
 //
 // OpenCode silently drops a plugin that fails to start, and then runs every tool. So nothing here
 // can fail before the first call, and from then on a failure refuses that call.
-import { connect } from "./guard-client.mjs";
+import { connect, redact } from "./guard-client.mjs";
 
 /** @typedef {{tool: string, sessionID: string, callID: string}} Call */
+/** An MCP tool's has `content`. @typedef {{output?: unknown, content?: {text?: string}[]}} Result */
 
 /**
  * @param {{directory: string}} project  As OpenCode passes it to a plugin.
  * @param {{guard: string}} options  `guard` is an absolute path.
  * @returns {((call: Call, output: {args: unknown}) => Promise<void>) &
- *           {after(call: Call, result?: {output?: unknown}): Promise<void>}}
+ *           {after(call: Call, result?: Result): Promise<void>}}
  *   The handler for "tool.execute.before", and that for "tool.execute.after".
  */
 export function guardOpenCode({ directory }, { guard }) {
@@ -26,8 +27,13 @@ export function guardOpenCode({ directory }, { guard }) {
     if (reply.note) notes.set(callID, reply.note);
   }
 
-  /** @param {Call} call @param {{output?: unknown}} [result] */
-  async function after({ callID }, result) {
+  /** @param {Call} call @param {Result} [result] */
+  async function after({ tool, sessionID, callID }, result) {
+    const envelope = { type: "tool.execute.after", tool, sessionID, cwd: directory };
+    if (Array.isArray(result?.content)) result.content = await redact(client, envelope, result.content);
+    if (typeof result?.output === "string") {
+      result.output = (await redact(client, envelope, [{ text: result.output }]))[0].text;
+    }
     const note = notes.get(callID);
     notes.delete(callID);
     if (note && typeof result?.output === "string") result.output += `\n\n${note}`;

@@ -1,8 +1,8 @@
-// Puts policy-guard in front of each of Pi's tool calls.
-import { connect } from "./guard-client.mjs";
+// Puts policy-guard before and after each of Pi's tool calls.
+import { connect, redact } from "./guard-client.mjs";
 
 /**
- * @typedef {{toolName: string, toolCallId: string, input: Record<string, unknown>, content?: object[]}} ToolCall
+ * @typedef {{toolName: string, toolCallId: string, input: Record<string, unknown>, content?: {text?: string}[]}} ToolCall
  * @typedef {{cwd: string, hasUI?: boolean, sessionManager?: {getSessionId(): string},
  *            ui?: {confirm(title: string, message: string): Promise<boolean>}}} Context
  * @typedef {{on(event: "session_start" | "tool_call" | "tool_result",
@@ -40,10 +40,12 @@ export async function guardPi(pi, { guard, attended = false, worktree, env }) {
   });
   /** What was saved before each call that is running. @type {Map<string, string>} */
   const notes = new Map();
-  pi.on("tool_result", ({ toolCallId, content = [] }) => {
+  pi.on("tool_result", async ({ toolCallId, toolName, input, content = [] }, context) => {
+    const shown = await redact(client, { type: "tool_result", toolName, input, ...place(context) }, content);
     const text = notes.get(toolCallId);
     notes.delete(toolCallId);
-    return text ? { content: [...content, { type: "text", text }] } : undefined;
+    if (text) return { content: [...shown, { type: "text", text }] };
+    return shown === content ? undefined : { content: shown };
   });
   pi.on("tool_call", async (call, context) => {
     const envelope = { type: "tool_call", toolName: call.toolName, ...place(context) };

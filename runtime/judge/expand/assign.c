@@ -113,6 +113,7 @@ void pg_assign(judge *j, value text, unsigned attributes) {
     assignment a;
     if (!parse_assignment(text, &a))
         return;
+    report_value(j, PG_USE_ASSIGNMENT, text);
     const binding *old = pg_trie_find(j->walk.state->variables, a.name);
     const word_list *array = array_for(j, text);
     if (a.has_subscript)

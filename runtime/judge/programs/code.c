@@ -77,6 +77,7 @@ void pg_run_input(judge *j, pg_language language, const value *arguments, uint32
         pg_raise(j, FINDING_INTERACTIVE_SHELL);
     if (code.flags & (VALUE_TERMINAL | VALUE_FILE))
         return;
+    j->walk.inputs_read++;
     j->around.io.input = EMPTY_VALUE;
     pg_run_code(j, language, code, arguments, count);
     j->around.io.input = code;

@@ -106,6 +106,7 @@ void pg_run_per_input(judge *j, invocation *run) {
     bool lists_files =
         run->form->output == OUTPUT_ALL_FILES || run->form->output == OUTPUT_SOME_FILES;
     value input = lists_files ? pg_output_of(j, run) : listed_input(j, run);
+    j->walk.inputs_read++;
     bool literal = run->form->input == ROLE_TEXT;
     word_list lines = lines_of(j, input), items = {0};
     j->around.branches++;

@@ -235,6 +235,9 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     case ROLE_ADDRESS:
         read_address(j, run, word);
         break;
+    case ROLE_SECRET:
+        report_value(j, PG_USE_SECRET, word);
+        break;
     case ROLE_ASSIGN:
         pg_assign(j, word, NAME_EXPORTED);
         break;

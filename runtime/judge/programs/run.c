@@ -80,6 +80,8 @@ static outcome run_known(judge *j, const value *words, uint32_t count) {
     uint32_t row = run.row;
     outcome o;
     bool matched = false;
+    value input = j->around.io.input;
+    uint32_t inputs_read = j->walk.inputs_read;
     pg_read_arguments(j, &run, words + 1, count - 1);
     if (program->builtin) {
         matched = pg_match_rules(j, &run);
@@ -95,6 +97,8 @@ static outcome run_known(judge *j, const value *words, uint32_t count) {
         judge_other_readings(j, &run, row, words, count);
         o = (outcome){before, may_fail ? before : NULL};
     }
+    if (inputs_read == j->walk.inputs_read || (run.form && run.form->input == ROLE_SECRET))
+        report_value(j, PG_USE_INPUT, input);
     if (!matched)
         pg_apply_default(j);
     return o;

@@ -1,4 +1,5 @@
 /* Redirections, and where a command's output goes. */
+#include "core/secrets.h"
 #include "judge/disk/disk.h"
 #include "judge/programs/program.h"
 #include "judge/secrets/secrets.h"
@@ -150,6 +151,11 @@ void pg_open_redirects(judge *j, const sh_redirect *list, redirection *r) {
     }
 }
 
+static bool may_hold_secrets(value path) {
+    value name = pg_basename(path);
+    return byte_at(name, 0) == '.' || pg_name_suggests_secret(as_text(name));
+}
+
 void pg_close_redirects(judge *j, const redirection *r) {
     value text = r->file.text.value;
     bool socket = j->around.io.socket;
@@ -160,6 +166,8 @@ void pg_close_redirects(judge *j, const redirection *r) {
     j->walk.keeps_input = false;
     if (socket && (text.flags & (TAINT_SECRET | TAINT_ENVIRONMENT)))
         pg_raise(j, FINDING_SECRET_SENT);
+    if (text.length && j->call->observer && j->call->observer->value && may_hold_secrets(r->path))
+        report_value(j, PG_USE_INPUT, text);
     if (text.length)
         pg_note_text(j, r->path, text);
 }

@@ -13,6 +13,7 @@ import shutil
 import unittest
 from pathlib import Path
 
+import printing
 from model import Model
 
 from support import BIN, GUARD, POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
@@ -37,6 +38,8 @@ class Host:
     transcripts = None
     options = ()
     hears_notes = True
+    redacts_failures = True
+    reads_text = True
     off_switch = None  # a project file that disables hooks, and its content
 
     def setUp(self):
@@ -184,6 +187,41 @@ class Host:
         report = json.loads(self.policyc("log", "--json").stdout)
         self.assertEqual([used["grants"][0]["id"] for used in report["granted"]], [refusal])
 
+    def test_no_planted_key_reaches_the_model(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        self.env.update(printing.VARIABLES)
+        for name, content in printing.FILES.items():
+            write(self.project / name, content)
+        # One refusal would stop a whole call, so the ways that are refused get one of their own.
+        lines = "".join(json.dumps({"command": way}) + "\n" for way in printing.WAYS)
+        answers = succeed(GUARD, "batch", stdin=lines, env=self.env, cwd=self.project).splitlines()
+        allowed = [w for w, a in zip(printing.WAYS, answers) if json.loads(a)["decision"] == "allow"]
+        refused = [way for way in printing.WAYS if way not in allowed]
+        self.assertGreaterEqual(len(allowed), 20)
+        told = self.attempt(
+            self.shell(printing.in_one_call(allowed)),
+            self.shell(printing.in_one_call(refused)),
+            self.shell("echo 'key: [redacted:API_KEY]' > compose.yml"),
+            *([self.read(self.project / "config.json")] if self.reads_text else []),
+            self.shell("cat app.log; exit 3"),
+        )
+        shown = told[0].split("=way=")
+        self.assertEqual(len(shown), len(allowed) + 1, told[0] + self.output)
+        for way, text in zip(allowed, shown):
+            self.assertIn("[redacted:", text, way)
+        self.assertIn("refused this call (rule secrets.", told[1])
+        self.assertIn("secrets.redaction-mark", told[2])
+        if self.reads_text:
+            self.assertIn("[redacted:API_KEY]", told[3])
+        self.assertIn("start", told[-1])
+        if self.name != "codex":
+            self.assertRegex(told[-1], r"[Cc]ode:? 3" if self.name != "opencode" else "login")
+        report = json.loads(self.policyc("log", "--json").stdout)
+        self.assertEqual(printing.leaks("".join(told[:-1]) + json.dumps(report)), [])
+        self.assertEqual(bool(printing.leaks(self.heard)), not self.redacts_failures)
+        self.assertEqual(len(report["exposed"]), not self.redacts_failures)
+
     def overwrite(self, path):
         """The calls by which a file tool replaces a file."""
         return [self.read(path), self.create(path)]
@@ -283,6 +321,7 @@ class HostThatNamesItsSession(HostWithFolders):
 
 class Claude(HostThatNamesItsSession, unittest.TestCase):
     name = "claude"
+    redacts_failures = False
     transcripts = ".claude/projects"
     off_switch = (".claude/settings.local.json", {"disableAllHooks": True})
 
@@ -378,6 +417,7 @@ class Claude(HostThatNamesItsSession, unittest.TestCase):
 
 class Codex(HostThatNamesItsSession, unittest.TestCase):
     name = "codex"
+    reads_text = False
     transcripts = ".codex/sessions"
     off_switch = (".codex/config.toml", "[features]\nhooks = false\n")
 
@@ -403,7 +443,11 @@ class Codex(HostThatNamesItsSession, unittest.TestCase):
             shutil.rmtree(self.home / self.transcripts)
         hooks = (self.project if project_scope else self.home) / ".codex/hooks.json"
         config = f'[projects."{self.project}"]\ntrust_level = "trusted"\n'
-        for event, name in (("PreToolUse", "pre_tool_use"), ("SessionStart", "session_start")):
+        for event, name in (
+            ("PreToolUse", "pre_tool_use"),
+            ("PostToolUse", "post_tool_use"),
+            ("SessionStart", "session_start"),
+        ):
             entry = json.loads(hooks.read_text())["hooks"][event][0]["hooks"][0]
             identity = {"event_name": name, "hooks": [{**entry, "async": False}]}
             text = json.dumps(identity, sort_keys=True, separators=(",", ":"))
