@@ -76,7 +76,11 @@ sh -c 'cat > a.conf <<E⏎PW⏎E'
 never_called() { cat > a.conf <<E⏎PW⏎E⏎}
 redis-cli -a PW "unclosed
 """.strip().split("\n")
-COMMANDS = [s.replace("⏎", "\n").replace("PW=", "P_W=").replace("PW", p).replace("P_W=", "PW=") for s in SPELLINGS for p in PASSWORDS]
+COMMANDS = [
+    s.replace("⏎", "\n").replace("PW=", "P_W=").replace("PW", p).replace("P_W=", "PW=")
+    for s in SPELLINGS
+    for p in PASSWORDS
+]
 COMMANDS += ["redis-cli -a hun'ter'2x", "redis-cli -a $'\\x68unter2x'", "X=hunter2x ./run"]
 LEAK = "ter'?2x|swordfish"
 

@@ -10,7 +10,9 @@ from support.project import ProjectTest
 KEY = "dummy-Zq81xKp0Lm27vRt5Yw93"
 MARK = "[redacted:API_KEY]"
 LINE = "QUJDREVGR0hJSktMTU5PUFFSU1RVVldYWVphYmNkZWZnaGlqa2xtbm9wcXJzdHV2"
-BLOCK = f"-----BEGIN RSA PRIVATE KEY-----\n{LINE}\n{LINE[::-1]}\nQQ==\n-----END RSA PRIVATE KEY-----"
+BLOCK = (
+    f"-----BEGIN RSA PRIVATE KEY-----\n{LINE}\n{LINE[::-1]}\nQQ==\n-----END RSA PRIVATE KEY-----"
+)
 
 
 def payload(host, text):
@@ -171,7 +173,9 @@ class Redaction(ProjectTest):
         self.shown("nothing")
         self.shown(KEY)
         failure = {"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "error": KEY}
-        self.assertIn("API_KEY", self.reply("claude", failure)["hookSpecificOutput"]["additionalContext"])
+        self.assertIn(
+            "API_KEY", self.reply("claude", failure)["hookSpecificOutput"]["additionalContext"]
+        )
         records = read_jsonl(self.log)
         self.assertEqual([r["rule"] for r in records], ["secrets.redacted", "secrets.exposed"])
         self.assertEqual(records[0]["reason"], "Redacted: API_KEY.")

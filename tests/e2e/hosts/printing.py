@@ -1,4 +1,4 @@
-"""Ordinary ways in which a key from `.env` or the environment gets printed. The keys are dummies."""
+"""Ordinary ways in which a dummy key from `.env` or the environment gets printed."""
 
 import base64
 

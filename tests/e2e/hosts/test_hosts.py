@@ -196,7 +196,9 @@ class Host:
         # One refusal would stop a whole call, so the ways that are refused get one of their own.
         lines = "".join(json.dumps({"command": way}) + "\n" for way in printing.WAYS)
         answers = succeed(GUARD, "batch", stdin=lines, env=self.env, cwd=self.project).splitlines()
-        allowed = [w for w, a in zip(printing.WAYS, answers) if json.loads(a)["decision"] == "allow"]
+        allowed = [
+            w for w, a in zip(printing.WAYS, answers) if json.loads(a)["decision"] == "allow"
+        ]
         refused = [way for way in printing.WAYS if way not in allowed]
         self.assertGreaterEqual(len(allowed), 20)
         told = self.attempt(
