@@ -150,40 +150,46 @@ static bool close_written(int file, bool is_written) {
     return is_written && is_closed;
 }
 
-static bool write_buffered(draft *d, const contents_hash *hash, size_t size) {
+static bool keep_small(draft *d, pg_text path, file_part *part, contents_hash *hash) {
+    if (!pass_over(d->store->world, part, -1, d->buffer, hash))
+        return fail_draft(d, SAVE_UNREADABLE, path);
+    if (link_shared(d, hash, part->size))
+        return true;
     int copy = create_private(d->folder, hash->text);
     if (copy < 0)
-        return errno == EEXIST;
-    return close_written(copy, write_whole(copy, d->buffer, size));
+        return errno == EEXIST || cannot_write(d);
+    if (!close_written(copy, write_whole(copy, d->buffer, part->size)))
+        return cannot_write(d);
+    share(d, hash);
+    return true;
 }
 
-/* The file may have changed since it was hashed, so the copy is named for what it holds. */
-static bool copy_large(draft *d, file_part *part, contents_hash *hash) {
+/* A clone is read once. A copy is written only if the store lacks it, and is then named for what it
+ * holds, since the file may have changed after it was hashed. */
+static bool keep_large(draft *d, pg_text path, file_part *part, contents_hash *hash) {
+    const world_access *world = d->store->world;
     bool is_clone = false;
     int copy = part->offset ? create_private(d->folder, INCOMING)
                             : create_clone(d->folder, INCOMING, part->file, &is_clone);
     if (copy < 0)
-        return false;
+        return cannot_write(d);
     struct stat status;
     if (is_clone && fstat(copy, &status) == 0)
         *part = (file_part){copy, 0, (uint64_t)status.st_size};
-    return close_written(copy,
-                         pass_over(d->store->world, part, is_clone ? -1 : copy, d->buffer, hash)) &&
-           renameat(d->folder, INCOMING, d->folder, hash->text) == 0;
-}
-
-static bool keep_contents(draft *d, pg_text path, file_part *part, contents_hash *hash) {
-    if (!pass_over(d->store->world, part, -1, d->buffer, hash))
-        return fail_draft(d, SAVE_UNREADABLE, path);
-    if (!open_draft(d))
-        return false;
+    if (!pass_over(world, part, -1, d->buffer, hash))
+        return close_written(copy, fail_draft(d, SAVE_UNREADABLE, path));
     if (link_shared(d, hash, part->size))
-        return true;
-    if (!(part->size <= COPY_BUFFER ? write_buffered(d, hash, part->size)
-                                    : copy_large(d, part, hash)))
+        return close_written(copy, unlinkat(d->folder, INCOMING, 0) == 0) || cannot_write(d);
+    if (!close_written(copy, is_clone || pass_over(world, part, copy, d->buffer, hash)) ||
+        renameat(d->folder, INCOMING, d->folder, hash->text) != 0)
         return errno == ETIMEDOUT ? fail_draft(d, SAVE_TOO_SLOW, path) : cannot_write(d);
     share(d, hash);
     return true;
+}
+
+static bool keep_contents(draft *d, pg_text path, file_part *part, contents_hash *hash) {
+    return open_draft(d) &&
+           (part->size <= COPY_BUFFER ? keep_small : keep_large)(d, path, part, hash);
 }
 
 bool draft_contents(draft *d, saved_item item, file_part part) {
