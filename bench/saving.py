@@ -14,7 +14,7 @@ from statistics import median
 
 from . import report
 from .figures import hook_figures
-from .subject import ROOT, Argv, BenchError, Host, Json, build_guard, run
+from .subject import ROOT, Argv, BenchError, Host, Json, build_guard
 from .timing import GUARD, Process, own_hooks, race
 
 CALLS = 300

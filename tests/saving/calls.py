@@ -203,7 +203,9 @@ def fill(template, random, tree, project):
     """The call, with names from the snapshot `tree`."""
     # Git's own files are no operands: a call that changes them ends the comparison of git's state.
     usable = sorted(name for name in tree if not name.startswith(("tree", "nested", ".git")))
-    of_kind = {kind: [n for n in usable if tree[n][0] == kind] for kind in ("file", "folder", "link")}
+    of_kind = {
+        kind: [n for n in usable if tree[n][0] == kind] for kind in ("file", "folder", "link")
+    }
     kinds = {"F": "file", "G": "file", "D": "folder", "E": "folder", "L": "link"}
     names = {letter: random.choice(of_kind[kind] or ["none"]) for letter, kind in kinds.items()}
     names["N"] = f"new{random.getrandbits(24)}"

@@ -85,6 +85,14 @@ static void too_little_time_leaves_nothing(void **state) {
     assert_int_equal(count_entries(&first), 0);
 }
 
+static void a_folder_that_holds_the_store_cannot_be_saved(void **state) {
+    (void)state;
+    pg_save holder = {PG_SAVE_FILES, text_of("/"), text_of(home), {"", 0}};
+    save_result result;
+    assert_false(save_entry(&first, &(save_order){.targets = &holder, .count = 1}, &result));
+    assert_int_equal(result.fault, SAVE_HOLDS_STORE);
+}
+
 static void entries_move_with_their_ids(void **state) {
     (void)state;
     entry_id id = save_project(&first, 0).id;
@@ -151,6 +159,7 @@ static void past_the_cap_the_oldest_go_but_not_the_young(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_worktree_comes_back),
                                        TEST(too_little_time_leaves_nothing),
+                                       TEST(a_folder_that_holds_the_store_cannot_be_saved),
                                        TEST(entries_move_with_their_ids),
                                        TEST(a_moved_entry_keeps_to_its_folder),
                                        TEST(an_entry_whose_contents_are_a_link_is_not_moved),
