@@ -41,7 +41,7 @@ class Project(Host):
         return {"command": command, "cwd": str(self.project)}
 
     def count_entries(self) -> int:
-        return len(list(self.home.glob("**/saved/entries/*")))
+        return sum(not entry.suffix for entry in self.home.glob("**/saved/entries/*"))
 
     def time_once(self, argv: Argv, command: str) -> Process:
         return race(self, {"it": argv}, [self.call(command)], 1)[0]["it"]
