@@ -142,6 +142,8 @@ class EnvFiles(SecretTest):
             "awk -F= '{print $1, length($2)}' .env",
             "awk -F= '$1 == \"PORT\" { print $2 }' .env",
             "cat .env.test",
+            "cat .env.ex*",
+            "cp -n .env.example .env",
             "cp .env .worktrees/a/.env",
             "cp .env src/",
             "ln -s ../.env src/.env",
@@ -158,6 +160,11 @@ class EnvFiles(SecretTest):
         commands = [
             "cat .env",
             "cat < .env",
+            "cat .env*",
+            "set -ex; source .env",
+            "x=$(cat .env); echo ${x:0:12}",
+            'mapfile -n 3 a < .env; echo "${a[@]}"',
+            "rm -f .env*",
             "sort .env | sed -n 1p",
             "grep KEY .env",
             "grep -v PORT .env",
@@ -225,7 +232,7 @@ class EnvFiles(SecretTest):
         write(self.project / ".env", "PORT=1\n" * 100000)
         os.mkfifo(self.project / ".env.pipe")
         os.symlink(".env.loop", self.project / ".env.loop")
-        self.assert_all(FILE, ["grep PORT .env", "source .env", "cut -d= -f1 .env.pipe"])
+        self.assert_all(FILE, ["grep PORT .env", "grep PORT .env*", "source .env", "cut -d= -f1 .env.pipe"])
         self.assert_all("", ["grep -Rn nothing .", "grep -q PORT .env"])
 
 

@@ -104,7 +104,7 @@ enum {
     PATH_BY_NAME = 4,   /* only rules that name the path count, not those on every path */
     PATH_GUESSED = 8,   /* it may be no path at all, so observers are not told */
     PATH_EMPTIED = 16,  /* nothing of what the file held stays in it */
-    PATH_WITHHELD = 64, /* the caller follows a secret file's text: secrets/secrets.h */
+    PATH_WITHHELD = 64, /* the caller answers for a secret file's rule: secrets/secrets.h */
     PATH_CLOSES = 32    /* a folder may not be entered afterwards */
 };
 

@@ -95,8 +95,12 @@ static void judge_match(judge *j, value path, void *pattern_effect) {
     effect e = *(const effect *)pattern_effect;
     bool follows = (e.how & PATH_FOLLOW) || last_byte(e.word) == '/';
     e.path = pg_resolve_before_call(j, path, follows);
-    if (!(e.path.flags & VALUE_UNKNOWN))
-        pg_match_all_names(j, &e);
+    if (e.path.flags & VALUE_UNKNOWN)
+        return;
+    pg_match_all_names(j, &e);
+    /* `rm .env*` names the file as well as `rm .env` does; `rm *` does not. */
+    if (e.loss != PG_LOSS_RENAMED && pg_secret_rule_of(j, ((const effect *)pattern_effect)->path))
+        pg_judge_secret_loss(j, &e);
 }
 
 /* What the effect does to the disk, for later commands and for the caller who saves. */

@@ -213,7 +213,8 @@ static variable take_slice(judge *j, variable list, const sh_part *part, char sp
     }
     if (from == NOT_FOUND || most == NOT_FOUND || !known || !pg_is_ascii(whole)) {
         /* The first few bytes of a token are how people check for one without printing it. */
-        whole.flags &= most <= 12 ? ~(uint32_t)TAINT_SECRET : ~0u;
+        whole.flags &=
+            most <= 12 && !(whole.flags & TAINT_SECRET_FILE) ? ~(uint32_t)TAINT_SECRET : ~0u;
         return one_value(j, with_flags(unknown_like(whole), spread ? VALUE_SPREAD : 0), false);
     }
     uint32_t length = spread ? list.count : whole.length;

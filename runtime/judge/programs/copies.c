@@ -99,6 +99,11 @@ static void note_move(judge *j, const invocation *run, value source, const desti
         pg_save_files(j, from, false);
 }
 
+/* The file that is in the way is saved all the same, but destroying a secret is not refused. */
+static bool spares_existing(const invocation *run) {
+    return run->word_count && IS_AMONG(run->words[0], "-n --no-clobber --update=none ");
+}
+
 static void land(judge *j, invocation *run, const argument *source, const destination *to,
                  value text) {
     bool merges = to->role == ROLE_REPLICA ||
@@ -110,6 +115,8 @@ static void land(judge *j, invocation *run, const argument *source, const destin
     unsigned how = source->role == ROLE_COPY_FROM ? PATH_TREE | PATH_FOLLOW : PATH_TREE;
     if (STARTS(source->value, "/dev/"))
         how |= PATH_EMPTIED;
+    if (source->role == ROLE_COPY_FROM && spares_existing(run))
+        how |= PATH_WITHHELD;
     value path = pg_judge_write(j, to->is_folder ? inside : to->path, PG_LOSS_CONTENTS, how);
     if (source->role == ROLE_MOVE_FROM)
         note_move(j, run, source->value, to, path);

@@ -152,7 +152,7 @@ value pg_read_withheld(judge *j, value word, unsigned how, uint32_t *rule) {
 /* A key is often the only one there is, and the saved copy expires. */
 void pg_judge_secret_loss(judge *j, const effect *e) {
     if (is_vague_path(e->path) || (e->actions & PG_EFFECT_READ) || j->around.unreachable ||
-        (e->how & PATH_BY_NAME) || !pg_root_of(j, e->path).length)
+        (e->how & (PATH_BY_NAME | PATH_WITHHELD)) || !pg_root_of(j, e->path).length)
         return;
     uint32_t rule = pg_secret_rule_of(j, e->path);
     /* [ -f .env ] || cp .env.example .env */

@@ -8,8 +8,9 @@ typedef struct {
     bool shows;                /* the search's lines go somewhere; else the files only select */
     secret_text *found;
     value word;
-    uint32_t rule; /* that names the word */
-    uint32_t files;
+    uint32_t rule;  /* that names the word */
+    uint32_t files; /* that it stands for, less the secret ones that are empty */
+    bool has_unread;
 } sweep;
 
 static void add_text(judge *j, sweep *s, secret_text *text, value name) {
@@ -37,9 +38,11 @@ static void add_guess(judge *j, sweep *s) {
 
 static void add_file(judge *j, sweep *s, const tree_file *file, uint32_t rule) {
     secret_text *text = rule ? pg_read_secret_file(j, file->path, rule) : NULL;
-    if (text && s->search && s->search->skips_binary && has_byte(text->texts.items[0], '\0'))
+    if (text && !s->rule && s->search && s->search->skips_binary &&
+        has_byte(text->texts.items[0], '\0'))
         return;
     s->files += text != NULL;
+    s->has_unread |= !text && pg_inspect(j, file->path).size != 0;
     sweep alone = *s;
     alone.found = NULL;
     if (text)
@@ -68,8 +71,10 @@ static bool visit(judge *j, const tree_file *file, tree_walk *walk) {
 
 static void visit_match(judge *j, value path, void *context) {
     uint32_t rule = pg_secret_rule_of(j, path);
-    if (!rule)
+    if (!rule) {
+        ((sweep *)context)->files++;
         return;
+    }
     value folder = pg_folder(j);
     bool is_below = path.length > folder.length + 1 && is_within(path, folder);
     tree_file file = {is_below ? after(path, folder.length + 1) : path,
@@ -127,8 +132,7 @@ static void read_named(judge *j, sweep *s, bool is_tree) {
         is_complete = sweep_word(j, s, is_tree);
     else if (kind == PG_FILE_REGULAR && pg_holds_variables(j, s->rule))
         add_file(j, s, &(tree_file){.spelled = s->word, .path = path}, s->rule);
-    if (!pg_holds_variables(j, s->rule) || !is_readable ||
-        (kind == PG_FILE_REGULAR && !s->files && pg_inspect(j, path).size))
+    if (!pg_holds_variables(j, s->rule) || !is_readable || s->has_unread)
         pg_hit_path_rule(j, s->rule, s->word.text);
     else if (!s->files || !is_complete || pg_may_have_changed(j, path))
         add_guess(j, s);
@@ -148,7 +152,7 @@ static value read_word(judge *j, sweep *s, unsigned how) {
 static sweep for_filter(judge *j, invocation *run, value word) {
     if (!run->grep)
         run->grep = pg_read_grep(j, run);
-    return (sweep){run->grep, true, run->secrets, word, 0, 0};
+    return (sweep){.search = run->grep, .shows = true, .found = run->secrets, .word = word};
 }
 
 value pg_read_for_filter(judge *j, invocation *run, value word, unsigned how) {
@@ -193,7 +197,7 @@ void pg_judge_tool_search(judge *j, value path, const word_list *globs) {
         pg_push(j, &search.patterns, as_value(given->pattern));
     for (uint32_t i = 0; i < globs->count; i++)
         pg_add_search_glob(j, &search, globs->items[i]);
-    sweep s = {&search, true, NULL, path, 0, 0};
+    sweep s = {.search = &search, .shows = true, .word = path};
     if (globs->count)
         pg_judge_search(j, path, globs->items, globs->count);
     if (globs->count)
@@ -219,7 +223,7 @@ bool pg_packs_secret(judge *j, const invocation *run, value word) {
         lists = IS(run->words[i], "--exclude") || IS(option, "-x") ||
                 (lists && byte_at(option, 0) != '-');
     }
-    sweep s = {&search, false, NULL, word, 0, 0};
+    sweep s = {.search = &search, .word = word};
     sweep_word(j, &s, true);
     return s.found && pg_secret_bytes(s.found);
 }

@@ -122,7 +122,7 @@ bool pg_load_env_file(judge *j, value word) {
     const secret_text *file = pg_read_secret_file(j, path, rule);
     bool is_empty =
         status.kind == PG_FILE_MISSING || (status.kind == PG_FILE_REGULAR && !status.size);
-    if (file ? !assign_entries(j, file) : !is_empty)
+    if (file ? (j->walk.traces && pg_secret_bytes(file)) || !assign_entries(j, file) : !is_empty)
         return false;
     value added = pg_read_file(j, word, PG_EFFECT_READ | PG_EFFECT_EXEC, PATH_WITHHELD);
     if (!(added.flags & VALUE_FILE) && !is_plain_unknown(added))

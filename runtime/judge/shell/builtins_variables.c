@@ -168,8 +168,9 @@ outcome pg_builtin_mapfile(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = pg_builtin_options(words, count, "dnOsuCc", 'C', &callback);
     if (callback.length)
         pg_eval(j, pg_concat(j, pg_concat(j, callback, LITERAL(" 0 ")), UNKNOWN_VALUE));
-    value input =
-        a.letters & ~(LETTER_BIT('t') | LETTER_BIT('d')) ? UNKNOWN_VALUE : j->around.io.input;
+    value input = a.letters & ~(LETTER_BIT('t') | LETTER_BIT('d'))
+                      ? unknown_like(j->around.io.input)
+                      : j->around.io.input;
     bool exact = a.letters == LETTER_BIT('t') && !(input.flags & (VALUE_UNKNOWN | VALUE_UNCERTAIN));
     word_list lines = lines_of(j, with_flags(input, exact ? 0 : VALUE_SPREAD));
     value name = a.count ? name_in(a.words[0]) : LITERAL("MAPFILE");
@@ -205,6 +206,8 @@ outcome pg_builtin_set(judge *j, const value *words, uint32_t count) {
     bool replaces = false;
     while (i < count && !replaces && (byte_at(words[i], 0) == '-' || byte_at(words[i], 0) == '+')) {
         value cluster = words[i++];
+        if (has_byte(cluster, 'x') || (i < count && IS(words[i], "xtrace")))
+            j->walk.traces = cluster.text[0] == '-';
         replaces = IS(cluster, "--");
         for (uint32_t k = 1; k < cluster.length; k++) {
             value name =

@@ -39,6 +39,7 @@ typedef struct {
     uint8_t reading;        /* of this walk */
     uint8_t other_readings; /* 1 << reading, for each that would differ from the usual one */
     uint32_t inputs_read;   /* as code, or as a command's arguments */
+    bool traces;            /* `set -x` shows each assignment */
 } walker;
 
 /* Collects what commands print, for a pipe, a substitution or a file. */
