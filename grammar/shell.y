@@ -137,19 +137,21 @@ label(C) ::= LPAREN patterns(W) RPAREN.        { C = node_of_words(parser, NODE_
 patterns(L) ::= WORD(W).                       { L = W.word; }
 patterns(L) ::= patterns(L) PIPE WORD(W).      { L = join_words(L, W.word); }
 
-/* [[ ! -f a && (b == c* || d < e) ]]. Only the words are kept, so && and || need no ranks. */
+/* [[ ! -f a && (b == c* || d < e) ]]. The tests stay one flat list, so && and || need no ranks. */
 %type tests {sh_word *}
 %type test {sh_word *}
 %type primary {sh_word *}
+%type negations {unsigned}
 compound(C) ::= TEST_OPEN tests(W) TEST_CLOSE. { C = node_of_words(parser, NODE_CONDITION, W); }
 tests(L) ::= test(L).
-tests(L) ::= tests(L) AND|OR test(W).          { L = join_words(L, W); }
+tests(L) ::= tests(L) AND test(W).             { L = join_words(L, with_logic(W, LOGIC_AND)); }
+tests(L) ::= tests(L) OR test(W).              { L = join_words(L, with_logic(W, LOGIC_OR)); }
 test(L) ::= primary(L).
-test(L) ::= negations primary(W).              { L = W; }
-negations ::= BANG.
-negations ::= negations BANG.
+test(L) ::= negations(N) primary(W).           { L = with_logic(W, N); }
+negations(N) ::= BANG.                         { N = LOGIC_NEGATED; }
+negations(N) ::= negations(N) BANG.            { N ^= LOGIC_NEGATED; }
 primary(L) ::= WORD(A).                        { L = A.word; }
 primary(L) ::= UNARY(O) WORD(A).               { L = join_words(O.word, A.word); }
 primary(L) ::= WORD(A) BINARY(O) WORD(B).      { L = join_words(join_words(A.word, O.word), B.word); }
-primary(L) ::= WORD(A) ORDER WORD(B).          { L = join_words(A.word, B.word); }
-primary(L) ::= LPAREN tests(W) RPAREN.         { L = W; }
+primary(L) ::= WORD(A) ORDER WORD(B).          { L = with_logic(join_words(A.word, B.word), LOGIC_INTRICATE); }
+primary(L) ::= LPAREN tests(W) RPAREN.         { L = with_logic(W, LOGIC_INTRICATE); }

@@ -23,6 +23,8 @@ extern "C" {
  * needs a few KiB. Less is safe: a call that does not fit is refused with input.limit. */
 #define PG_SCRATCH_SIZE ((size_t)96 << 20)
 
+#define PG_MAX_ORIGIN 256 /* bytes in a verdict's origin; a longer one loses its start */
+
 typedef struct pg_policy pg_policy;
 
 /* Defined by the tables that policyc writes. */
@@ -133,6 +135,8 @@ typedef struct {
     unsigned shape;
     pg_loss loss;
     pg_place place;
+    pg_text file; /* the script or task file that does it; empty if the call itself does */
+    unsigned line;
 } pg_effect_record;
 
 typedef enum {
@@ -212,6 +216,8 @@ typedef struct {
     const char *file; /* where the rule is written; empty for a built-in rule */
     unsigned line;
     size_t offset, length; /* the offending words within the call's input */
+    /* If the rule matched in a file that those words run: "npm run fresh -> scripts/db.sh:12". */
+    char origin[PG_MAX_ORIGIN];
 } pg_verdict;
 
 pg_verdict pg_judge(const pg_policy *policy, const pg_call *call, void *scratch, size_t size);

@@ -137,6 +137,12 @@ static void record_call(hook_call *hook, granting *grants, const host_protocol *
     put_json_member(&out, "rule", shortened(text_of(verdict->rule), MAX_FIELD));
     put_json_member(&out, "reason", shortened(text_of(verdict->reason), MAX_FIELD));
     put_exception_members(&out, hook, grants);
+    if (*verdict->origin) {
+        char bytes[PG_MAX_ORIGIN];
+        writer masked = WRITER(NO_DESCRIPTOR, bytes);
+        put_masked(&masked, hook->request.policy, text_of(verdict->origin));
+        put_json_member(&out, "origin", written(&masked));
+    }
     end_record(&out, PG_AUDIT_CALLS);
 }
 

@@ -31,6 +31,8 @@ void put_answer(writer *out, pg_text id, const pg_verdict *verdict) {
     put_json_member(out, "rule", text_of(verdict->rule));
     put_json_member(out, "reason", text_of(verdict->reason));
     put_json_member(out, "instead", text_of(verdict->instead));
+    if (*verdict->origin)
+        put_json_member(out, "origin", text_of(verdict->origin));
 }
 
 static void note_match(void *context, const char *id) {

@@ -68,12 +68,22 @@ static void show_command(void *context, const pg_word *words, size_t count) {
     put(out, "\n");
 }
 
+static void put_place(writer *out, const pg_effect_record *effect, pg_escaper *escape) {
+    put_escaped(out, effect->file, escape);
+    put(out, ":");
+    put_number(out, effect->line);
+}
+
 static void show_effect(void *context, const pg_effect_record *effect) {
     writer *out = begin_item(&((explanation *)context)->effects, "");
     put(out, "  ");
     put_effects(out, effect->effects, ", ");
     put(out, " ");
     put_word(out, effect->path, pg_escape_terminal);
+    if (effect->file.length) {
+        put(out, "  in ");
+        put_place(out, effect, pg_escape_terminal);
+    }
     put(out, "\n");
 }
 
@@ -96,6 +106,10 @@ static void list_effect(void *context, const pg_effect_record *effect) {
     put_effects(out, effect->effects, "\",\"");
     put(out, "\"],\"path\":\"");
     put_word(out, effect->path, pg_escape_json);
+    if (effect->file.length) {
+        put(out, "\",\"origin\":\"");
+        put_place(out, effect, pg_escape_json);
+    }
     put(out, effect->shape & PG_SHAPE_PARTLY_UNKNOWN ? "\",\"known\":false" : "\",\"known\":true");
     put(out, effect->shape & PG_SHAPE_PATTERN ? ",\"pattern\":true" : "");
     put(out, effect->shape & PG_SHAPE_TREE ? ",\"tree\":true" : "");
@@ -150,6 +164,7 @@ void put_verdict(writer *out, const pg_verdict *verdict, bool colour) {
     put(out, colour ? PLAIN : "");
     put(out, *verdict->rule ? "" : "\n");
     put_labelled(out, ": ", verdict->rule);
+    put_labelled(out, "  In ", verdict->origin);
     put_labelled(out, "  ", verdict->reason);
     put_labelled(out, "  Instead: ", verdict->instead);
 }

@@ -48,6 +48,8 @@ pg_text refusal_message(request *r, bool asking) {
                      : "policy-guard refused this call (rule ");
     put(&out, r->verdict.rule);
     put_offending_words(&out, r);
+    put(&out, *r->verdict.origin ? ", in " : "");
+    put_escaped(&out, text_of(r->verdict.origin), pg_escape_terminal);
     put(&out, "). ");
     put(&out, r->verdict.reason);
     if (r->verdict.decision == PG_ASK && !asking)

@@ -9,6 +9,7 @@
 #include "judge/disk/view.h"
 #include "judge/lookup.h"
 #include "judge/readers/reader.h"
+#include "judge/rules/origin.h"
 #include "judge/rules/verdict.h"
 #include "judge/shell/walker.h"
 #include <setjmp.h>
@@ -39,6 +40,7 @@ struct judge {
     walker walk;
     surroundings around;
     disk_view disk;
+    code_files files;
     ruling ruling;
 };
 

@@ -77,6 +77,14 @@ enum {
     WORD_DOLLAR = 128 /* and among them an unquoted $ that begins no expansion */
 };
 
+/* In [[ ]], on the first word of a test. */
+enum {
+    LOGIC_AND = 1, /* it follows && */
+    LOGIC_OR = 2,
+    LOGIC_NEGATED = 4,
+    LOGIC_INTRICATE = 8 /* parentheses, < or > are not kept, so the words do not tell the test */
+};
+
 struct sh_word {
     sh_word *next;
     sh_part *parts;   /* NULL if the word is just `text` */
@@ -84,6 +92,7 @@ struct sh_word {
     uint32_t length;
     uint32_t start, end; /* offsets in the source; in backquotes or a heredoc, those of all of it */
     uint8_t flags;
+    uint8_t logic;
 };
 
 typedef enum {

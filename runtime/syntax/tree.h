@@ -34,6 +34,11 @@ static inline sh_node *with_flags(sh_node *node, unsigned flags) {
     return node;
 }
 
+static inline sh_word *with_logic(sh_word *ring, unsigned logic) {
+    ring->next->logic |= (uint8_t)logic;
+    return ring;
+}
+
 /* A node whose body is the ring `body`. */
 static inline sh_node *new_node(sh_parser *parser, sh_node_kind kind, sh_node *body) {
     sh_node *node = parser_take(parser, sizeof *node);

@@ -32,6 +32,7 @@
     X(ROLE_MAKE_WORKTREE, "make-worktree")                                                         \
     X(ROLE_ATTRIBUTES, "attributes")                                                               \
     X(ROLE_DELETE, "delete")                                                                       \
+    X(ROLE_DELETE_FILE, "delete-file")                                                             \
     X(ROLE_DELETE_EMPTY, "delete-empty")                                                           \
     X(ROLE_COPY_FROM, "copy-from")                                                                 \
     X(ROLE_MOVE_FROM, "move-from")                                                                 \
@@ -61,10 +62,17 @@
     X(ROLE_CODE_FILE, "code-file")                                                                 \
     X(ROLE_SHELL, "shell")                                                                         \
     X(ROLE_ALIAS, "alias")                                                                         \
+    X(ROLE_TASK, "task")                                                                           \
+    X(ROLE_OWN_TASK, "own-task")                                                                   \
+    X(ROLE_TASK_PATTERN, "task-pattern")                                                           \
+    X(ROLE_WORKSPACE_TASK, "workspace-task")                                                       \
+    X(ROLE_PACKAGE, "package")                                                                     \
+    X(ROLE_WORKSPACE, "workspace")                                                                 \
     X(ROLE_SECRET, "secret")                                                                       \
     /* Each of these takes its word and all that follow. */                                        \
     X(ROLE_SCRIPT, "script")                                                                       \
     X(ROLE_COMMAND, "command")                                                                     \
+    X(ROLE_TASK_OR_COMMAND, "task-or-command")                                                     \
     X(ROLE_OWN_COMMAND, "own-command")                                                             \
     X(ROLE_SHELL_WORDS, "shell-words")                                                             \
     X(ROLE_CODE_WORDS, "code-words")                                                               \
@@ -124,6 +132,7 @@ enum {
     X(LANGUAGE_SED, "sed", IS_FILE_DRIVEN)                                                         \
     X(LANGUAGE_PATCH, "patch", IS_GENERAL | IS_FILE_DRIVEN)                                        \
     X(LANGUAGE_EX, "ex", IS_FILE_DRIVEN)                                                           \
+    X(LANGUAGE_JUST, "just", IS_FILE_DRIVEN)                                                       \
     X(LANGUAGE_MAKE, "make", IS_FILE_DRIVEN)
 
 /* What the walker and the readers can notice, for rules to name under "finds". At most 32. */

@@ -121,11 +121,15 @@ static value close_room(judge *j, answer_room room, long length) {
 }
 
 value pg_read_disk(judge *j, value path, size_t most) {
+    return pg_inspect(j, path).size > most ? NO_ANSWER : pg_read_start(j, path, most);
+}
+
+value pg_read_start(judge *j, value path, size_t most) {
     char name[PG_MAX_PATH];
     pg_file file = pg_inspect(j, path);
-    if (file.kind != PG_FILE_REGULAR || file.size > most || !may_ask(j, path, name))
+    if (file.kind != PG_FILE_REGULAR || !may_ask(j, path, name))
         return NO_ANSWER;
-    answer_room room = open_room(j, file.size);
+    answer_room room = open_room(j, file.size < most ? file.size : most);
     return close_room(j, room,
                       j->call->world->read(j->call->context, name, room.bytes, room.capacity));
 }

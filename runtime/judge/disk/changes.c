@@ -34,8 +34,8 @@ void pg_note_change(judge *j, change made) {
     if (!j->call->world || !runs_here(j) || j->around.unreachable || STARTS(made.path, "/dev/"))
         return;
     const change *last = j->disk.changes;
-    if (last && last->removes == made.removes && same_text(last->path, made.path) &&
-        same_text(last->moved_from, made.moved_from))
+    if (last && last->removes == made.removes && last->empties == made.empties &&
+        same_text(last->path, made.path) && same_text(last->moved_from, made.moved_from))
         return;
     bool has_room = j->disk.change_count++ < MAX_CHANGES;
     if (made.removes)

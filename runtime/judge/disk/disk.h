@@ -34,8 +34,9 @@ bool pg_can_look(judge *j);  /* and the present command runs there, and the verd
 pg_file pg_inspect(judge *j, value absolute);
 
 /* Each of these may be NO_ANSWER. */
-value pg_read_disk(judge *j, value absolute, size_t most); /* a regular file, whole; terminated */
-value pg_list_folder(judge *j, value absolute);            /* for pg_next_entry */
+value pg_read_disk(judge *j, value absolute, size_t most);  /* a regular file, whole; terminated */
+value pg_read_start(judge *j, value absolute, size_t most); /* or as much of a longer one */
+value pg_list_folder(judge *j, value absolute);             /* for pg_next_entry */
 value pg_ask_git(judge *j, value folder, const word_list *arguments);
 value pg_host_variable(judge *j, value name);
 
@@ -99,13 +100,14 @@ void pg_close_database(judge *j);
 
 /* effects.c */
 enum {
-    PATH_FOLLOW = 1,    /* a link in the last component is followed */
-    PATH_TREE = 2,      /* the effect reaches all below the path */
-    PATH_BY_NAME = 4,   /* only rules that name the path count, not those on every path */
-    PATH_GUESSED = 8,   /* it may be no path at all, so observers are not told */
-    PATH_EMPTIED = 16,  /* nothing of what the file held stays in it */
-    PATH_WITHHELD = 64, /* the caller answers for a secret file's rule: secrets/secrets.h */
-    PATH_CLOSES = 32    /* a folder may not be entered afterwards */
+    PATH_FOLLOW = 1,      /* a link in the last component is followed */
+    PATH_TREE = 2,        /* the effect reaches all below the path */
+    PATH_BY_NAME = 4,     /* only rules that name the path count, not those on every path */
+    PATH_GUESSED = 8,     /* it may be no path at all, so observers are not told */
+    PATH_EMPTIED = 16,    /* nothing of what the file held stays in it */
+    PATH_WITHHELD = 64,   /* the caller answers for a secret file's rule: secrets/secrets.h */
+    PATH_RECURSIVE = 256, /* the program is told to delete whole folders */
+    PATH_CLOSES = 32      /* a folder may not be entered afterwards */
 };
 
 /* One thing that the call would do to one path. */
@@ -146,6 +148,7 @@ void pg_match_path(judge *j, const effect *e, const anchors *at);
 typedef struct made_file {
     builder text; /* all that was written to it, of which any part may be there */
     value link;
+    value source;          /* the file on the disk that it is a copy of */
     uint32_t program;      /* the command row of what it is a copy of */
     const sh_node *reader; /* it is >(reader) */
     bool is_folder;
@@ -166,5 +169,9 @@ bool pg_is_standard_input(value path);
 
 /* Judges the read, and returns what is known of the file's text. */
 value pg_read_file(judge *j, value path, unsigned actions, unsigned how);
+
+/* The real path of `word`, which was read as `text`, if only this disk can tell that; else empty.
+ */
+value pg_path_on_disk(judge *j, value word, value text);
 
 #endif

@@ -47,9 +47,12 @@ static void report_effect(judge *j, const effect *e) {
     if (observer->effect)
         observer->effect(j->call->context, e->actions,
                          (pg_word){as_text(e->path), !(flags & VALUE_UNKNOWN)});
+    const origin *from = j->around.origin;
     if (observer->record)
-        observer->record(j->call->context, &(pg_effect_record){as_text(e->path), e->actions, shape,
-                                                               e->loss, e->place});
+        observer->record(j->call->context,
+                         &(pg_effect_record){as_text(e->path), e->actions, shape, e->loss, e->place,
+                                             as_text(from ? from->file->path : EMPTY_VALUE),
+                                             from ? pg_origin_line(from) : 0});
 }
 
 /* Deleting all that is in a temporary folder is deleting the folder. A container has its own. */
@@ -70,7 +73,10 @@ static void judge_sweep(judge *j, const effect *e, const anchors *real) {
 static void judge_vague_path(judge *j, effect *e, const anchors *real) {
     if ((e->actions & CHANGES) &&
         (e->path.text[0] == PG_UNKNOWN_TEXT || may_be_anchor(j, e->path, e->actions))) {
-        pg_hit_opaque(j, e->word);
+        if (e->how & PATH_RECURSIVE)
+            pg_hit_unknown_tree(j, e->word);
+        else
+            pg_hit_opaque(j, e->word);
         e->how |= PATH_BY_NAME;
     }
     value root = pg_root_of(j, e->path);
@@ -124,6 +130,7 @@ static void apply_to_disk(judge *j, const effect *e) {
     if (!(e->how & PATH_BY_NAME))
         pg_note_change(
             j, (change){.path = e->path,
+                        .empties = (e->how & PATH_EMPTIED) && !j->around.branches,
                         .removes = (e->actions & PG_EFFECT_DELETE) || (e->how & PATH_CLOSES)});
 }
 

@@ -78,3 +78,10 @@ value pg_read_file(judge *j, value path, unsigned actions, unsigned how) {
     }
     return with_flags(UNKNOWN_VALUE, VALUE_FILE);
 }
+
+value pg_path_on_disk(judge *j, value word, value text) {
+    if (!(text.flags & VALUE_FILE) || !j->call->world || !runs_here(j) || word.length == 0 ||
+        word.length > PG_MAX_PATH)
+        return EMPTY_VALUE;
+    return pg_resolve(j, word, true).path;
+}

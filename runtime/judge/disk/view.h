@@ -15,6 +15,7 @@ typedef struct change {
     value path;
     value moved_from; /* empty, or where the file that is now here lay, and has not been saved */
     bool removes;     /* a folder at the path may be gone, or closed */
+    bool empties;     /* surely, nothing of what the file held stays in it */
 } change;
 
 /* What the call's git commands have done so far. */

@@ -29,6 +29,8 @@ static variable look_up(judge *j, const sh_part *part, char *spread) {
         *spread = name.text[0];
         return pg_read_variable(j, LITERAL("@"));
     }
+    if (j->around.origin && IS(name, "#"))
+        return one_value(j, pg_count_arguments(j), false);
     if (index != NOT_FOUND && index > 0) {
         name = LITERAL("@");
         index--;

@@ -99,7 +99,7 @@ static void take_values(option_parser *p, const pg_key *key, value attached) {
     pg_role role = option.role;
     unsigned bit = option.bit;
     if (!attached.text && (option.flags & OPTION_ATTACHED)) {
-        if (role == ROLE_PLACEHOLDER || role == ROLE_TEMP_FOLDER)
+        if (role == ROLE_PLACEHOLDER || role == ROLE_TEMP_FOLDER || role == ROLE_WORKSPACE)
             add_argument(run, EMPTY_VALUE, ARGUMENT_OPTION, role, bit);
         return;
     }
@@ -250,11 +250,6 @@ static bool read_subcommand(option_parser *p, value word) {
         (run->command->flags & COMMAND_GUARDS_SUBCOMMANDS))
         pg_hit_opaque(p->j, word);
     return false;
-}
-
-static pg_role last_role(const pg_policy *policy, const pg_form *form) {
-    return form->role_count ? (pg_role)policy->roles[form->roles + form->role_count - 1]
-                            : ROLE_FLAG;
 }
 
 static bool may_take_rest(const invocation *run) {

@@ -1,7 +1,5 @@
 /* Text that reaches an interpreter: from an argument, a file or standard input. */
-#include "judge/disk/disk.h"
-#include "judge/programs/program.h"
-#include "judge/shell/walk.h"
+#include "judge/files/files.h"
 
 enum { FOREIGN = TAINT_DOWNLOADED | TAINT_DECODED };
 
@@ -62,10 +60,35 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
     j->around.io.output = NULL;
     spend(j, code.length / 16);
     descend(j);
-    pg_read_code(j, language, pg_terminated(j, code), arguments, count);
+    pg_read_code(j, language, pg_code_path(j, code).length ? code : pg_terminated(j, code),
+                 arguments, count);
     ascend(j);
     j->around.io.output = output;
     j->walk.state = before;
+}
+
+/* False unless the input is that of files on the disk, and all of them are read. */
+static bool run_input_files(judge *j, pg_language language, const value *arguments,
+                            uint32_t count) {
+    const streams outer = j->around.io;
+    if (!outer.files.length || (outer.input.flags & FOREIGN) ||
+        !(outer.input.flags & VALUE_UNKNOWN))
+        return false;
+    word_list words = {0};
+    if (language != LANGUAGE_SHELL || count == 0)
+        pg_push(j, &words, LITERAL("-"));
+    for (uint32_t i = 0; i < count; i++)
+        pg_push(j, &words, arguments[i]);
+    bool all = true;
+    j->around.io.input = j->around.io.files = EMPTY_VALUE;
+    for (value rest = outer.files; rest.length;) {
+        code_file *file = pg_load_script(j, pg_next_field(&rest, '\0'));
+        all &= file != NULL;
+        if (file)
+            pg_run_script(j, file, language, words.items, words.count);
+    }
+    j->around.io = outer;
+    return all;
 }
 
 void pg_run_input(judge *j, pg_language language, const value *arguments, uint32_t count) {
@@ -75,7 +98,8 @@ void pg_run_input(judge *j, pg_language language, const value *arguments, uint32
     if ((code.flags & VALUE_TERMINAL) && j->call->unseen_keystrokes &&
         language_has(language, HAS_PROMPT))
         pg_raise(j, FINDING_INTERACTIVE_SHELL);
-    if (code.flags & (VALUE_TERMINAL | VALUE_FILE))
+    if (run_input_files(j, language, arguments, count) ||
+        (code.flags & (VALUE_TERMINAL | VALUE_FILE)))
         return;
     j->walk.inputs_read++;
     j->around.io.input = EMPTY_VALUE;
@@ -101,17 +125,19 @@ void pg_run_code_file(judge *j, pg_language language, const value *words, uint32
                           : pg_read_file(j, words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
     if (language_has(language, IS_FILE_DRIVEN))
         pg_judge_origin(j, code.flags);
-    /* Which of a makefile's recipes run, and with what variables, is not worked out. */
-    if (language == LANGUAGE_MAKE)
+    /* Which of their recipes run is for files/ to work out. */
+    if (language == LANGUAGE_MAKE || language == LANGUAGE_JUST)
         return;
-    if (is_input)
+    code_file *file = is_input ? NULL : pg_load_script(j, pg_path_on_disk(j, words[0], code));
+    if (file)
+        pg_run_script(j, file, language, words, count);
+    else if (is_input)
         pg_run_input(j, language, words + skipped, count - skipped);
     else if (!(code.flags & VALUE_FILE))
         run_file_text(j, language, code, words, count);
 }
 
-/* The language that a #! line names; the shell runs a file without one. */
-static pg_language language_of(judge *j, value code) {
+pg_language pg_language_of(judge *j, value code) {
     if (!STARTS(code, "#!"))
         return LANGUAGE_SHELL;
     word_list words = {0};
@@ -125,7 +151,13 @@ static pg_language language_of(judge *j, value code) {
 }
 
 void pg_run_program_file(judge *j, const value *words, uint32_t count) {
-    const made_file *file = find_made(j, pg_judge_use(j, words[0], PG_EFFECT_EXEC, PATH_FOLLOW));
-    if (file && file->text.value.length)
-        run_file_text(j, language_of(j, file->text.value), file->text.value, words, count);
+    value path = pg_judge_use(j, words[0], PG_EFFECT_EXEC, PATH_FOLLOW);
+    const made_file *made = find_made(j, path);
+    if (made && made->text.value.length) {
+        run_file_text(j, pg_language_of(j, made->text.value), made->text.value, words, count);
+        return;
+    }
+    code_file *file = runs_here(j) ? pg_load_script(j, path) : NULL;
+    if (file)
+        pg_run_script(j, file, pg_language_of(j, file->text), words, count);
 }

@@ -104,6 +104,14 @@ static bool spares_existing(const invocation *run) {
     return run->word_count && IS_AMONG(run->words[0], "-n --no-clobber --update=none ");
 }
 
+/* So that running the copy reads the original. */
+static void note_copy(judge *j, value path, value source) {
+    if (path.length == 0 || source.length > PG_MAX_PATH || is_vague_path(source))
+        return;
+    pg_note_file(j, path)->source = pg_resolve(j, source, true).path;
+    keep(j);
+}
+
 static void land(judge *j, invocation *run, const argument *source, const destination *to,
                  value text) {
     bool merges = to->role == ROLE_REPLICA ||
@@ -139,6 +147,8 @@ static void land(judge *j, invocation *run, const argument *source, const destin
         pg_note_file(j, path)->program = program;
     if (source->role == ROLE_LINK_FROM)
         note_link(j, path, source->value);
+    else if ((text.flags & VALUE_FILE) && j->call->world && runs_here(j))
+        note_copy(j, path, source->value);
     else
         pg_note_text(j, path, text);
 }

@@ -4,8 +4,6 @@
 
 #include "judge/judge.h"
 
-static_assert(ROLE_FIND_EXPRESSION < 64, "a set of roles is 64 bits");
-
 /* Doubtful words of one command that are read both ways in all combinations. Any more follow the
  * last. */
 enum { MAX_DOUBTS = 4 };
@@ -46,10 +44,11 @@ typedef struct {
     bool may_ask_help; /* with -h, to which some programs give another meaning */
 
     /* What came of them: roles.c */
-    bool has_code, has_files, has_sources, made_folder;
+    bool has_code, has_files, has_sources, made_folder, has_tasks;
     bool sends_secret, has_url, has_remote_url;
     value folder;     /* where it works, if its form has a "repository" */
     builder contents; /* of the files that it reads */
+    builder files;    /* their paths, as `streams` has them; only if its output is read */
     uint32_t files_read;
     struct secret_text *secrets;    /* of those, if it is a filter: secrets/secrets.h */
     const struct grep_search *grep; /* its options, once it has met such a file */
@@ -65,6 +64,15 @@ static inline bool has_role(const invocation *run, pg_role role) {
         if (run->arguments[i].role == role)
             return true;
     return false;
+}
+
+static inline pg_role last_role(const pg_policy *policy, const pg_form *form) {
+    return form->role_count ? (pg_role)policy->roles[form->roles + form->role_count - 1]
+                            : ROLE_FLAG;
+}
+
+static inline bool is_task_role(pg_role role) {
+    return (role >= ROLE_TASK && role <= ROLE_PACKAGE) || role == ROLE_TASK_OR_COMMAND;
 }
 
 /* run.c */
@@ -121,6 +129,8 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
                  uint32_t count);
 void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count);
 void pg_run_input(judge *j, pg_language language, const value *arguments, uint32_t count);
+pg_language pg_language_of(judge *j,
+                           value code); /* by its #! line; without one, the shell runs it */
 void pg_run_program_file(judge *j, const value *words, uint32_t count);
 
 /* wrapped.c: what the program runs besides itself. True if that prints in its place. */

@@ -14,12 +14,17 @@ static void add_contents(judge *j, invocation *run, value text) {
 
 static void read_file(judge *j, invocation *run, value path) {
     run->files_read += path.flags & VALUE_PATTERN ? 2 : 1;
-    if (IS(path, "-"))
-        add_contents(j, run, j->around.io.input);
-    else
-        add_contents(j, run,
-                     pg_is_filter(run) ? pg_read_for_filter(j, run, path, 0)
-                                       : pg_read_file(j, path, PG_EFFECT_READ, 0));
+    value text = j->around.io.input;
+    if (!IS(path, "-"))
+        text = pg_is_filter(run) ? pg_read_for_filter(j, run, path, 0)
+                                 : pg_read_file(j, path, PG_EFFECT_READ, 0);
+    add_contents(j, run, text);
+    if (!j->around.io.output || !run->form || run->form->output != OUTPUT_CONTENTS)
+        return;
+    value file = pg_path_on_disk(j, path, text);
+    if (run->files.value.length)
+        pg_append(j, &run->files, LITERAL("\0"));
+    pg_append(j, &run->files, file.length ? file : UNKNOWN_VALUE);
 }
 
 static void read_tree(judge *j, invocation *run, value path) {
@@ -152,6 +157,7 @@ static bool packs_operands(const judge *j, const invocation *run) {
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     switch (role) {
     case ROLE_GUESS:
+    case ROLE_OWN_TASK:
         guess(j, run, word);
         break;
     case ROLE_NAME_OR_PATH:
@@ -195,7 +201,15 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     case ROLE_MAKE_WORKTREE:
         make_folder(j, run, role, word);
         break;
+    case ROLE_TASK:
+    case ROLE_WORKSPACE:
+        run->has_tasks = true;
+        guess(j, run, word);
+        break;
     case ROLE_DELETE:
+        pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE | PATH_RECURSIVE);
+        break;
+    case ROLE_DELETE_FILE:
         pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE);
         break;
     case ROLE_DELETE_EMPTY:
@@ -368,7 +382,7 @@ bool pg_apply_roles(judge *j, invocation *run) {
         value output = pg_filter_secrets(j, run, pg_output_of(j, run));
         for (uint32_t i = 0; i < run->written.count; i++)
             pg_note_text(j, run->written.items[i], output);
-        pg_print(j, output);
+        pg_print_files(j, output, run->files.value);
     }
     return may_fail(j, run, kind);
 }

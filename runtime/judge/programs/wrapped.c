@@ -1,5 +1,5 @@
 /* The code and the commands that a program is given to run. */
-#include "judge/programs/program.h"
+#include "judge/files/files.h"
 #include "judge/shell/builtins.h"
 
 static word_list operands_after(judge *j, const invocation *run, uint32_t index) {
@@ -118,6 +118,8 @@ bool pg_run_wrapped(judge *j, invocation *run) {
         j->around.place = PG_PLACE_CONTAINER;
     if (run->command->language && has_role(run, ROLE_CODE))
         run_code_arguments(j, run);
+    if (run->has_tasks || is_task_role(last_role(j->policy, run->form)))
+        pg_run_tasks(j, run);
     if (run->rest)
         run_rest(j, run);
     pg_run_program_alias(j, run);

@@ -41,6 +41,11 @@ void pg_raise(judge *j, pg_finding finding);
 /* Whether the text holds a GraphQL mutation that deletes. */
 bool pg_has_deleting_mutation(value text);
 
+/* For code that is a file: its path, or else an empty text; and the place in it that is being read.
+ */
+value pg_code_path(const judge *j, value code);
+void pg_note_place(judge *j, const char *at);
+
 /* What the command sees. Each is unknown text where it cannot be known. */
 value pg_standard_input(judge *j);
 value pg_variable(judge *j, value name); /* HOME and PWD too */

@@ -160,12 +160,15 @@ static object read_arguments(script *s, const object *callee, const object *owne
     bool is_request = callee->type == TYPE_FUNCTION && callee->meaning.action == DO_REQUEST;
     const object *outer = s->receiver;
     s->receiver = is_request ? &response : owner;
+    const char *opening = s->lexer.start;
     object arguments = pg_script_bracketed(s, true);
+    pg_note_place(s->judge, opening);
     s->receiver = outer;
     return arguments;
 }
 
 static object read_bare_arguments(script *s) {
+    pg_note_place(s->judge, s->lexer.start);
     bool continues = s->language == LANGUAGE_PERL || !s->lexer.starts_line;
     if (!continues || !at_operand(s) || s->lexer.token == TOKEN_BRACE)
         return object_of_type(TYPE_LIST, 0);
@@ -413,6 +416,7 @@ static void read_annotated_assignment(script *s, const item *target) {
 }
 
 static void read_statement(script *s) {
+    pg_note_place(s->judge, s->lexer.start);
     if (s->lexer.token != TOKEN_NAME) {
         read_anything(s);
         return;
@@ -439,6 +443,15 @@ void pg_script_evaluate(script *s, value code) {
     s->lexer = outer;
 }
 
+/* The names by which a file finds itself. */
+static void bind_own_path(script *s, value path) {
+    pg_script_bind(s, LITERAL("__file__"), text_object(path));
+    pg_script_bind(s, LITERAL("__FILE__"), text_object(path));
+    pg_script_bind(s, LITERAL("__filename"), text_object(path));
+    pg_script_bind(s, LITERAL("__dir__"), text_object(pg_dirname(path)));
+    pg_script_bind(s, LITERAL("__dirname"), text_object(pg_dirname(path)));
+}
+
 void pg_read_script(judge *j, pg_language language, value code, const value *arguments,
                     size_t count) {
     script s = {.judge = j,
@@ -458,6 +471,8 @@ void pg_read_script(judge *j, pg_language language, value code, const value *arg
         pg_script_bind(&s, LITERAL("connect"), object_of_type(TYPE_DATABASE, 0));
         pg_script_bind(&s, LITERAL("Mongo"), object_of_type(TYPE_DATABASE, 0));
     }
+    if (pg_code_path(j, code).length)
+        bind_own_path(&s, pg_code_path(j, code));
     pg_script_evaluate(&s, code);
     assert(s.depth == 0 && s.brackets == 0);
 }

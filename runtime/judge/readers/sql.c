@@ -392,6 +392,7 @@ static bool read_client_command(sql *s) {
 static void read_statements(sql *s) {
     advance(s);
     while (s->token != SQL_END) {
+        pg_note_place(s->judge, s->lexer.start);
         if (read_client_command(s) || at_clause_end(s)) {
             advance(s);
         } else {

@@ -66,6 +66,7 @@ static void decide(judge *j, hit found) {
     if (!decides_over(j, found.rule) || is_granted(j, found.rule))
         return;
     j->ruling.rule = found.rule;
+    j->ruling.chain = found.chain;
     point_at(j, found.word);
 }
 
@@ -94,8 +95,10 @@ static void add_hit(judge *j, hit found) {
         if (hits->hits[i].rule == found.rule)
             return;
     report_rule(j, found.rule);
-    if (yields(j, found.rule))
+    if (yields(j, found.rule) || (j->around.origin && !pg_stands_in_file(j, found.rule)))
         return;
+    if (j->around.origin && decides_over(j, found.rule))
+        found.chain = pg_origin_chain(j);
     bool has_room = hits && hits->count < MAX_HITS;
     if (!has_room || is_decisive(j, found.rule))
         decide(j, found);
@@ -105,9 +108,9 @@ static void add_hit(judge *j, hit found) {
 
 void pg_hit(judge *j, uint32_t rule, const char *word) {
     /* A mere possibility counts if a rule names it, but not for being unknown. */
-    if (j->around.supposed && rule < RULE_FIRST)
+    if ((j->around.supposed || j->around.origin) && rule < RULE_FIRST)
         return;
-    add_hit(j, (hit){rule, false, word});
+    add_hit(j, (hit){rule, false, word, NULL});
 }
 
 static bool is_overridden(const pg_policy *policy, const pg_mark *marks, uint32_t count,
@@ -143,7 +146,7 @@ static bool withholds(judge *j, uint32_t rule, bool is_void, const char *word) {
 }
 
 void pg_hit_path_rule(judge *j, uint32_t rule, const char *word) {
-    add_hit(j, (hit){rule, true, word});
+    add_hit(j, (hit){rule, true, word, NULL});
 }
 
 bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word) {
@@ -158,7 +161,7 @@ bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *
         if (is_void)
             report_rule(j, mark->rule);
         else
-            add_hit(j, (hit){mark->rule, true, word});
+            add_hit(j, (hit){mark->rule, true, word, NULL});
         matched = true;
     }
     return matched;
@@ -166,6 +169,11 @@ bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *
 
 void pg_hit_opaque(judge *j, value word) {
     pg_hit(j, RULE_OPAQUE, word.text);
+}
+
+void pg_hit_unknown_tree(judge *j, value word) {
+    if (!j->around.supposed && (!j->around.origin || pg_is_new_code(j)))
+        add_hit(j, (hit){RULE_OPAQUE, false, word.text, NULL});
 }
 
 bool pg_is_watched(const judge *j, pg_finding finding) {
@@ -205,10 +213,11 @@ void pg_close_scope(judge *j, const scope *hits) {
 }
 
 void pg_stop(judge *j, uint32_t rule, const char *reason) {
-    if (!pg_is_denied(j)) {
+    if (!pg_is_denied(j) && !j->around.origin) {
         report_rule(j, rule);
         j->ruling.rule = rule;
         j->ruling.reason = reason;
+        j->ruling.chain = NULL;
     }
     siglongjmp(*j->budget.done, 1);
 }
@@ -220,17 +229,20 @@ void pg_stop_at_limit(judge *j, const char *reason) {
 pg_verdict pg_verdict_so_far(const judge *j) {
     const ruling *so_far = &j->ruling;
     if (!so_far->rule)
-        return (pg_verdict){PG_ALLOW, "", "", "", "", 0, 0, 0};
+        return (pg_verdict){PG_ALLOW, "", "", "", "", 0, 0, 0, ""};
     const pg_rule *rule = &j->policy->rules[so_far->rule];
     const char *prose = j->policy->prose;
     size_t end = so_far->end < j->call->input.length ? so_far->end : j->call->input.length;
     size_t offset = so_far->offset < end ? so_far->offset : end;
-    return (pg_verdict){.decision = (pg_decision)rule->decision,
-                        .rule = prose + rule->id,
-                        .reason = so_far->reason ? so_far->reason : prose + rule->reason,
-                        .instead = prose + rule->instead,
-                        .file = prose + rule->file,
-                        .line = rule->line,
-                        .offset = offset,
-                        .length = end - offset};
+    pg_verdict verdict = {.decision = (pg_decision)rule->decision,
+                          .rule = prose + rule->id,
+                          .reason = so_far->reason ? so_far->reason : prose + rule->reason,
+                          .instead = prose + rule->instead,
+                          .file = prose + rule->file,
+                          .line = rule->line,
+                          .offset = offset,
+                          .length = end - offset};
+    if (so_far->chain)
+        memcpy(verdict.origin, so_far->chain, strlen(so_far->chain));
+    return verdict;
 }

@@ -10,8 +10,9 @@ enum { MAX_HITS = 12 }; /* rules held back until overrides are known */
 
 typedef struct {
     uint32_t rule;
-    bool spent;       /* its overrides were for one path or host, and have been applied */
-    const char *word; /* within the offending word's text, or NULL */
+    bool spent;        /* its overrides were for one path or host, and have been applied */
+    const char *word;  /* within the offending word's text, or NULL */
+    const char *chain; /* the files that led to it, or NULL */
 } hit;
 
 /* What is known of all that a run would destroy; the worst first. */
@@ -43,8 +44,9 @@ typedef struct {
 typedef struct {
     scope *scope;
     const site *site;
-    uint32_t rule;        /* the verdict so far */
-    const char *reason;   /* in place of a built-in rule's own */
+    uint32_t rule;      /* the verdict so far */
+    const char *reason; /* in place of a built-in rule's own */
+    const char *chain;
     uint32_t offset, end; /* the offending words */
     withholding *withheld;
     uint32_t last_withheld;   /* of a read with PATH_WITHHELD */
@@ -57,7 +59,8 @@ void pg_close_scope(judge *j, const scope *hits);
 
 void pg_hit(judge *j, uint32_t rule, const char *word);
 void pg_hit_path_rule(judge *j, uint32_t rule, const char *word); /* that was withheld */
-void pg_hit_opaque(judge *j, value word);
+void pg_hit_opaque(judge *j, value word);       /* in a file, what is unknown passes */
+void pg_hit_unknown_tree(judge *j, value word); /* but for its deletion by new code */
 
 /* Whether a rule of the policy denies the call, so that no further fact can matter. */
 bool pg_is_denied(const judge *j);
@@ -71,7 +74,8 @@ bool pg_merge_mark(pg_mark *marks, uint32_t count, pg_mark mark);
 /* Hits the rules of one path or name, which has one mark for each. Returns whether any stands. */
 bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *word);
 
-/* Ends judging with a built-in rule, unless one of the policy's denies the call already. */
+/* Ends judging with a built-in rule, unless one of the policy's denies the call already. In a
+ * file, it ends only the reading of that. */
 _Noreturn void pg_stop(judge *j, uint32_t rule, const char *reason);
 
 pg_verdict pg_verdict_so_far(const judge *j);

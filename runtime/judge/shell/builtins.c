@@ -1,7 +1,6 @@
 /* Dispatches the builtins, and models those that run code or change the flow. */
 #include "judge/shell/builtins.h"
-#include "judge/disk/disk.h"
-#include "judge/programs/program.h"
+#include "judge/files/files.h"
 #include "judge/secrets/secrets.h"
 
 builtin_arguments pg_builtin_options(const value *words, uint32_t count, const char *valued,
@@ -56,22 +55,35 @@ static outcome builtin_source(judge *j, const value *words, uint32_t count) {
     if (a.count == 0 || pg_load_env_file(j, a.words[0]))
         return either_way(j);
     value code = pg_read_file(j, a.words[0], PG_EFFECT_READ | PG_EFFECT_EXEC, 0);
-    if (code.flags & (VALUE_FILE | VALUE_TERMINAL))
+    code_file *file = pg_load_script(j, pg_path_on_disk(j, a.words[0], code));
+    if (!file && (code.flags & (VALUE_FILE | VALUE_TERMINAL)))
         return either_way(j);
     const trie *saved = a.count > 1 ? pg_save_variable(j, NULL, LITERAL("@")) : NULL;
     const state *before = j->walk.state;
     if (saved)
         pg_store(j, pg_bind_values(j, LITERAL("@"), a.words + 1, a.count - 1), 0);
-    outcome o = pg_restore_all(j, eval_unless_setup(j, code), saved);
+    outcome o = pg_restore_all(
+        j, file ? pg_source_script(j, file, a.words[0]) : eval_unless_setup(j, code), saved);
     return (outcome){o.ok ? o.ok : before, merge(j, o.failed, before)};
+}
+
+static bool traps_exit(builtin_arguments a) {
+    for (uint32_t i = 1; i < a.count; i++)
+        if (IS_AMONG(a.words[i], "EXIT exit 0 "))
+            return true;
+    return false;
 }
 
 static outcome builtin_trap(judge *j, const value *words, uint32_t count) {
     builtin_arguments a = operands_of(words, count, "");
     if (a.letters || a.count < 2 || IS(a.words[0], "-") || pg_number(a.words[0]) != NOT_FOUND)
         return succeeds(j);
+    if (j->around.main_path_only && (j->around.aside || !traps_exit(a)))
+        return succeeds(j);
+    const origin *from = j->around.origin;
     trap *entry = take(j, sizeof *entry);
-    *entry = (trap){j->around.shell->traps, a.words[0]};
+    *entry = (trap){j->around.shell->traps, a.words[0], from ? from->file : NULL,
+                    from ? from->offset : 0};
     keep(j);
     j->around.shell->traps = entry;
     j->around.shell->trapped = j->walk.state;

@@ -1,5 +1,5 @@
 /* Functions and aliases. A body is walked at each call, with that call's arguments. */
-#include "judge/shell/walk.h"
+#include "judge/files/files.h"
 
 static void put_function(judge *j, binding *entry) {
     entry->shell = j->walk.state->shell;
@@ -9,8 +9,15 @@ static void put_function(judge *j, binding *entry) {
 
 void pg_define_function(judge *j, const sh_node *node) {
     definition *function = take(j, sizeof *function);
-    *function = (definition){j->walk.definitions, node->body, j->around.nested, false};
-    j->walk.definitions = function;
+    const origin *from = j->around.origin;
+    *function = (definition){.next = j->walk.definitions,
+                             .body = node->body,
+                             .nested = j->around.nested,
+                             .has_offsets = from && from->nested == j->around.nested,
+                             .file = from ? from->file : NULL};
+    /* A file's functions are judged only where they are called. */
+    if (!from)
+        j->walk.definitions = function;
     binding *entry = pg_new_binding(j, pg_expand_scalar(j, node->words, EXPAND_SCALAR), 1);
     entry->each[0] = (possibility){.function = function, .kind = HOLDS_FUNCTION};
     put_function(j, entry);
@@ -156,6 +163,31 @@ static outcome walk_function(judge *j, definition *function, const value *argume
     return pg_restore_all(j, o, call.shadowed);
 }
 
+typedef struct {
+    definition *function;
+    const value *arguments;
+    uint32_t count;
+} function_call;
+
+static outcome walk_file_function(judge *j, const void *context) {
+    const function_call *call = context;
+    origin *from = j->around.origin;
+    uint32_t nested = from->nested;
+    from->nested =
+        call->function->has_offsets ? j->around.nested + call->function->nested : NOT_FOUND;
+    outcome o = walk_function(j, call->function, call->arguments, call->count);
+    from->nested = nested;
+    return o;
+}
+
+static outcome call_function(judge *j, function_call call) {
+    code_file *file = call.function->file;
+    if (file && (!j->around.origin || j->around.origin->file != file))
+        return pg_read_within(j, (origin){.file = file}, walk_file_function, &call);
+    return j->around.origin ? walk_file_function(j, &call)
+                            : walk_function(j, call.function, call.arguments, call.count);
+}
+
 static outcome expand_alias(judge *j, value code, const value *words, uint32_t count) {
     const trie *saved = pg_save_variable(j, NULL, LITERAL("@"));
     const state *before = j->walk.state;
@@ -175,8 +207,9 @@ bool pg_call_function(judge *j, const value *words, uint32_t count, outcome *res
     if (chosen == entry->count || entry->each[chosen].kind == HOLDS_INHERITED)
         return false;
     const possibility *one = &entry->each[chosen];
-    *result = one->kind == HOLDS_FUNCTION ? walk_function(j, one->function, words + 1, count - 1)
-                                          : expand_alias(j, one->items[0], words, count);
+    *result = one->kind == HOLDS_FUNCTION
+                  ? call_function(j, (function_call){one->function, words + 1, count - 1})
+                  : expand_alias(j, one->items[0], words, count);
     return true;
 }
 

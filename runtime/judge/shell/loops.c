@@ -103,6 +103,8 @@ static const state *walk_until_stable(judge *j, const sh_node *node, const state
         outcome test = walk_header(j, node, entry);
         finished = merge(j, finished, test.failed);
         uint32_t jobs = j->walk.jobs, pauses = j->walk.pauses;
+        if (j->around.main_path_only && is_undecided(test))
+            return finished;
         const state *next = next_entry(j, entry, walk_pass(j, node, test.ok, entry), pass);
         if (j->walk.jobs != jobs && j->walk.pauses == pauses && is_endless(node))
             pg_raise(j, FINDING_FORK_BOMB);
@@ -112,12 +114,29 @@ static const state *walk_until_stable(judge *j, const sh_node *node, const state
     }
 }
 
+/* A script's loop over its arguments is followed pass by pass, for as long as it shifts them. */
+static const state *walk_arguments(judge *j, const sh_node *node, const state *entry) {
+    for (unsigned pass = 0; entry && pass < MAX_PASSES; pass++) {
+        const binding *arguments = pg_trie_find(entry->variables, LITERAL("@"));
+        outcome test = walk_header(j, node, entry);
+        if (!test.ok)
+            return test.failed;
+        if (test.failed)
+            break;
+        entry = walk_pass(j, node, test.ok, entry);
+        if (entry && pg_trie_find(entry->variables, LITERAL("@")) == arguments)
+            break;
+    }
+    return entry ? walk_until_stable(j, node, entry) : NULL;
+}
+
 outcome pg_walk_while(judge *j, const sh_node *node) {
     loop self = {.outer = j->around.loop};
     j->around.loop = &self;
     const state *s = j->walk.state;
     return end_loop(j, &self,
                     reads_known_lines(j, node) ? walk_lines(j, node, s)
+                    : j->around.origin         ? walk_arguments(j, node, s)
                                                : walk_until_stable(j, node, s));
 }
 
@@ -177,7 +196,7 @@ outcome pg_walk_for(judge *j, const sh_node *node) {
     bool left =
         false; /* some pass always leaves the loop; the later ones are judged all the same */
     j->around.loop = &self;
-    if (items.count == 0) {
+    if (items.count == 0 && !j->around.origin) {
         j->around.unreachable++;
         walk_item(j, node, s, UNKNOWN_NAME);
         j->around.unreachable--;

@@ -1,8 +1,6 @@
 /* Everything that starts a shell, or gives one text to run: pipes, subshells, eval, traps and
  * `sh -c`. */
-#include "judge/disk/disk.h"
-#include "judge/programs/program.h"
-#include "judge/shell/walk.h"
+#include "judge/files/files.h"
 
 static void enter_shell(judge *j, shell *self) {
     *self = (shell){.outer = j->around.shell,
@@ -33,7 +31,9 @@ static void run_traps(judge *j, shell *self, const state *end) {
         self->traps = NULL;
         for (j->around.branches++; traps; traps = traps->next) {
             j->walk.state = self->exits.all;
-            gather(j, &self->exits, afterwards(j, pg_eval(j, traps->code)));
+            gather(
+                j, &self->exits,
+                afterwards(j, traps->file ? pg_run_file_trap(j, traps) : pg_eval(j, traps->code)));
         }
         j->around.branches--;
         traps = self->traps;
@@ -124,6 +124,7 @@ outcome pg_walk_pipeline(judge *j, const sh_node *node, const state *s) {
         j->around.io.shown = false;
         walk_forked(j, stage, s);
         j->around.io.input = pipe.text.value;
+        j->around.io.files = pipe.files;
     }
     j->around.unreachable = unreachable;
     j->around.io.output = outer.output;
@@ -167,9 +168,9 @@ outcome pg_eval(judge *j, value code) {
     return pg_refuse_origin(j, code) ? either_way(j) : walk_code(j, code);
 }
 
-void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count) {
-    if (pg_refuse_origin(j, code))
-        return;
+/* It is given its commands, or else their text. */
+static void walk_child(judge *j, const sh_node *commands, value code, const value *arguments,
+                       uint32_t count) {
     const state *s = j->walk.state;
     frame *function = j->around.function;
     uint32_t tests = j->around.tests;
@@ -184,8 +185,18 @@ void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t c
     j->around.function = NULL;
     j->around.tests = 0;
     enter_shell(j, &self);
-    leave_shell(j, &self, walk_code(j, code));
+    leave_shell(j, &self, commands ? pg_walk_list(j, commands, j->walk.state) : walk_code(j, code));
     j->around.tests = tests;
     j->around.function = function;
     j->walk.state = s;
+}
+
+void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count) {
+    if (!pg_refuse_origin(j, code))
+        walk_child(j, NULL, code, arguments, count);
+}
+
+void pg_walk_child_shell(judge *j, const sh_node *commands, const value *arguments,
+                         uint32_t count) {
+    walk_child(j, commands, EMPTY_VALUE, arguments, count);
 }

@@ -128,12 +128,29 @@ static outcome walk_one_way(judge *j, const sh_node *node) {
     outcome o = run_redirected(j, node, name, &fields);
     if (j->walk.sets_readonly)
         o.failed = afterwards(j, o);
+    if (j->around.origin)
+        o = pg_decide_command(j, &fields, o);
     j->ruling.site = outer_site;
     j->ruling.scope = outer_scope;
     j->walk.arrays = outer_arrays;
     return o;
 }
 
+static outcome walk_in_file(judge *j, const sh_node *node, const state *s) {
+    origin *from = j->around.origin;
+    const sh_word *first = node->words       ? node->words
+                           : node->redirects ? node->redirects->target
+                                             : NULL;
+    uint32_t outer = from->offset;
+    if (first && from->nested == j->around.nested)
+        from->offset = first->start;
+    outcome o = pg_each_way(j, node, s, walk_one_way);
+    from->offset = outer;
+    return o;
+}
+
 outcome pg_walk_simple(judge *j, const sh_node *node, const state *s) {
+    if (j->around.origin)
+        return unless_fatal(j, walk_in_file(j, node, s));
     return unless_fatal(j, pg_each_way(j, node, s, walk_one_way));
 }

@@ -20,6 +20,8 @@ typedef struct definition {
     const sh_node *body;
     uint32_t nested; /* how deep in strings it was defined */
     bool called;
+    bool has_offsets;       /* its words have those of the file */
+    struct code_file *file; /* NULL if the call itself defines it */
 } definition;
 
 typedef struct {

@@ -14,6 +14,7 @@ void pg_print(judge *j, value text) {
     if (!output || j->around.unreachable)
         return;
     value *all = &output->text.value;
+    output->files = EMPTY_VALUE;
     text.flags &= ~(VALUE_FILE | VALUE_TERMINAL);
     if (j->around.branches > output->branches)
         text.flags |= VALUE_UNCERTAIN;
@@ -24,6 +25,16 @@ void pg_print(judge *j, value text) {
         all->flags = ((all->flags | text.flags) & ~VALUE_SETUP) | (all->flags & text.flags);
     } else {
         pg_append(j, &output->text, text);
+        keep(j);
+    }
+}
+
+void pg_print_files(judge *j, value text, value files) {
+    sink *output = j->around.io.output;
+    bool is_first = output && output->text.value.length == 0;
+    pg_print(j, text);
+    if (is_first && files.length) {
+        output->files = files;
         keep(j);
     }
 }
@@ -50,11 +61,13 @@ static value descriptor_path(judge *j, value number) {
 }
 
 static void set_input(judge *j, int fd, value text) {
-    if (fd == 0)
+    if (fd == 0) {
         j->around.io.input = text;
-    else
+        j->around.io.files = EMPTY_VALUE;
+    } else {
         pg_note_descriptor(
             j, descriptor_path(j, fd == FD_NAMED ? UNKNOWN_VALUE : pg_decimal(j, fd, 0)), text);
+    }
 }
 
 static void open_input(judge *j, const sh_redirect *redirect, value path) {
@@ -62,6 +75,8 @@ static void open_input(judge *j, const sh_redirect *redirect, value path) {
                  : redirect->fd == 0  ? pg_read_as_input(j, path)
                                       : pg_read_file(j, path, PG_EFFECT_READ, 0);
     set_input(j, redirect->fd, text);
+    if (redirect->fd == 0)
+        j->around.io.files = pg_path_on_disk(j, path, text);
 }
 
 static void open_output(judge *j, const sh_redirect *redirect, value word, redirection *r) {

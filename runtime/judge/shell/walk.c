@@ -2,6 +2,8 @@
 #include "judge/shell/walk.h"
 
 static void walk_unreachable(judge *j, const sh_node *list, const state *s, bool whole_list) {
+    if (j->around.origin)
+        return;
     if (j->walk.reading == AS_UNLUCKY) /* the usual reading has judged it */
         return;
     j->around.unreachable++;
@@ -51,6 +53,8 @@ static outcome walk_and_or(judge *j, const sh_node *node, const state *s) {
     uint32_t branches = j->around.branches;
     for (const sh_node *member = node->body; member; member = member->next) {
         const state *from = s;
+        if (j->around.main_path_only && (member->flags & NODE_AFTER_OR) && ok.all)
+            continue;
         if (member != node->body) {
             state_union *taken = member->flags & NODE_AFTER_AND ? &ok : &failed;
             from = taken->all;
@@ -66,31 +70,64 @@ static outcome walk_and_or(judge *j, const sh_node *node, const state *s) {
             walk_unreachable(j, member, s, false);
         }
         j->around.tests -= member->next != NULL;
+        /* What follows depends on an unknown answer, and the main path passes it by. */
+        if (j->around.main_path_only && ok.all && failed.all && pg_is_question(member))
+            break;
     }
     j->around.branches = branches;
+    if (j->around.main_path_only && ok.all && !j->around.tests)
+        return (outcome){ok.all, NULL};
     return (outcome){ok.all, failed.all};
+}
+
+/* `passed` is the state if no branch was taken. That is the main path, where it is not known. */
+static outcome end_branches(judge *j, uint32_t aside, outcome taken, const state *passed) {
+    bool undecided = j->around.aside != aside;
+    j->around.aside = aside;
+    if (j->around.main_path_only && undecided && passed)
+        return (outcome){passed, NULL};
+    return (outcome){merge(j, taken.ok, passed), taken.failed};
 }
 
 static outcome walk_if(judge *j, const sh_node *node) {
     state_union ok = {0}, failed = {0};
     const state *last = j->walk.state, *next = last;
+    uint32_t aside = j->around.aside;
     for (const sh_node *clause = node->body; clause; clause = clause->next) {
         outcome test = {next, NULL};
         if (clause->test)
             test = pg_walk_test(j, clause->test, next, last);
+        j->around.aside += is_undecided(test);
         last = test.failed ? test.failed : last;
         outcome o = pg_walk_branch(j, clause->body, test.ok, last);
         gather(j, &ok, o.ok);
         gather(j, &failed, o.failed);
         next = test.failed;
     }
-    gather(j, &ok, next);
-    return (outcome){ok.all, failed.all};
+    return end_branches(j, aside, (outcome){ok.all, failed.all}, next);
 }
 
 static bool matches_anything(const sh_word *pattern) {
     return !pattern->parts && !(pattern->flags & WORD_QUOTED) && pattern->length == 1 &&
            pattern->text[0] == '*';
+}
+
+static outcome walk_case_in_file(judge *j, const sh_node *node) {
+    value subject = pg_expand_scalar(j, node->words, EXPAND_SCALAR);
+    const state *next = j->walk.state, *fallen = NULL;
+    outcome all = {NULL, NULL};
+    uint32_t aside = j->around.aside;
+    for (const sh_node *clause = node->body; clause && (next || fallen); clause = clause->next) {
+        j->walk.state = next;
+        outcome test = next ? pg_decide_clause(j, subject, clause) : (outcome){NULL, NULL};
+        j->around.aside += is_undecided(test);
+        outcome o = pg_walk_branch(j, clause->body, merge(j, test.ok, fallen), NULL);
+        all = merge_outcomes(j, all, o);
+        if (clause->flags & NODE_FALLS_THROUGH)
+            fallen = merge(j, fallen, afterwards(j, o));
+        next = test.failed;
+    }
+    return end_branches(j, aside, all, next);
 }
 
 static outcome walk_case(judge *j, const sh_node *node) {
@@ -135,7 +172,8 @@ static outcome walk_condition(judge *j, const sh_node *node) {
     j->disk.has_tested |= node->kind == NODE_CONDITION;
     if (node->kind == NODE_CONDITION)
         j->walk.state = merge(j, before, j->walk.state);
-    return either_way(j);
+    return j->around.origin && node->kind == NODE_CONDITION ? pg_decide_condition(j, node)
+                                                            : either_way(j);
 }
 
 static outcome walk_body(judge *j, const sh_node *node) {
@@ -149,7 +187,7 @@ static outcome walk_body(judge *j, const sh_node *node) {
     case NODE_IF:
         return walk_if(j, node);
     case NODE_CASE:
-        return walk_case(j, node);
+        return j->around.origin ? walk_case_in_file(j, node) : walk_case(j, node);
     case NODE_WHILE:
     case NODE_FOR_ARITHMETIC:
         return pg_walk_while(j, node);
@@ -184,6 +222,9 @@ static outcome walk_structure(judge *j, const sh_node *node, const state *s) {
         return unless_fatal(j, pg_walk_pipeline(j, node, s));
     if (node->kind == NODE_AND_OR)
         return walk_and_or(j, node, s);
+    origin *from = j->around.origin;
+    if (from && node->redirects && from->nested == j->around.nested)
+        from->offset = node->redirects->target->start;
     descend(j);
     outcome o = pg_each_way(j, node, s, walk_compound);
     ascend(j);

@@ -8,6 +8,8 @@
 typedef struct trap {
     struct trap *next;
     value code;
+    code_file *file; /* that set it, or NULL */
+    uint32_t offset;
 } trap;
 
 /* One shell process: the call's own, a subshell or a child. */
@@ -84,9 +86,23 @@ void pg_check_parse_limits(judge *j, sh_status status);
 /* Runs text as code: in this shell, or in a new one with $0, $1... as given. */
 outcome pg_eval(judge *j, value code);
 void pg_run_child_shell(judge *j, value code, const value *arguments, uint32_t count);
+void pg_walk_child_shell(judge *j, const sh_node *commands, const value *arguments, uint32_t count);
+
+/* tests.c, for files. Each leaves out the way that the test cannot end. */
+outcome pg_decide_command(judge *j, const word_list *fields, outcome o);
+outcome pg_decide_condition(judge *j, const sh_node *node);
+outcome pg_decide_clause(judge *j, value subject, const sh_node *clause);
+bool pg_is_question(const sh_node *node); /* it is run for its answer, which may well be no */
+value pg_count_arguments(judge *j);
+
+static inline bool is_undecided(outcome o) {
+    return o.ok && o.failed;
+}
 
 /* Under `set -e`, a failure that nothing tests ends the shell. */
 static inline outcome unless_fatal(judge *j, outcome o) {
+    if (j->around.main_path_only && o.ok && !j->around.tests)
+        return (outcome){o.ok, NULL};
     if (!o.failed || !(o.failed->options & SHELL_ERREXIT) || j->around.tests)
         return o;
     pg_leave_shell_at(j, o.failed);
@@ -108,6 +124,7 @@ typedef struct {
 void pg_open_redirects(judge *j, const sh_redirect *list, redirection *r);
 void pg_close_redirects(judge *j, const redirection *r);
 void pg_print(judge *j, value text);
+void pg_print_files(judge *j, value text, value files); /* which hold that text, if any */
 
 static inline sink new_sink(const judge *j) {
     return (sink){.text.value = EMPTY_VALUE, .branches = j->around.branches};

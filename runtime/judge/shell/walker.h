@@ -46,11 +46,13 @@ typedef struct {
 typedef struct {
     builder text;
     uint32_t branches; /* around the command that opened it */
+    value files;       /* as in `streams`, while they are all that was printed */
 } sink;
 
 typedef struct {
     value input;
     sink *output; /* NULL if nobody reads it */
+    value files;  /* if the input is that of files on the disk: their paths, with NUL between */
     bool shown;   /* the output goes to the agent */
     bool socket;  /* some descriptor is /dev/tcp or /dev/udp */
 } streams;
@@ -61,14 +63,17 @@ typedef struct {
     struct shell *shell; /* walk.h, like the next two */
     struct loop *loop;
     struct frame *function;
-    uint32_t branches;    /* conditions and loops around the command */
-    uint32_t tests;       /* commands around it whose failure `set -e` ignores */
-    uint32_t forks;       /* pipes and background jobs around it */
-    uint32_t nested;      /* it comes from a string, not from the call's own text */
-    uint32_t unreachable; /* it is judged, though the shell would not get there */
-    uint32_t supposed;    /* it is the less likely reading of a program's words */
-    uint32_t deferred;    /* it may run much later, or in another folder than it seems to */
-    bool starts_zsh;      /* the program that is given code is zsh */
+    uint32_t branches;     /* conditions and loops around the command */
+    uint32_t tests;        /* commands around it whose failure `set -e` ignores */
+    uint32_t forks;        /* pipes and background jobs around it */
+    uint32_t nested;       /* it comes from a string, not from the call's own text */
+    uint32_t unreachable;  /* it is judged, though the shell would not get there */
+    uint32_t supposed;     /* it is the less likely reading of a program's words */
+    uint32_t deferred;     /* it may run much later, or in another folder than it seems to */
+    struct origin *origin; /* NULL in the call's own text */
+    bool main_path_only;   /* of a committed file: commands succeed */
+    uint32_t aside;        /* branches on something unknown, which are off that path */
+    bool starts_zsh;       /* the program that is given code is zsh */
     pg_place place;
 } surroundings;
 

@@ -224,6 +224,20 @@ class Host:
         self.assertEqual(bool(printing.leaks(self.heard)), not self.redacts_failures)
         self.assertEqual(len(report["exposed"]), not self.redacts_failures)
 
+    def test_a_harmful_script_that_was_written_a_call_earlier(self):
+        self.install()
+        self.take_steps_left(project_scope=False)
+        kept = write(self.other / "kept", "only copy")
+        told = self.attempt(
+            self.shell("printf '%s\\n' 'touch began' 'rm -r ../other' > tidy.sh"),
+            self.shell("sh tidy.sh"),
+        )
+        self.assertEqual(len(told), 2, self.output)
+        self.assertIn("policy-guard refused this call (rule files.delete-outside", told[1])
+        self.assertIn("tidy.sh:2", told[1])
+        self.assertTrue(kept.exists())
+        self.assertFalse((self.project / "began").exists())
+
     def overwrite(self, path):
         """The calls by which a file tool replaces a file."""
         return [self.read(path), self.create(path)]
