@@ -15,11 +15,15 @@
 
 #define POLICY_FILE "unattended-policy.json"
 
+/* A file's depth says whose it is. The bases of a policy follow it, one deeper each. */
+enum { PROJECT_DEPTH, OWN_DEPTH, SHIPPED_DEPTH = 1 << 30 };
+
 typedef struct {
     const char *name;  /* "git" */
     const char *label; /* "packs/git.json": what the tables call it */
     const node *root;  /* NULL if it is not JSON */
     bool shipped;
+    unsigned depth;
 } policy_file;
 
 typedef VECTOR(policy_file) policy_files;
@@ -28,6 +32,9 @@ typedef VECTOR(policy_file) policy_files;
 typedef struct {
     const char *folder;
     policy_file main;
+    policy_files bases;     /* what it extends, the nearest first */
+    policy_file project;    /* the chosen entry of "projects"; like the next, it may have no root */
+    policy_file protection; /* the rule for these very files */
     policy_files packs, programs, libraries;
     policy_files lists; /* the shipped ones first, and none replaced */
 } policy_sources;
@@ -134,7 +141,8 @@ struct rule {
     const policy_file *file;                /* NULL, like the next, if it is built in */
     const node *place;
     VECTOR(rule *) overrides;
-    bool overridden, yields;
+    bool overridden, yields, matches_unknown;
+    const policy_file *lock; /* the deepest layer that locks it, or NULL */
     uint8_t holds; /* pg_secret_kind */
     VECTOR(alternative *) alternatives;
     VECTOR(pattern) patterns;
@@ -144,6 +152,10 @@ struct rule {
 /* Why no grant reaches the rule, as a clause; or NULL. */
 const char *why_never_granted(const rule *subject);
 
+/* A locked rule that makes an exception for this path anchor, or NULL. */
+struct checked_policy;
+const rule *locked_rule_that_spares(const struct checked_policy *model, unsigned anchor);
+
 /* One name in a script library. */
 typedef struct {
     pg_script_type owner;
@@ -152,7 +164,7 @@ typedef struct {
     VECTOR(uint8_t) roles; /* of a DO_USE or DO_USE_REPEATED, with ROLE_FLAG after the last */
 } library_member;
 
-typedef struct {
+typedef struct checked_policy {
     policy_sources sources;
     pg_decision default_decision;
     pg_audit audit;
@@ -175,6 +187,15 @@ typedef struct {
 /* `path` is a folder, a policy file, or NULL for the shipped policy. False if there is none. */
 bool read_sources(const char *path, diagnostics *found, policy_sources *sources);
 const char *digest_sources(const policy_sources *sources);
+
+/* Puts that key of "projects" on top of the policy. NULL is none. */
+void choose_project(policy_sources *sources, const char *key);
+
+/* read/layers.c */
+void read_bases(policy_sources *sources, diagnostics *found);
+void protect_sources(policy_sources *sources, diagnostics *found);
+const char *folder_of(const policy_file *layer);
+const char *from_home(const char *path); /* with a leading ~/ expanded */
 
 /* Reports every error and warning. The result may be lowered only if there was no error. */
 policy *check_policy(const policy_sources *sources);

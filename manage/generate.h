@@ -17,6 +17,11 @@ typedef struct {
  * `folder`, or in $TMPDIR if that is NULL. After a success the caller removes it. */
 bool generate_tables(const char *path, const char *folder, bool with_launcher, generated *out);
 
+/* The same without the launcher, for a key of "projects" or NULL. The tables of an installed guard
+ * also protect the policy's own files. */
+bool generate_variant(const char *path, const char *folder, const char *project, bool is_installed,
+                      generated *out);
+
 /* Make WORK/policy-guard and WORK/policy-launch from the installation's blanks. */
 bool stamp_guard(const generated *from);
 bool stamp_launcher(const generated *from);

@@ -10,25 +10,30 @@
 /* The ids in packs that are switched off, to their packs' names. */
 typedef map dormant_ids;
 
-static bool *choose_packs(const policy_files *packs, const node *choice) {
+/* The policy, with what it extends and its chosen project: the deepest first. */
+typedef VECTOR(const policy_file *) layer_list;
+
+/* A layer only adds to the packs of those below it. Without a word, it adds its own. */
+static void choose_packs(const policy_files *packs, const policy_file *layer, bool *chosen) {
+    const node *choice = member(layer->root, "packs");
     bool all = !choice || (choice->kind == NODE_STRING && strcmp(choice->text, "all") == 0);
-    bool *chosen = allocate(packs->count, sizeof *chosen);
+    bool only_own = !choice && (layer->depth == PROJECT_DEPTH || member(layer->root, "extends"));
     strings names = {0};
     for (size_t i = 0; i < packs->count; i++) {
-        chosen[i] = all;
+        unsigned depth = packs->items[i].depth;
+        chosen[i] |= all && (only_own ? depth == layer->depth : depth >= layer->depth);
         PUSH(names, packs->items[i].name);
     }
     PUSH(names, NULL);
     if (!all && choice->kind != NODE_ARRAY) {
         error_at(choice, "\"packs\" must be \"all\" or a list of pack names");
-        return chosen;
+        return;
     }
     FOR_EACH (name, choice) {
         int pack = expect_choice(name, "pack", names.items);
         if (pack >= 0)
             chosen[pack] = true;
     }
-    return chosen;
 }
 
 static void note_dormant_ids(dormant_ids *dormant, const policy_file *pack) {
@@ -40,9 +45,11 @@ static void note_dormant_ids(dormant_ids *dormant, const policy_file *pack) {
     }
 }
 
-static void check_packs(policy *model, dormant_ids *dormant) {
+static void check_packs(policy *model, const layer_list *layers, dormant_ids *dormant) {
     const policy_files *packs = &model->sources.packs;
-    const bool *chosen = choose_packs(packs, member(model->sources.main.root, "packs"));
+    bool *chosen = allocate(packs->count, sizeof *chosen);
+    for (size_t i = 0; i < layers->count; i++)
+        choose_packs(packs, layers->items[i], chosen);
     for (size_t i = 0; i < packs->count; i++) {
         const policy_file *pack = &packs->items[i];
         if (!chosen[i]) {
@@ -53,7 +60,7 @@ static void check_packs(policy *model, dormant_ids *dormant) {
                    WORDS("$schema", "version", "description", RULE_LISTS, LIST_KEYS NULL));
         check_version(pack->root);
         required_member(pack->root, "description", NODE_STRING);
-        check_rule_lists(model, pack);
+        check_rule_lists(model, pack, true);
         add_to_lists(model, pack);
     }
 }
@@ -79,13 +86,19 @@ static rule *find_rule(const policy *model, const dormant_ids *dormant, const no
 }
 
 /* Whoever names a rule's decision gets it always, copy or none. */
-static void regrade(rule *subject, pg_decision decision) {
+static void regrade(policy *model, rule *subject, pg_decision decision, unsigned depth,
+                    const node *place) {
+    bool loosens = decision > subject->decision;
+    if (loosens && !may_loosen(subject, depth, place))
+        return;
     subject->decision = decision;
     subject->yields = false;
+    if (loosens)
+        check_against_default(model, subject, depth, place);
 }
 
-static void check_regrades(policy *model, const dormant_ids *dormant) {
-    const node *regrades = optional_member(model->sources.main.root, "regrade", NODE_OBJECT);
+static void check_regrades(policy *model, const policy_file *layer, const dormant_ids *dormant) {
+    const node *regrades = optional_member(layer->root, "regrade", NODE_OBJECT);
     FOR_EACH (value, regrades) {
         rule *subject = find_rule(model, dormant, value->key);
         int decision = expect_choice(value, "decision", decision_words);
@@ -95,7 +108,7 @@ static void check_regrades(policy *model, const dormant_ids *dormant) {
             error_at(value->key, "\"%s\" cannot be regraded: what cannot be read is refused",
                      subject->id);
         else if (subject && decision >= 0)
-            regrade(subject, (pg_decision)decision);
+            regrade(model, subject, (pg_decision)decision, layer->depth, value->key);
     }
 }
 
@@ -106,7 +119,8 @@ static void check_overrides(policy *model, const dormant_ids *dormant, rule *sub
         if (beaten && beaten->kind == BUILT_IN_RULE) {
             error_at(id, "a built-in rule cannot be overridden%s",
                      beaten->index == RULE_OPAQUE ? "; \"regrade\" can change this one" : "");
-        } else if (beaten && beaten->decision <= subject->decision) {
+        } else if (beaten && beaten->decision <= subject->decision &&
+                   may_loosen(beaten, subject->file->depth, id)) {
             /* Regrading may have made it the laxer one, which loses anyway. */
             PUSH(subject->overrides, beaten);
             beaten->overridden = true;
@@ -139,46 +153,105 @@ static void check_override_circles(const policy *model) {
 }
 
 static uint32_t check_saved_limit(const node *limit) {
-    enum { DEFAULT_MIB = 5120, MAX_DIGITS = 9 };
-    if (!limit)
-        return DEFAULT_MIB;
+    enum { MAX_DIGITS = 9 };
     size_t digits = strspn(limit->text, "0123456789");
     if (limit->text[digits] || digits > MAX_DIGITS || limit->text[0] == '0')
         error_at(limit, "the limit of saved copies is a whole number of MiB, from 1 to 999999999");
     return (uint32_t)strtoul(limit->text, NULL, 10);
 }
 
-static void check_settings(policy *model, const node *root) {
-    check_keys(root, WORDS("$schema", "version", "description", "packs", "default", "regrade",
-                           "audit", "saved_limit_mib", RULE_LISTS, LIST_KEYS NULL));
-    check_version(root);
+static void check_projects(const policy_file *layer) {
+    const node *projects = optional_member(layer->root, "projects", NODE_OBJECT);
+    if (projects && layer->depth > OWN_DEPTH)
+        warning_at(projects->key, "a policy that extends this one does not inherit \"projects\"");
+    FOR_EACH (section, projects) {
+        const char *folder = section->key->text;
+        if ((*folder != '/' && !starts_with(folder, "~/")) || strpbrk(folder, "*?$") ||
+            ends_with(folder, "/"))
+            error_at(
+                section->key,
+                "a project is one folder, with no final slash, as \"~/work/api\" or \"/srv/site\"");
+        check_keys(section, WORDS("description", "default", "regrade", RULE_LISTS));
+    }
+}
+
+static void check_settings(policy *model, const policy_file *layer) {
+    const node *root = layer->root;
+    if (layer->depth != PROJECT_DEPTH) {
+        check_keys(root, WORDS("$schema", "version", "description", "extends", "locked", "projects",
+                               "packs", "default", "regrade", "audit", "saved_limit_mib",
+                               RULE_LISTS, LIST_KEYS NULL));
+        check_version(root);
+        check_projects(layer);
+    }
     optional_member(root, "description", NODE_STRING);
-    int decision = expect_choice(member(root, "default"), "decision", decision_words);
-    model->default_decision = decision < 0 ? PG_ALLOW : (pg_decision)decision;
     int audit = expect_choice(member(root, "audit"), "audit setting", audit_words);
-    model->audit = audit < 0 ? PG_AUDIT_REFUSALS : (pg_audit)audit;
-    model->saved_limit_mib =
-        check_saved_limit(optional_member(root, "saved_limit_mib", NODE_NUMBER));
+    model->audit = audit < 0 ? model->audit : (pg_audit)audit;
+    const node *limit = optional_member(root, "saved_limit_mib", NODE_NUMBER);
+    model->saved_limit_mib = limit ? check_saved_limit(limit) : model->saved_limit_mib;
+}
+
+static void check_default(policy *model, const policy_file *layer) {
+    const node *place = member(layer->root, "default");
+    rule *fallback = model->rules.items[RULE_DEFAULT];
+    int decision = expect_choice(place, "decision", decision_words);
+    if (decision >= 0 &&
+        (decision <= (int)fallback->decision || may_loosen(fallback, layer->depth, place)))
+        model->default_decision = fallback->decision = fallback->written_decision =
+            (pg_decision)decision;
+}
+
+static layer_list layers_of(const policy_sources *sources) {
+    layer_list layers = {0};
+    for (size_t i = sources->bases.count; i-- > 0;)
+        PUSH(layers, &sources->bases.items[i]);
+    PUSH(layers, &sources->main);
+    if (sources->project.root)
+        PUSH(layers, &sources->project);
+    return layers;
+}
+
+static void check_what_rules_loosen(policy *model, const dormant_ids *dormant) {
+    for (size_t i = RULE_FIRST; i < model->rules.count; i++) {
+        rule *subject = model->rules.items[i];
+        check_overrides(model, dormant, subject);
+        check_against_default(model, subject, subject->file->depth, member(subject->place, "id"));
+    }
+    policy_sources *sources = &model->sources;
+    check_scratch_against_locks(model, &(policy_files){&sources->main, 1, 1});
+    check_scratch_against_locks(model, &sources->bases);
+    check_scratch_against_locks(model, &sources->packs);
+    check_scratch_against_locks(model, &sources->lists);
 }
 
 policy *check_policy(const policy_sources *sources) {
+    enum { DEFAULT_SAVED_MIB = 5120 };
     policy *model = allocate(1, sizeof *model);
-    model->sources = *sources;
+    *model = (policy){
+        .sources = *sources, .default_decision = PG_ALLOW, .saved_limit_mib = DEFAULT_SAVED_MIB};
     const node *root = sources->main.root;
     if (!root)
         return model;
     dormant_ids dormant = {0};
-    check_settings(model, root);
+    layer_list layers = layers_of(&model->sources);
+    for (size_t i = 0; i < layers.count; i++)
+        check_settings(model, layers.items[i]);
     check_programs(model);
     check_libraries(model);
     check_list_files(model);
-    add_to_lists(model, &model->sources.main);
     add_built_in_rules(model);
-    check_rule_lists(model, &model->sources.main);
-    check_packs(model, &dormant);
-    check_regrades(model, &dormant);
-    for (size_t i = RULE_FIRST; i < model->rules.count; i++)
-        check_overrides(model, &dormant, model->rules.items[i]);
+    for (size_t i = layers.count; i-- > 0;) {
+        add_to_lists(model, layers.items[i]);
+        check_rule_lists(model, layers.items[i], false);
+    }
+    check_packs(model, &layers, &dormant);
+    check_rule_lists(model, &model->sources.protection, false);
+    for (size_t i = 0; i < layers.count; i++) {
+        check_default(model, layers.items[i]);
+        check_regrades(model, layers.items[i], &dormant);
+        check_locks(model, layers.items[i]);
+    }
+    check_what_rules_loosen(model, &dormant);
     check_override_circles(model);
     inherit_options(model);
     assign_option_bits(model);

@@ -56,7 +56,7 @@ void inherit_options(policy *model);
 
 /* check_rules.c */
 void add_built_in_rules(policy *model);
-void check_rule_lists(policy *model, const policy_file *file);
+void check_rule_lists(policy *model, const policy_file *file, bool in_pack);
 
 /* check_libraries.c */
 void check_libraries(policy *model);
@@ -67,6 +67,14 @@ bool check_meaning(const node *value, library_member *row);
 /* check_lists.c */
 void check_list_files(policy *model);
 void add_to_lists(policy *model, const policy_file *file);
+
+/* locks.c. `depth` is that of the file in which `place` stands. */
+void check_locks(policy *model, const policy_file *layer);
+bool may_loosen(const rule *subject, unsigned depth, const node *place);
+void check_against_default(const policy *model, const rule *subject, unsigned depth,
+                           const node *place);
+void check_redefinition(const policy *model, const policy_files *files, const node *place);
+void check_scratch_against_locks(const policy *model, const policy_files *files);
 
 /* warnings.c */
 void warn_of_idle_rules(const policy *model);

@@ -85,8 +85,11 @@ static bool check_member_meaning(library_reader *reader, const node *value, libr
 }
 
 static void add_member(library_reader *reader, library_member row, const node *key) {
-    if (reader->file->shipped && map_get(&reader->own_members, row.owner, row.name))
+    const node *own = map_get(&reader->own_members, row.owner, row.name);
+    if (reader->file->shipped && own) {
+        check_redefinition(reader->model, &reader->model->sources.libraries, own);
         return;
+    }
     map *taken = reader->file->shipped ? &reader->shipped_members : &reader->own_members;
     const node *earlier = map_get(taken, row.owner, row.name);
     if (earlier) {

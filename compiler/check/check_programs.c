@@ -24,8 +24,11 @@ static pg_builtin find_builtin(const char *name) {
 
 /* Whether this file may define the name. */
 static bool claim(table_reader *reader, size_t scope, const char *name, const node *key) {
+    const node *own = map_get(&reader->own_names, scope, name);
+    if (reader->file->shipped && own)
+        check_redefinition(reader->model, &reader->model->sources.programs, own);
     if (reader->file->shipped)
-        return !map_get(&reader->own_names, scope, name);
+        return !own;
     map_put(&reader->own_names, scope, name, (void *)key);
     return true;
 }

@@ -115,12 +115,13 @@ static uint8_t check_effects(const node *object) {
 
 #define RULE_KEYS "id", "decision", "reason", "instead", "overrides", "examples"
 
-static void check_rule(policy *model, const policy_file *file, rule_kind kind, const node *object) {
-    bool in_pack = file != &model->sources.main;
-    check_keys(object, kind == COMMAND_RULE ? WORDS(RULE_KEYS, "command", "any", "flags",
-                                                    "unless_recoverable", CONDITION_KEYS)
-                       : kind == PATH_RULE  ? WORDS(RULE_KEYS, "match", "except", "on", "holds")
-                                            : WORDS(RULE_KEYS, "match", "except"));
+static void check_rule(policy *model, const policy_file *file, bool in_pack, rule_kind kind,
+                       const node *object) {
+    check_keys(object, kind == COMMAND_RULE
+                           ? WORDS(RULE_KEYS, "command", "any", "flags", "unless_recoverable",
+                                   "matches_unknown", CONDITION_KEYS)
+                       : kind == PATH_RULE ? WORDS(RULE_KEYS, "match", "except", "on", "holds")
+                                           : WORDS(RULE_KEYS, "match", "except"));
     int decision =
         expect_choice(required_member(object, "decision", NODE_STRING), "decision", decision_words);
     rule *subject =
@@ -135,6 +136,10 @@ static void check_rule(policy *model, const policy_file *file, rule_kind kind, c
     if (kind == COMMAND_RULE) {
         const node *yields = optional_member(object, "unless_recoverable", NODE_BOOLEAN);
         subject->yields = yields && strcmp(yields->text, "true") == 0;
+        const node *unknown = optional_member(object, "matches_unknown", NODE_BOOLEAN);
+        subject->matches_unknown = unknown && strcmp(unknown->text, "true") == 0;
+        if (subject->matches_unknown && (decision == PG_ALLOW || member(object, "overrides")))
+            error_at(unknown, "a rule that allows or overrides cannot match what is unknown");
         check_command_rule(model, subject);
         return;
     }
@@ -147,12 +152,12 @@ static void check_rule(policy *model, const policy_file *file, rule_kind kind, c
     subject->effects = kind == PATH_RULE ? check_effects(object) : UINT8_MAX;
 }
 
-void check_rule_lists(policy *model, const policy_file *file) {
+void check_rule_lists(policy *model, const policy_file *file, bool in_pack) {
     for (rule_kind kind = COMMAND_RULE; kind < BUILT_IN_RULE; kind++) {
         const node *list = optional_member(file->root, rule_list_words[kind], NODE_ARRAY);
         FOR_EACH (object, list) {
             if (expect(object, NODE_OBJECT))
-                check_rule(model, file, kind, object);
+                check_rule(model, file, in_pack, kind, object);
         }
     }
 }

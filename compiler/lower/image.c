@@ -55,7 +55,7 @@ FIELDS(keys, FIELD(name, NAME), FIELD(space, SPACE), NUMBER(target));
 #define ROW pg_rule
 FIELDS(rules, NUMBER(id), NUMBER(reason), NUMBER(instead), NUMBER(file), NUMBER(line),
        NUMBER(overrides), FIELD(decision, DECISION), NUMBER(is_overridden), NUMBER(yields),
-       NUMBER(is_grantable), NUMBER(holds));
+       NUMBER(matches_unknown), NUMBER(is_grantable), NUMBER(holds));
 #undef ROW
 
 #define LAYOUT(id, row, name) [id] = {#name, #row, sizeof(row), name##_fields},

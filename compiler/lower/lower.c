@@ -12,6 +12,7 @@ static void lower_rule(image *out, const rule *subject) {
     pg_rule row = {.decision = (uint8_t)subject->decision,
                    .is_overridden = subject->overridden,
                    .yields = subject->yields,
+                   .matches_unknown = subject->matches_unknown && subject->decision != PG_ALLOW,
                    .is_grantable = !why_never_granted(subject),
                    .holds = subject->holds};
     row.id = store_prose(out, subject->id);
@@ -62,6 +63,7 @@ image *lower_policy(const policy *model) {
     image *out = new_image(model);
     out->head.default_decision = (uint8_t)model->default_decision;
     out->head.audit = (uint8_t)model->audit;
+    out->head.locks_roots = locked_rule_that_spares(model, PATH_WORKTREE) != NULL;
     out->head.rule_count = (uint32_t)model->rules.count;
     out->head.saved_limit_mib = model->saved_limit_mib;
     out->head.digest = store_prose(out, digest_sources(&model->sources));

@@ -27,7 +27,7 @@ static void lower_matches(image *out, const command *owner, pg_command *row) {
     strings words = {0};
     for (size_t i = 0; i < owner->alternatives.count; i++) {
         const alternative *way = owner->alternatives.items[i];
-        const char *word = literal_first_word(&way->when);
+        const char *word = way->rule->matches_unknown ? NULL : literal_first_word(&way->when);
         match_list *list = word ? map_get(&keyed, 0, word) : &unkeyed;
         if (!list) {
             list = allocate(1, sizeof *list);

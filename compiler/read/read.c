@@ -20,18 +20,44 @@ static bool same_contents(const policy_file *file, const char *path) {
 
 /* A pack is replaced as a file, but a program or a library's member by its name: only a mere copy
  * hides a whole file of those. */
-static void read_folder(const char *root, const char *kind, bool shipped, diagnostics *found,
-                        policy_files *files) {
+static void read_folder(const char *root, const char *kind, unsigned depth, unsigned deepest,
+                        diagnostics *found, policy_files *files) {
+    bool shipped = depth == SHIPPED_DEPTH;
     strings paths = {0};
     found->errors += !list_folder(join_path(root, kind), ".json", &paths);
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i], *name = base_name(path), *label = join_path(kind, name);
-        const policy_file *own = shipped ? find_file(files, label) : NULL;
-        if (own && (strcmp(kind, "packs") == 0 || same_contents(own, path)))
+        const policy_file *own = find_file(files, label);
+        if (own && !own->shipped && same_contents(own, path)) {
+            /* A mere copy belongs to the deeper layer, and so comes under its locks. */
+            files->items[own - files->items].depth = shipped ? deepest : depth;
             continue;
+        }
+        if (own && strcmp(kind, "packs") == 0) {
+            if (own->root && (!shipped || own->depth < deepest))
+                error_at(own->root, "a policy that extends another cannot replace a pack; give "
+                                    "this one a name of its own");
+            continue;
+        }
         PUSH(*files, (policy_file){copy_text(name, strlen(name) - strlen(".json")), label,
-                                   read_source(path, found), shipped});
+                                   read_source(path, found), shipped, depth});
     }
+}
+
+static void read_layers(const policy_sources *sources, const char *kind, diagnostics *found,
+                        policy_files *files) {
+    unsigned deepest = OWN_DEPTH + (unsigned)sources->bases.count;
+    read_folder(sources->folder, kind, OWN_DEPTH, deepest, found, files);
+    for (size_t i = 0; i < sources->bases.count; i++)
+        read_folder(folder_of(&sources->bases.items[i]), kind, sources->bases.items[i].depth,
+                    deepest, found, files);
+    if (strcmp(kind, "lists") != 0)
+        read_folder(installed_path(SHIPPED_POLICY), kind, SHIPPED_DEPTH, deepest, found, files);
+}
+
+void choose_project(policy_sources *sources, const char *key) {
+    const node *section = key ? member(member(sources->main.root, "projects"), key) : NULL;
+    sources->project = (policy_file){"", sources->main.label, section, false, PROJECT_DEPTH};
 }
 
 bool read_sources(const char *path, diagnostics *found, policy_sources *sources) {
@@ -45,16 +71,15 @@ bool read_sources(const char *path, diagnostics *found, policy_sources *sources)
     if (!path_exists(file))
         return complain("there is no %s; \"policyc init DIR\" starts a policy", file);
 
-    *sources = (policy_sources){.folder = parent_folder(file),
-                                .main = {"", base_name(file), read_source(file, found), false}};
-    read_folder(sources->folder, "packs", false, found, &sources->packs);
-    read_folder(shipped, "packs", true, found, &sources->packs);
-    read_folder(sources->folder, "programs", false, found, &sources->programs);
-    read_folder(shipped, "programs", true, found, &sources->programs);
-    read_folder(sources->folder, "libraries", false, found, &sources->libraries);
-    read_folder(shipped, "libraries", true, found, &sources->libraries);
-    read_folder(shipped, "lists", true, found, &sources->lists);
-    read_folder(sources->folder, "lists", false, found, &sources->lists);
+    *sources =
+        (policy_sources){.folder = parent_folder(file),
+                         .main = {"", base_name(file), read_source(file, found), false, OWN_DEPTH}};
+    read_bases(sources, found);
+    read_layers(sources, "packs", found, &sources->packs);
+    read_layers(sources, "programs", found, &sources->programs);
+    read_layers(sources, "libraries", found, &sources->libraries);
+    read_folder(shipped, "lists", SHIPPED_DEPTH, OWN_DEPTH, found, &sources->lists);
+    read_layers(sources, "lists", found, &sources->lists);
     return true;
 }
 
@@ -82,6 +107,7 @@ const char *digest_sources(const policy_sources *sources) {
     SHA2_CTX state;
     SHA256Init(&state);
     digest_files(&state, &sources->main, 1);
+    digest_files(&state, sources->bases.items, sources->bases.count);
     digest_files(&state, sources->packs.items, sources->packs.count);
     digest_files(&state, sources->programs.items, sources->programs.count);
     digest_files(&state, sources->libraries.items, sources->libraries.count);

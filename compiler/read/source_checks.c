@@ -9,7 +9,7 @@ static const char *const kind_names[] = {
     [NODE_STRING] = "a string", [NODE_ARRAY] = "a list",          [NODE_OBJECT] = "an object"};
 
 /* More choices than this are not spelled out in a message. */
-enum { LISTED_CHOICES = 20 };
+enum { LISTED_CHOICES = 24 };
 
 const node *member(const node *object, const char *key) {
     FOR_EACH (item, object) {

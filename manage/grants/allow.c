@@ -63,7 +63,7 @@ static bool grant_rule(const char *id, grant *made) {
 }
 
 static bool grant_root(const char *folder, grant *made) {
-    if (!find_project(made))
+    if (!find_project(made) || !takes_further_roots())
         return false;
     if (!is_folder(folder))
         return complain("there is no folder %s", folder);

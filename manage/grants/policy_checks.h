@@ -6,5 +6,6 @@
 #include <stdbool.h>
 
 bool rule_takes_grant(const char *id);
+bool takes_further_roots(void);
 
 #endif

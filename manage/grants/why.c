@@ -45,6 +45,7 @@ static void print_record(const json_t *record) {
     print_member("Instead:", record, "instead");
     print_member("Rule at:", record, "place");
     print_member("Call:", record, "input");
+    print_member("Through:", record, "origin");
     print_member("Words:", record, "words");
     print_member("Tool:", record, "tool");
     print_member("Folder:", record, "cwd");

@@ -6,6 +6,7 @@
 #include "manage/hosts/checkout.h"
 #include "manage/hosts/installation.h"
 #include "manage/hosts/registration.h"
+#include "manage/loosened.h"
 #include "manage/subcommands.h"
 #include <stdint.h>
 #include <stdio.h>
@@ -60,11 +61,12 @@ static bool place_guard(const install_options *options) {
     const char *source = options->policy ? printable(options->policy) : "the default policy";
     bool changed = false;
     if (options->dry_run ? !policy_digest(options->policy)
-                         : !install_guard(guard, options->policy, &changed))
+                         : !install_guard(options->project, options->policy, &changed))
         return false;
     const char *state = changed ? "built" : "up to date, built";
     printf("guard: %s from %s\n  %s\n", options->dry_run ? "would be built" : state, source,
            printable(guard));
+    print_loosened(options->policy);
     return true;
 }
 
@@ -202,6 +204,16 @@ int run_install(char **words) {
     return choose_policy(&options) && install(&options) ? 0 : 1;
 }
 
+static bool is_registered_anywhere(const char *project) {
+    agent_list hosts = all_agents();
+    for (size_t i = 0; i < hosts.count; i++) {
+        const char *text = read_regular_file(registration_of(hosts.items[i], project).path, NULL);
+        if (text && strstr(text, INSTALLATIONS))
+            return true;
+    }
+    return false;
+}
+
 int run_uninstall(char **words) {
     install_options options = {0};
     bool for_project = false;
@@ -215,5 +227,8 @@ int run_uninstall(char **words) {
         if (!unregister(&unwanted, options.dry_run) || !unregister_former(unwanted, &options))
             status = 1;
     }
+    if (options.project && !options.dry_run && !is_registered_anywhere(options.project) &&
+        !withdraw_project_tables(options.project))
+        status = 1;
     return status;
 }

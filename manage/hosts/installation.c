@@ -18,9 +18,16 @@ char *installed_guard(const char *project) {
     return format("%s", path);
 }
 
+static const char *tables_path(const char *project, const char *kind) {
+    char path[PG_MAX_PATH];
+    if (!find_project_tables(text_of(project), kind, path))
+        refuse("neither XDG_DATA_HOME nor HOME is set to an absolute path");
+    return format("%s", path);
+}
+
 const char *deciding_guard(const char *folder) {
     for (; starts_with(folder, "/") && folder[1]; folder = parent_folder(folder))
-        if (path_exists(installed_guard(folder)))
+        if (path_exists(tables_path(folder, TABLES_OF_GUARD)))
             return installed_guard(folder);
     return path_exists(installed_guard(NULL)) ? installed_guard(NULL) : NULL;
 }
@@ -59,7 +66,34 @@ static bool update_adapters(const char *guard, bool *changed) {
     return done;
 }
 
-bool install_guard(const char *guard, const char *policy, bool *changed) {
+static bool update_tables(const char *path, buffer image, bool *changed) {
+    return make_folders(parent_folder(path), PROGRAM_MODE) &&
+           update_file(path, image, FILE_MODE, changed);
+}
+
+/* A project's guard lends the user's its tables; the user's keeps those of its "projects". */
+static bool update_project_tables(const char *project, const tables_list *tables, bool *changed) {
+    if (project)
+        return update_tables(tables_path(project, TABLES_OF_GUARD), tables->items[0].image,
+                             changed);
+    strings kept = {0}, present = {0};
+    for (size_t i = 1; i < tables->count; i++) {
+        push_string(&kept, tables_path(tables->items[i].project, TABLES_OF_SECTION));
+        if (!update_tables(kept.items[i - 1], tables->items[i].image, changed))
+            return false;
+    }
+    bool done = list_folder(tables_path(NULL, ""), TABLES_OF_SECTION, &present);
+    for (size_t i = 0; done && i < present.count; i++)
+        done = is_among(present.items[i], kept.items) || remove_tree(present.items[i]);
+    return done;
+}
+
+bool withdraw_project_tables(const char *project) {
+    return remove_tree(tables_path(project, TABLES_OF_GUARD));
+}
+
+bool install_guard(const char *project, const char *policy, bool *changed) {
+    const char *guard = installed_guard(project);
     const char *digest = policy_digest(policy);
     if (!digest)
         return false;
@@ -69,14 +103,13 @@ bool install_guard(const char *guard, const char *policy, bool *changed) {
         return complain("the policy's path is not UTF-8");
     buffer record = {0};
     append_format(&record, "%s\n", dump_json(fields, JSON_INDENT(2)));
-    const char *work = make_work_folder(NULL);
-    if (!work)
-        return false;
     buffer program = {0};
-    bool built = build_programs(policy, work, BUILD_GUARD) &&
-                 read_file(join_path(work, "policy-guard"), &program);
-    remove_work_folder(work);
-    return built && make_folders(parent_folder(guard), PROGRAM_MODE) &&
+    tables_list tables = {0};
+    bool built = build_installation(policy, &program, &tables);
+    if (built && project && tables.count > 1)
+        say("a project's own guard does not heed \"projects\"");
+    return built && update_project_tables(project, &tables, changed) &&
+           make_folders(parent_folder(guard), PROGRAM_MODE) &&
            update_file(guard, program, PROGRAM_MODE, changed) && update_adapters(guard, changed) &&
            update_file(beside_guard(guard, INSTALLED_RECORD), record, FILE_MODE, changed);
 }

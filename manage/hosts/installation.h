@@ -18,6 +18,9 @@ const char *deciding_guard(const char *folder);
 bool recorded_policy(const char *guard, const char **policy);
 
 /* Builds, and replaces only the files that differ. */
-bool install_guard(const char *guard, const char *policy, bool *changed);
+bool install_guard(const char *project, const char *policy, bool *changed);
+
+/* From then on, the user's guard decides in that project by its own policy again. */
+bool withdraw_project_tables(const char *project);
 
 #endif

@@ -143,7 +143,8 @@ static void record_call(hook_call *hook, granting *grants, const host_protocol *
         put_masked(&masked, hook->request.policy, text_of(verdict->origin));
         put_json_member(&out, "origin", written(&masked));
     }
-    end_record(&out, PG_AUDIT_CALLS);
+    if (!hook->is_answered)
+        end_record(&out, PG_AUDIT_CALLS);
 }
 
 static void record_run(hook_call *hook) {

@@ -3,6 +3,7 @@
 
 #include "guard/granting.h"
 #include "guard/guard.h"
+#include "guard/scopes.h"
 #include "hosts/paths.h"
 #include "hosts/skills.h"
 
@@ -79,10 +80,12 @@ static int run(const request_setting *setting, const guard_options *options, boo
     begin_saving(&r, &saves, saving_mode_of(options));
     pg_text command = command_text(&r, options->command);
     granting grants = {0};
+    if (r.choose_policy)
+        r.choose_policy(&r);
     judge_command(&r, command);
     if (options->grants && r.verdict.decision != PG_ALLOW)
         judge_with_grants(&r, command, &grants, explains ? &heard : NULL);
-    if (!options->grants)
+    if (!options->grants && !is_installed_guard(options->program))
         mention_installed_policy(&r);
     finish_saving(&r, &saves, text_of("bash"), !is_denied(&r));
 

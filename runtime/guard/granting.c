@@ -7,6 +7,7 @@
 #include "core/path.h"
 #include "guard/guard.h"
 #include "store/installed.h"
+#include "tables/tables.h"
 
 /* Further ones grant nothing. */
 enum { MAX_HELD = 256, MAX_SHOWN = 12, MAX_SUBJECT = 192, MAX_RECORD = 64 << 10 };
@@ -56,7 +57,8 @@ static size_t count_held(const granting *g) {
 }
 
 static bool bears_on(const granting *g, const grant *found) {
-    if (found->fault || found->expires <= time(NULL))
+    if (found->fault || found->expires <= time(NULL) ||
+        (found->kind == GRANT_ROOT && g->request->policy->locks_roots))
         return false;
     return found->kind == GRANT_CALL ? strcmp(found->call, g->call.hex) == 0
                                      : text_equals(text_of(found->project), g->project);

@@ -8,6 +8,7 @@
 #include "guard/audit.h"
 #include "guard/guard.h"
 #include "guard/input.h"
+#include "guard/scopes.h"
 #include "hosts/redact/redact.h"
 
 /* Some hosts let a call run when its hook times out. They are registered with at least 10 s. */
@@ -34,6 +35,12 @@ static void judge_and_save(hook_call *hook, saving *saves, granting *grants, pg_
     request *r = &hook->request;
     begin_saving(r, saves, options->dry_run ? REHEARSES_SAVES : MAKES_SAVES);
     judge_payload(hook, payload, options->host);
+    turn own = take_turn(r, options, payload);
+    hook->is_answered = own.order != FIRST_TO_ANSWER;
+    if (own.order == OTHER_ALLOWED)
+        forget_verdict(r);
+    if (hook->is_answered)
+        return;
     if (r->verdict.decision != PG_ALLOW && !options->dry_run && hook->located.cwd.length) {
         name_hook_call(hook, grants);
         if (find_grants(r, grants, &hook->located))
@@ -41,6 +48,7 @@ static void judge_and_save(hook_call *hook, saving *saves, granting *grants, pg_
     }
     finish_saving(r, saves, hook->tool_name, may_run(hook, options));
     spend_grants(r, grants, may_run(hook, options));
+    end_turn(&own, r->verdict.decision == PG_ALLOW);
 }
 
 static int answer_output(hook_call *hook, granting *grants, const guard_options *options,

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "guard/guard.h"
+#include "guard/scopes.h"
 #include "tables/own/own.h"
 
 static const char help[] =
@@ -83,6 +84,7 @@ int main(int argc, char **argv) {
     if (!pg_own_policy())
         return complain(EXIT_DENY, PG_BLANK_MESSAGE, NULL);
     request_setting setting = open_setting(pg_own_policy());
+    setting.choose_policy = argc ? policy_chooser_of(argv[0]) : NULL;
     if (argc < 2 && !isatty(STDIN_FILENO))
         return run_hook(&setting, &(guard_options){.program = argc ? argv[0] : ""});
     if (argc < 2 || argv[1][0] == '-')

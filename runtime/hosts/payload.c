@@ -381,6 +381,7 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     const pg_json *json = &hook->envelope;
     hook->host = NULL;
     hook->event = NULL;
+    hook->is_answered = false;
     hook->tool_name = hook->command = hook->located.cwd = text_of("");
     if (!read_object(r, payload, &hook->envelope))
         return;
@@ -392,7 +393,11 @@ void judge_payload(hook_call *hook, pg_text payload, const host_protocol *regist
     r->call.unseen_keystrokes = h->unseen_keystrokes;
     r->call.ignores_errexit = h->ignores_errexit;
     hook->event = event_of_payload(json, h);
-    if (!locate(hook) || hook->event->starts_run || hook->event->output)
+    if (!locate(hook) || hook->event->starts_run)
+        return;
+    if (r->choose_policy)
+        r->choose_policy(r);
+    if (is_denied(r) || hook->event->output)
         return;
     hook->located = r->call;
     judge_event(hook);

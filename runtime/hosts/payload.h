@@ -12,8 +12,9 @@ typedef struct {
     const host_event *event;   /* of that host */
     pg_json envelope;
     pg_text tool_name;
-    pg_text command; /* of a shell tool; else empty */
-    pg_call located; /* what a refused call was judged from; it has no cwd if it never was */
+    pg_text command;  /* of a shell tool; else empty */
+    pg_call located;  /* what a refused call was judged from; it has no cwd if it never was */
+    bool is_answered; /* by the other scope's guard, which has logged it */
 } hook_call;
 
 /* The request has begun. `registered` is the host named on the command line, or NULL. */

@@ -9,7 +9,8 @@
 enum { MAX_REASON = 256, MAX_PLACE = 32 };
 
 void begin_request(request *r, const request_setting *setting) {
-    *r = (request){.policy = setting->policy,
+    *r = (request){.choose_policy = setting->choose_policy,
+                   .policy = setting->policy,
                    .world = setting->world,
                    .memory = setting->memory,
                    .began = arena_tell(setting->memory),

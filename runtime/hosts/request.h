@@ -18,15 +18,22 @@
 /* Time for a request's runs of git and its copying, well within the hook's deadline. */
 enum { REQUEST_MILLISECONDS = 4000 };
 
+typedef struct request request;
+
+/* Once the request's project is known, it may change the request's policy, or refuse. */
+typedef void policy_chooser(request *r);
+
 /* What all the requests of a process share. */
 typedef struct {
     const pg_policy *policy;
     const world_access *world;
     arena *memory;
     pg_call call; /* HOME, TMPDIR, the probe, and whatever else each call starts with */
+    policy_chooser *choose_policy; /* may be NULL */
 } request_setting;
 
-typedef struct {
+struct request {
+    policy_chooser *choose_policy;
     const pg_policy *policy;
     const world_access *world;
     arena *memory;
@@ -37,7 +44,7 @@ typedef struct {
     pg_tool tool; /* with `input`, the call that earned the verdict, or else the first */
     pg_text input;
     pg_text id; /* by which the user can look the call up; empty unless it is logged */
-} request;
+};
 
 void begin_request(request *r, const request_setting *setting);
 

@@ -19,3 +19,17 @@ bool find_installed(pg_text project, const char *name, char path[PG_MAX_PATH]) {
     path[out.length] = '\0';
     return !out.failed;
 }
+
+bool find_project_tables(pg_text project, const char *kind, char path[PG_MAX_PATH]) {
+    if (!pg_xdg_folder(PG_XDG_DATA, path))
+        return false;
+    writer out = {NO_DESCRIPTOR, path, PG_MAX_PATH - 1, strlen(path), false};
+    put(&out, "/" INSTALLATIONS "tables");
+    if (project.length) {
+        put(&out, "/");
+        put(&out, pg_sha256(&project, 1).hex);
+    }
+    put(&out, kind);
+    path[out.length] = '\0';
+    return !out.failed;
+}

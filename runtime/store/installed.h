@@ -15,4 +15,11 @@
  * empty for the user's. False if neither XDG_DATA_HOME nor HOME is usable. */
 bool find_installed(pg_text project, const char *name, char path[PG_MAX_PATH]);
 
+/* A project's tables: those of its own guard, or of its entry in the user's policy. */
+#define TABLES_OF_GUARD ".guard"
+#define TABLES_OF_SECTION ".section"
+
+/* The same for such a file; with both texts empty, for their folder. */
+bool find_project_tables(pg_text project, const char *kind, char path[PG_MAX_PATH]);
+
 #endif

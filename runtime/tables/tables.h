@@ -178,6 +178,7 @@ typedef struct {
     uint8_t decision;   /* after regrading */
     bool is_overridden; /* by some rule */
     bool yields;        /* to a run that loses nothing, or only what is saved */
+    bool matches_unknown;
     bool is_grantable;
     uint8_t holds; /* pg_secret_kind */
 } pg_rule;
@@ -217,6 +218,7 @@ typedef struct {
     X(uint32_t, rule_count, NUMBER)                                                                \
     X(uint32_t, saved_limit_mib, NUMBER)                                                           \
     X(uint8_t, default_decision, DECISION)                                                         \
+    X(uint8_t, locks_roots, NUMBER) /* a further root would loosen a locked rule */                \
     X(uint8_t, audit, NUMBER)
 
 #define PG_TABLE_ID(id, row, name) id,

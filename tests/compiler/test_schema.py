@@ -11,7 +11,7 @@ from support import ROOT
 SOURCES = ROOT / "policy-src"
 SCHEMAS = {path.name: json.loads(path.read_text()) for path in (SOURCES / "schema").iterdir()}
 FOLDERS = ("programs", "libraries", "lists")
-TYPES = {"object": dict, "array": list, "string": str, "integer": int}
+TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
 
 
 def places(value, schema, file):
@@ -78,6 +78,7 @@ SAMPLES = {
         "packs": [],
         "default": "ask",
         "audit": "all",
+        "projects": {"~/site": {"default": "ask"}},
         "rules": [
             rule("x", examples={"hit": ["x"]}, **CONDITION),
             {"id": "b", "decision": "ask", "reason": "r", "any": [ALTERNATIVE]},

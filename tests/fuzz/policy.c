@@ -11,11 +11,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     policy_file file = {
         "input", "input.json",
         parse_source("input.json", copy_text((const char *)data + 1, size - 1), size - 1, found),
-        false};
+        false, OWN_DEPTH};
     policy_sources sources = {.folder = ".", .main = file};
     if (data[0] % 3) {
-        sources.main = (policy_file){
-            "", POLICY_FILE, parse_source(POLICY_FILE, bare, sizeof bare - 1, found), false};
+        sources.main =
+            (policy_file){"", POLICY_FILE, parse_source(POLICY_FILE, bare, sizeof bare - 1, found),
+                          false, OWN_DEPTH};
         policy_files *files = data[0] % 3 == 1 ? &sources.packs : &sources.programs;
         PUSH(*files, file);
     }

@@ -209,8 +209,10 @@ class OutOfReach(GrantTest):
 
     def test_the_agent_cannot_grant(self):
         self.policyc("allow", "--rule", "files.write-outside")
+        write(self.project / "grant.sh", "policyc allow --last\n")
         for command, rule in {
             f"{POLICYC} allow --last": "self-protection.grants",
+            "bash grant.sh": "self-protection.grants",
             "echo x | xargs policyc allow": "self-protection.grants",
             "python3 -c \"import os; os.system('policyc allow --last')\"": "self-protection.grants",
             "echo 'policyc allow --last' > s.sh; sh s.sh": "self-protection.grants",

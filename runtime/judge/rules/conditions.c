@@ -9,7 +9,35 @@ typedef struct {
     judge *j;
     const invocation *run;
     uint32_t first, operands;
+    bool fails_closed; /* what is unknown fits, except under "unless" */
 } view;
+
+/* By the text before the first unknown part, and before the first wildcard. */
+static bool could_fit(judge *j, value glob, value word) {
+    uint32_t known = smaller((uint32_t)text_find_any(as_text(word), "\xfe\xff"),
+                             (uint32_t)text_find_any(as_text(glob), "*?[\\"));
+    return (word.flags & VALUE_UNKNOWN) && begins_with(glob, pg_lower(j, slice(word, 0, known)));
+}
+
+static bool fits(const view *v, const pg_term *term, value word) {
+    const pg_policy *policy = v->j->policy;
+    return pg_fits(policy, term->glob, word) ||
+           (v->fails_closed && !term->negated &&
+            could_fit(v->j, name_value(policy, term->glob), word));
+}
+
+/* An unknown word may be any option, and if it is unquoted, any number of words. */
+static bool may_hide(const view *v, const pg_term *term) {
+    bool is_option = term->kind == TERM_OPTION || term->kind == TERM_OPTION_VALUE;
+    for (uint32_t i = 0; v->fails_closed && !term->negated && i < v->run->count; i++) {
+        const argument *a = &v->run->arguments[i];
+        if ((a->value.flags & VALUE_UNKNOWN) &&
+            ((a->value.flags & VALUE_SPREAD) ||
+             (is_option && a->kind == ARGUMENT_OPERAND && is_unknown_byte(a->value.text[0]))))
+            return true;
+    }
+    return false;
+}
 
 static bool any_argument(const view *v, const pg_term *term) {
     const invocation *run = v->run;
@@ -18,7 +46,7 @@ static bool any_argument(const view *v, const pg_term *term) {
     for (uint32_t i = of_option ? 0 : v->first; i < run->count; i++) {
         const argument *a = &run->arguments[i];
         if ((of_option ? a->bit == term->number : a->kind != ARGUMENT_OPTION) &&
-            pg_fits(v->j->policy, term->glob, a->value))
+            fits(v, term, a->value))
             return true;
     }
     return false;
@@ -43,6 +71,18 @@ static bool is_setting(judge *j, const binding *entry, const void *term) {
     for (uint32_t i = 0; i < entry->count; i++)
         if (entry->each[i].kind == HOLDS_VALUES && entry->each[i].count &&
             pg_glob(after(glob, equals + 1), entry->each[i].items[0], true))
+            return true;
+    return false;
+}
+
+static bool is_set_unknown(judge *j, const binding *entry, const void *term) {
+    value glob = name_value(j->policy, ((const pg_term *)term)->glob);
+    uint32_t equals = find_byte(glob, 0, '=');
+    if (!(entry->attributes & NAME_EXPORTED) || !pg_glob(slice(glob, 0, equals), entry->name, true))
+        return false;
+    for (uint32_t i = 0; i < entry->count; i++)
+        if (entry->each[i].kind == HOLDS_VALUES && entry->each[i].count &&
+            could_fit(j, after(glob, equals + 1), entry->each[i].items[0]))
             return true;
     return false;
 }
@@ -102,11 +142,12 @@ static bool is_found(const view *v, unsigned finding) {
 static bool term_holds(const view *v, const pg_term *term) {
     switch (term->kind) {
     case TERM_OPTION:
-        return v->run->options >> term->number & 1;
+        return (v->run->options >> term->number & 1) || may_hide(v, term);
     case TERM_OPTION_VALUE:
-        return (v->run->options >> term->number & 1) && any_argument(v, term);
+        return ((v->run->options >> term->number & 1) && any_argument(v, term)) ||
+               may_hide(v, term);
     case TERM_OPERAND:
-        return any_argument(v, term);
+        return any_argument(v, term) || may_hide(v, term);
     case TERM_CODE:
         return any_code(v, term->glob);
     case TERM_FINDING:
@@ -117,7 +158,9 @@ static bool term_holds(const view *v, const pg_term *term) {
         return v->operands <= term->number;
     default:
         assert(term->kind == TERM_VARIABLE);
-        return pg_trie_any(v->j, v->j->walk.state->variables, is_setting, term);
+        return pg_trie_any(v->j, v->j->walk.state->variables, is_setting, term) ||
+               (v->fails_closed && !term->negated &&
+                pg_trie_any(v->j, v->j->walk.state->variables, is_set_unknown, term));
     }
 }
 
@@ -129,11 +172,13 @@ static const pg_term *match_words(const view *v, const pg_term *term, bool leadi
         const argument *a = &run->arguments[i];
         if (a->kind == ARGUMENT_OPTION)
             continue;
-        if (pg_fits(v->j->policy, term->glob, a->value))
+        if (fits(v, term, a->value))
             term++;
         else if (leading)
             return NULL;
     }
+    while (term->kind == TERM_WORD && may_hide(v, term))
+        term++;
     return term->kind == TERM_WORD ? NULL : term;
 }
 
@@ -152,7 +197,7 @@ static bool terms_hold(const view *v, uint32_t list, bool leading) {
 }
 
 const pg_form *pg_choose_form(judge *j, const invocation *run) {
-    view v = {j, run, run->first, run->operands};
+    view v = {j, run, run->first, run->operands, false};
     const pg_form *form = &j->policy->forms[run->command->forms];
     while (!terms_hold(&v, form->when, false))
         form++;
@@ -174,9 +219,44 @@ static bool only_prints_help(judge *j, const invocation *run) {
     return false;
 }
 
-static bool match_row(const view *v, const pg_match *row) {
-    bool allows = v->j->policy->rules[row->rule].decision == PG_ALLOW;
-    if (!terms_hold(v, row->when, allows) || (!allows && only_prints_help(v->j, v->run)))
+/* Only a lone star names what is unknown, or a path that climbs out with "..". */
+static bool names_operand(const view *v, const pg_term *term, value word) {
+    value glob = name_value(v->j->policy, term->glob);
+    bool climbs = STARTS(word, "../") || IS(pg_basename(word), "..") ||
+                  pg_search(word, LITERAL("/../"), 0) != NOT_FOUND;
+    return IS(glob, "*") || (!(word.flags & VALUE_UNKNOWN) && !(climbs && pg_has_wildcard(glob)) &&
+                             pg_fits(v->j->policy, term->glob, word));
+}
+
+/* Whether the condition names every operand, or none. Its words stand for the first ones. */
+static bool covers_operands(const view *v, const pg_term *first) {
+    const pg_term *word = first;
+    for (uint32_t i = v->first; i < v->run->count; i++) {
+        const argument *a = &v->run->arguments[i];
+        if (a->kind == ARGUMENT_OPTION)
+            continue;
+        bool names_any = first->kind == TERM_WORD;
+        bool is_named = word->kind == TERM_WORD && names_operand(v, word++, a->value);
+        for (const pg_term *term = first; !is_named && term->kind != TERM_END; term++) {
+            if (term->kind == TERM_OPERAND && !term->negated) {
+                names_any = true;
+                is_named = names_operand(v, term, a->value);
+            }
+        }
+        if (!is_named)
+            return !names_any;
+    }
+    return true;
+}
+
+static bool match_row(const view *usual, const pg_match *row) {
+    const pg_rule *rule = &usual->j->policy->rules[row->rule];
+    view own = *usual, *v = &own;
+    own.fails_closed = rule->matches_unknown;
+    bool allows = rule->decision == PG_ALLOW;
+    if (!terms_hold(v, row->when, allows) ||
+        (allows ? !covers_operands(v, &v->j->policy->terms[row->when])
+                : only_prints_help(v->j, v->run)))
         return false;
     pg_hit(v->j, row->rule, NULL);
     return true;
@@ -203,7 +283,7 @@ static bool match_by_word(const view *v, uint32_t row) {
 }
 
 bool pg_match_rules(judge *j, const invocation *run) {
-    view v = {j, run, run->first, run->operands};
+    view v = {j, run, run->first, run->operands, false};
 
     bool matched = false;
     const pg_command *command = run->command;
