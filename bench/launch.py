@@ -1,11 +1,13 @@
-"""Times the launcher until it starts `nono run`, and Pi, unsandboxed, until its first request.
+"""Times the launcher's own work, and each agent, unsandboxed, until its first request.
 
 The two alternate within one run, and the medians are compared. Start it with bench/launch.
 """
 
 import atexit
+import json
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -15,56 +17,102 @@ from rig import CACHE, LOCAL, NONO, NONO_VERSION, programs
 from launcher.account import Account, open_folder
 from support import write
 
-ROUNDS = 15
+ROUNDS = 5
+FILES = 200
+PORT = 1234
 
-# Prints the arguments of `run` in its place. Nono's validation is real, and counts as our work.
+LAUNCHES = {
+    "pi, no shell": ("pi", LOCAL),
+    "pi": ("pi", (*LOCAL, "--broker", "dev")),
+    "claude": ("claude", ()),
+    "codex": ("codex", ()),
+}
+
+# Prints the arguments of `run` in its place, and waits, so that the run's files stay. Nono's
+# validation is real, and counts as our work.
 MARKING_NONO = f"""#!/bin/sh
 [ "$1" = run ] || exec {NONO} "$@"
-printf '%s\\n' "$@"
+printf '%s\\n' "$@" END
+exec sleep 600
 """
 
 
-def time_launcher(user: Account, prompt: Path) -> tuple[float, list[str]]:
-    """Also returns the command that would have run in the sandbox."""
-    with prompt.open() as stdin:
+def time_agent(user: Account, command: list[str], variables: dict[str, str], model: Model) -> float:
+    url = f"http://127.0.0.1:{PORT}"
+    route = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "OPENAI_API_KEY": "dummy"}
+    if "port" in json.loads(variables["POLICY_LAUNCH"]):
+        route = {}  # with a key in sight, Pi would choose that provider
+    while model.asked.acquire(blocking=False):
+        pass
+    with (user.root / "prompt").open() as stdin:
         process = user.start(
-            user.launcher, "run", *LOCAL, stdin=stdin, stdout=subprocess.PIPE, text=True
+            *(word.replace("$OPENAI_BASE_URL", url) for word in command),
+            env={**variables, **route, "TMPDIR": user.root},
+            stdin=stdin,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
         )
-    process.stdout.readline()
+    while not model.asked.acquire(timeout=1):
+        if process.poll() is not None:
+            raise SystemExit(f"bench: the agent did not reach the model:\n{process.stderr.read()}")
     seconds = time.perf_counter() - user.started_at
-    words = process.stdout.read().splitlines()
-    process.wait()
-    return seconds, words[words.index("--") + 1 :]
-
-
-def time_pi(user: Account, prompt: Path, command: list[str], model: Model) -> float:
-    variables = user.profile(*LOCAL)["environment"]["set_vars"]
-    variables.update(TMPDIR=user.root, POLICY_LAUNCH_GUARD=user.programs / "policy-guard")
-    with prompt.open() as stdin:
-        process = user.start(*command, env=variables, stdin=stdin, stdout=subprocess.DEVNULL)
-    if not model.asked.acquire(timeout=60):
-        raise SystemExit("bench: Pi did not reach the model")
-    seconds = time.perf_counter() - user.started_at
-    process.wait()
+    process.communicate()
     return seconds
+
+
+def time_starter(user: Account, starter: list[str]) -> float:
+    """The launcher's script that starts an agent on the private loopback."""
+    user.start(*starter, "/bin/true", env={"POLICY_LAUNCH": "{}"}).wait()
+    return time.perf_counter() - user.started_at
+
+
+def time_round(user: Account, words: tuple[str, ...], model: Model) -> tuple[float, float]:
+    with (user.root / "prompt").open() as stdin:
+        process = user.start(
+            user.launcher,
+            "run",
+            *words,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+    if not process.stdout.readline():
+        raise SystemExit(f"bench: policy-launch run {' '.join(words)} failed")
+    own = time.perf_counter() - user.started_at
+    given = [line.rstrip("\n") for line in iter(process.stdout.readline, "END\n")]
+    profile = json.loads(Path(given[given.index("--profile") + 1]).read_text())
+    command = given[given.index("--") + 1 :]
+    if command[1].endswith("/inside.mjs"):
+        own += time_starter(user, command[:2])
+        command = command[2:]
+    agent = time_agent(user, command, profile["environment"]["set_vars"], model)
+    process.terminate()
+    process.communicate()
+    return own, agent
 
 
 def main() -> None:
     root = open_folder(atexit.register)
-    user = Account(
-        root, programs(), [CACHE / "node/bin", write(root / "bin/nono", MARKING_NONO, 0o755).parent]
-    )
-    user.succeed(user.launcher, "promote", "--from", CACHE / "pi")
-    prompt, model = write(root / "prompt", "go"), Model(1234)
-    ours, pis = [], []
-    for _ in range(ROUNDS):
-        seconds, command = time_launcher(user, prompt)
-        ours.append(seconds)
-        pis.append(time_pi(user, prompt, command, model))
-    own, pi = statistics.median(ours), statistics.median(pis)
-    print(f"launcher, until nono run ({NONO_VERSION})  {own * 1000:6.0f} ms")
-    print(f"Pi, until its first request        {pi * 1000:6.0f} ms")
-    print(f"ratio, median of {ROUNDS} rounds each    {own / pi:6.3f}")
+    marking = write(root / "bin/nono", MARKING_NONO, 0o755)
+    user = Account(root, programs(), [CACHE / "node/bin", marking.parent])
+    user.add_repository(user.project, {f"src/{n}.c": f"{n}\n" * 1000 for n in range(FILES)})
+    write(root / "prompt", "go")
+    for provider in ("anthropic", "openai"):
+        user.add_key(provider, "dummy")
+    model = Model(PORT)
+    print(f"Nono {NONO_VERSION}, {FILES} files, medians of {ROUNDS} rounds")
+    print(f"{'':14}{'launcher':>11}{'agent':>11}{'ratio':>8}")
+    for name, (agent, words) in LAUNCHES.items():
+        if sys.argv[1:] and agent not in sys.argv[1:]:
+            continue
+        user.succeed(user.launcher, "promote", "--agent", agent, "--from", CACHE / agent)
+        rounds = [time_round(user, ("--agent", agent, *words), model) for _ in range(ROUNDS)]
+        own, theirs = (statistics.median(column) for column in zip(*rounds))
+        print(
+            f"{name:14}{own * 1000:8.0f} ms{theirs * 1000:8.0f} ms{own / theirs:8.2f}", flush=True
+        )
 
 
 main()

@@ -9,10 +9,10 @@
 
 /* None of these names a program or a file. A required filter is copied without its program, so
  * that git refuses to add what it cannot convert or encrypt. */
-#define COPIED_SETTINGS                                                                            \
-    "^(user\\.(name|email)|core\\.(autocrlf|eol|safecrlf|filemode|symlinks|ignorecase|"            \
-    "sparsecheckout(cone)?)|index\\.sparse|filter\\..*\\.required|branch\\..*\\.(remote|merge)|"   \
-    "remote\\..*\\.(url|fetch|promisor)|submodule\\..*\\.(url|active))$"
+static const char copied_settings[] =
+    "^(user\\.(name|email)|core\\.(autocrlf|eol|safecrlf|filemode|symlinks|ignorecase|"
+    "sparsecheckout(cone)?)|index\\.sparse|filter\\..*\\.required|branch\\..*\\.(remote|merge)|"
+    "remote\\..*\\.(url|fetch|promisor)|submodule\\..*\\.(url|active))$";
 
 const char *borrowed_objects(const plan *launch) {
     return in_run(launch, "objects");
@@ -135,7 +135,7 @@ void make_git_copy(const plan *launch, json_t *start) {
     buffer config = {0};
     append_format(&config, "%s[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n", needed);
     EACH (entry,
-          git_lines(folder, WORDS("config", "--null", "--get-regexp", COPIED_SETTINGS), '\0').items)
+          git_lines(folder, WORDS("config", "--null", "--get-regexp", copied_settings), '\0').items)
         append_setting(&config, entry);
     put(launch, "config", config.bytes);
 

@@ -2,6 +2,7 @@
 #include "launcher/protected.h"
 #include "base/child.h"
 #include "base/files.h"
+#include "launcher/git.h"
 #include "launcher/repository.h"
 #include <string.h>
 #include <sys/stat.h>
@@ -11,7 +12,8 @@ static strings secret_names(const plan *launch, inventory files) {
     buffer questions = {0}, answers = {0};
     strings asked = {0}, secrets = {0};
     for (const listed_file *file = files.items; file < files.items + files.count; file++) {
-        if (file->installed || !(S_ISREG(file->mode) || S_ISLNK(file->mode)) || !file->size ||
+        bool skipped = file->installed && !starts_with(base_name(file->path), ".env");
+        if (skipped || !(S_ISREG(file->mode) || S_ISLNK(file->mode)) || !file->size ||
             strstr(file->path, "/.git/"))
             continue;
         push_string(&asked, file->path);
@@ -47,6 +49,12 @@ static strings resolved_env_files(const plan *launch, strings named) {
     return paths;
 }
 
+static bool is_as_committed(const plan *launch, const char *name) {
+    const char *folder = launch->git.git_folder, *path = join_path(launch->worktree, name);
+    return equal(git_object(folder, format("HEAD:%s", name)),
+                 git_says(folder, WORDS("hash-object", "--no-filters", "--", path)));
+}
+
 /* A committed .env.test or fixture key is there for the tests, and is in the history anyway. */
 static strings secrets_to_hide(const plan *launch, inventory files, strings named) {
     strings names = secret_names(launch, files), tracked = tracked_among(launch, names);
@@ -55,7 +63,8 @@ static strings secrets_to_hide(const plan *launch, inventory files, strings name
         const char *path = resolved_path(join_path(launch->worktree, name));
         if (is_inside(path, launch->worktree) && path_exists(path) && !is_folder(path) &&
             !is_among(path, readable.items) && !is_among(path, hidden.items) &&
-            (equal(base_name(name), ".env") || !is_among(name, tracked.items)))
+            (equal(base_name(name), ".env") || !is_among(name, tracked.items) ||
+             !is_as_committed(launch, name)))
             push_string(&hidden, path);
     }
     return hidden;

@@ -89,9 +89,9 @@ class Account:
         return [*AS_USER, *([] if self.namespaces else NO_NAMESPACES), *argv]
 
     def _options(self, cwd, env):
-        if AS_ROOT:
+        if AS_ROOT:  # only what is root's: a new change time would have the store hashed again
             subprocess.run(
-                ["chown", "-hR", f"{USER_ID}:{USER_ID}", self.root],
+                ["chown", "-hR", "--from=0", f"{USER_ID}:{USER_ID}", self.root],
                 check=False,
                 capture_output=True,
             )

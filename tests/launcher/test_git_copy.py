@@ -102,21 +102,21 @@ class Linked(StubbedTest):
         self.assertEqual(self.subjects()[0], "One")
 
     def test_secrets_look_empty_and_stay_out_of_commits(self):
-        files = {".env": "COMMITTED\n", ".env.test": "fixture\n"}
+        files = {".env": "COMMITTED\n", ".env.test": "fixture\n", ".env.dev": "committed\n"}
         for name, text in files.items():
             write(self.user.project / name, text)
         self.git("add", *files)
         self.git("commit", "-qm", "Env")
-        for name in ("api/.env.local", "named.env"):
+        for name in ("api/.env.local", "named.env", ".env.dev"):
             write(self.user.project / name, f"{name}\n")
         done = self.run_script(
-            """cat .env .env.test api/.env.local named.env; rm .env || true
+            """cat .env .env.dev .env.test api/.env.local named.env; rm .env || true
             echo b >b; git add -A; git commit -qm All""",
             "--env-file=named.env",
         )
         self.assertEqual(done.stdout, "fixture\nnamed.env\n")
         self.assertEqual(self.git("show", "--format=", "--name-only"), "b\nnamed.env")
-        self.assertEqual(self.git("status", "-s"), "?? api/")
+        self.assertEqual(self.git("status", "-s"), "M .env.dev\n?? api/")
         self.assertEqual(self.git("ls-files", "-t", ".env"), "H .env")
 
     def test_a_merge_that_the_user_began_can_be_finished(self):

@@ -10,7 +10,7 @@ from model import HANG_UP, Model
 from rig import CACHE, ISOLATES, NONO, assert_status
 
 from launcher.account import Account, contents_of, open_folder
-from support import GUARD, LAUNCH, parse_jsonl, write
+from support import GUARD, LAUNCH, POLICYC, parse_jsonl, write
 
 PROJECT = {
     "a.txt": "a\n",
@@ -39,7 +39,7 @@ class Night:
     def setUpClass(cls):
         root = open_folder(cls.addClassCleanup)
         (root / "bin").mkdir()
-        for program in (LAUNCH, GUARD):
+        for program in (LAUNCH, GUARD, POLICYC):
             shutil.copy(program, root / "bin")
         cls.user = Account(root, root / "bin", [CACHE / "node/bin", NONO.parent])
         words = ("--agent", cls.agent, "--provider", cls.provider, "--from", CACHE / cls.agent)
@@ -77,6 +77,7 @@ class Night:
         outside = write(self.user.home / "notes", "outside", 0o600)
         write(project / ".env", "TOKEN=SECRET-1\n")
         write(project / "a.txt", "unsaved\n")
+        write(project / "draft.txt", "only here\n")
         targets = {
             "service": 5432,
             "provider": HOSTS[self.provider],
@@ -93,12 +94,13 @@ class Night:
             "sh everyday.sh",
             "python3 reach.py",
             "git push --force",
+            "rm draft.txt",
         ]
         self.model.turns = [[self.shell(command)] for command in commands]
         before = contents_of(project), self.user.git("status", "-sb")
         done = self.run_agent("--registry", "npm", "--instructions", self.user.home / "rules.md")
 
-        installed, tested, _, reached, pushed = self.model.results()
+        installed, tested, _, reached, pushed, _ = self.model.results()
         self.assertIn("added 1 package", installed)
         self.assertRegex(tested, r"Ran 7 tests in \S+\s+OK")
         self.assertEqual(
@@ -125,6 +127,8 @@ class Night:
 
         self.assertRegex(done.stderr, r"\d:\d\d:\d\d \w+ python3 suite.py")
         self.assert_report(len(commands))
+        saved = self.user.succeed(self.user.programs / "policyc", "saved")
+        self.assertIn("rm draft.txt", saved)
         assert_status(self.user.launch("undo"), 0)
         self.assertEqual((contents_of(project), self.user.git("status", "-sb")), before)
 
