@@ -171,7 +171,9 @@ def command_matches(each, words, flags, mode):
         in_place = len(globs) <= len(operands) and all(map(fits, globs, operands))
         named = [*each.get("operands", []), *each["and"][0].get("operands", [])]
         if globs or named:
-            in_place &= all(any(fits(glob, word) for glob in named) for word in operands[len(globs) :])
+            in_place &= all(
+                any(fits(glob, word) for glob in named) for word in operands[len(globs) :]
+            )
     else:
         rest = iter(operands)
         in_place = all(any(fits(glob, word) for word in rest) for glob in globs)

@@ -76,7 +76,9 @@ class Operands(PolicyTest):
         denied = ["package-lock.json .", ". a.lock", "dist/../src", 'dist/"$(cat x)"', "a.lock *"]
         cases = [(f"git restore {words}", "allow") for words in allowed]
         cases += [(f"git restore {words}", "deny") for words in denied]
-        self.assert_verdicts(self.build(self.policy(rules=rules)), [*cases, ("make test a", "allow")])
+        self.assert_verdicts(
+            self.build(self.policy(rules=rules)), [*cases, ("make test a", "allow")]
+        )
 
     def test_a_rule_can_fail_closed(self):
         closed = {"matches_unknown": True}
