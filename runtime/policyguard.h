@@ -23,6 +23,7 @@ extern "C" {
  * needs a few KiB. Less is safe: a call that does not fit is refused with input.limit. */
 #define PG_SCRATCH_SIZE ((size_t)96 << 20)
 
+#define PG_MAX_NOTE 256   /* bytes in a verdict's path, and in its roots */
 #define PG_MAX_ORIGIN 256 /* bytes in a verdict's origin; a longer one loses its start */
 
 typedef struct pg_policy pg_policy;
@@ -218,6 +219,9 @@ typedef struct {
     size_t offset, length; /* the offending words within the call's input */
     /* If the rule matched in a file that those words run: "npm run fresh -> scripts/db.sh:12". */
     char origin[PG_MAX_ORIGIN];
+    /* If a path rule decides: the resolved path, and the roots with ", " between them. Each is cut
+     * to fit, and has a * for what is not known. */
+    char path[PG_MAX_NOTE], roots[PG_MAX_NOTE];
 } pg_verdict;
 
 pg_verdict pg_judge(const pg_policy *policy, const pg_call *call, void *scratch, size_t size);

@@ -25,14 +25,18 @@ static bool mentions_any(pg_text sentence, pg_text phrases) {
     return false;
 }
 
-/* policy-launch names what cannot work in its sandbox, and a sentence about that is left out. */
-static void put_advice(writer *out, const char *advice, pg_text unusable) {
+/* policy-launch names what cannot work in its sandbox, and a sentence about that is left out. So
+ * is one about the shell, for a tool that is none. */
+static void put_advice(writer *out, const request *r) {
+    const char *advice = r->verdict.instead;
+    pg_text unusable = r->world->variable("POLICY_LAUNCH_UNUSABLE");
+    pg_text unfit = text_of(r->tool == PG_TOOL_SHELL ? "" : "After cd|");
     put(out, " Instead:");
     size_t before = out->length;
     while (*advice) {
         const char *stop = strstr(advice, ". ");
         pg_text sentence = {advice, stop ? (size_t)(stop + 1 - advice) : strlen(advice)};
-        if (!mentions_any(sentence, unusable)) {
+        if (!mentions_any(sentence, unusable) && !mentions_any(sentence, unfit)) {
             put(out, " ");
             put_text(out, sentence);
         }
@@ -40,6 +44,16 @@ static void put_advice(writer *out, const char *advice, pg_text unusable) {
     }
     if (out->length == before)
         put(out, " Leave this for the user, and go on with other work.");
+}
+
+static void put_path_and_roots(writer *out, const pg_verdict *verdict) {
+    if (!*verdict->path)
+        return;
+    put(out, " The path is ");
+    put_escaped(out, text_of(verdict->path), pg_escape_terminal);
+    put(out, *verdict->roots ? "; you may change " : "; this run has no worktree");
+    put_escaped(out, text_of(verdict->roots), pg_escape_terminal);
+    put(out, ".");
 }
 
 pg_text refusal_message(request *r, bool asking) {
@@ -52,10 +66,13 @@ pg_text refusal_message(request *r, bool asking) {
     put_escaped(&out, text_of(r->verdict.origin), pg_escape_terminal);
     put(&out, "). ");
     put(&out, r->verdict.reason);
+    put_path_and_roots(&out, &r->verdict);
     if (r->verdict.decision == PG_ASK && !asking)
         put(&out, " It needs a person's approval, and none can be asked.");
+    if (!asking)
+        put(&out, " Nothing in the call ran. Do not reach the same effect another way.");
     if (*r->verdict.instead)
-        put_advice(&out, r->verdict.instead, r->world->variable("POLICY_LAUNCH_UNUSABLE"));
+        put_advice(&out, r);
     if (r->id.length && !asking) {
         put(&out, " For the user: policyc why ");
         put_text(&out, r->id);

@@ -86,7 +86,8 @@ pg_verdict try_input(const request *r, pg_tool tool, pg_text input) {
 
 bool refuse_with(request *r, const char *rule, const char *reason, const char *instead) {
     if (!is_denied(r)) {
-        r->verdict = (pg_verdict){PG_DENY, rule, reason, instead, "", 0, 0, 0, ""};
+        r->verdict = (pg_verdict){
+            .decision = PG_DENY, .rule = rule, .reason = reason, .instead = instead, .file = ""};
         keep_taken(r);
     }
     return false;

@@ -119,6 +119,7 @@ __attribute__((used, noinline)) pg_verdict pg_judge(const pg_policy *policy, con
     j.budget.pressed_below = j.budget.steps - STEPS_AT_EASE;
     judge_until_done(&j);
     pg_verdict verdict = pg_verdict_so_far(&j);
+    pg_name_matched_path(&j, &verdict);
     arena_close(&j.budget.memory);
     return verdict;
 }

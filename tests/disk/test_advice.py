@@ -7,7 +7,7 @@ them are ever run, in this test's own repository.
 import json
 from pathlib import Path
 
-from support import ROOT, environment, run
+from support import GUARD, ROOT, environment, run, succeed
 from support.project import COMMIT, GIT_IDENTITY, ProjectTest
 
 ADVICE = json.loads(Path(__file__).with_name("advice.json").read_text())
@@ -47,6 +47,24 @@ class Advice(ProjectTest):
         self.prepare(FILES, WORK)
         commands = [command for commands in ADVICE.values() for command in commands]
         self.assert_rules(dict.fromkeys(commands, ""), self.hook)
+
+    def message_for(self, tool, arguments):
+        payload = {"hook_event_name": "PreToolUse", "cwd": str(self.project)}
+        payload.update(tool_name=tool, tool_input=arguments)
+        env = environment(HOME=self.home, CLAUDE_PROJECT_DIR=self.project)
+        reply = json.loads(succeed(GUARD, "hook", "claude", stdin=json.dumps(payload), env=env))
+        return reply["hookSpecificOutput"]["permissionDecisionReason"]
+
+    def test_a_refusal_names_the_path_and_the_roots_and_fits_the_tool(self):
+        self.prepare(setup=f"{COMMIT}; git worktree add -q ../side; ln -s ../photos link")
+        typed = self.message_for("Bash", {"command": "ls; echo x > link/a"})
+        written = self.message_for("Write", {"file_path": "link/a", "content": "x"})
+        roots = f"{self.project}, {self.home}/side"
+        for message in (typed, written):
+            self.assertIn(f"The path is {self.home}/photos/a; you may change {roots}.", message)
+            self.assertIn("Nothing in the call ran.", message)
+        self.assertIn("After cd", typed)
+        self.assertNotIn("After cd", written)
 
     def work_left_after(self, command):
         self.setUp()

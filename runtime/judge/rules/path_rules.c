@@ -271,5 +271,8 @@ void pg_match_path(judge *j, const effect *e, const anchors *at) {
         visit_from_anchors(&m, at);
     else
         visit(&m, (position){PATH_ANYWHERE, 0, CERTAIN | FLOATS});
+    for (uint32_t i = 0; i < m.mark_count; i++)
+        if (!m.marks[i].except)
+            pg_note_matched_path(j, m.marks[i].rule, e->path);
     pg_apply_marks(j, m.marks, m.mark_count, e->word.text);
 }

@@ -229,7 +229,8 @@ void pg_stop_at_limit(judge *j, const char *reason) {
 pg_verdict pg_verdict_so_far(const judge *j) {
     const ruling *so_far = &j->ruling;
     if (!so_far->rule)
-        return (pg_verdict){PG_ALLOW, "", "", "", "", 0, 0, 0, ""};
+        return (pg_verdict){
+            .decision = PG_ALLOW, .rule = "", .reason = "", .instead = "", .file = ""};
     const pg_rule *rule = &j->policy->rules[so_far->rule];
     const char *prose = j->policy->prose;
     size_t end = so_far->end < j->call->input.length ? so_far->end : j->call->input.length;

@@ -41,8 +41,16 @@ typedef struct {
     bool is_alone; /* no other rule counts either */
 } withholding;
 
+/* The first path that a rule has matched. */
+typedef struct matched_path {
+    struct matched_path *next;
+    uint32_t rule;
+    value path;
+} matched_path;
+
 typedef struct {
     scope *scope;
+    matched_path *paths;
     const site *site;
     uint32_t rule;      /* the verdict so far */
     const char *reason; /* in place of a built-in rule's own */
@@ -79,5 +87,9 @@ bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *
 _Noreturn void pg_stop(judge *j, uint32_t rule, const char *reason);
 
 pg_verdict pg_verdict_so_far(const judge *j);
+
+/* matched_paths.c */
+void pg_note_matched_path(judge *j, uint32_t rule, value path);
+void pg_name_matched_path(const judge *j, pg_verdict *verdict);
 
 #endif
