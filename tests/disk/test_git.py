@@ -91,6 +91,13 @@ class Discards(ProjectTest):
             }
         )
 
+    def test_unknown_names_after_the_calls_own_commits(self):
+        command = "git commit -qm x; git checkout main -- $(cat list)"
+        self.prepare(FILES)
+        self.assert_rules({command: ""}, self.hook)
+        write(self.project / "a.txt", "edited")
+        self.assert_rules({command: DISCARD}, self.hook)
+
     def test_clean_counts_what_it_would_remove(self):
         self.prepare(FILES, f"{COMMIT}; echo x > src/key.local")
         self.assert_rules({"git clean -fd": "", "git clean -fdx": CLEAN, "git clean -fX": CLEAN})
@@ -127,6 +134,16 @@ class Branches(ProjectTest):
                 "git branch -D side; git branch -D twin": "git.branch-delete",
                 "git branch -m side x && git branch -D x twin": "git.branch-delete",
                 'git branch -D "$b"': "git.branch-delete",
+            }
+        )
+
+    def test_a_repository_in_scratch(self):
+        own, linked = self.home.parent / "own", self.home.parent / "linked"
+        self.prepare(FILES, f"{COMMIT}; {SIDE}; git clone -q . {own}; git worktree add -q {linked}")
+        self.assert_rules(
+            {
+                f"git -C {own} branch -D main": "",
+                f"git -C {linked} branch -D side": "git.branch-delete",
             }
         )
 

@@ -7,6 +7,7 @@ typedef struct {
     word_list paths;     /* the same, resolved, and without wildcards */
     value revision;
     bool is_whole;
+    bool is_unknown; /* it counts as whole only because its names are not known */
 } selection;
 
 static bool is_pathspec(const argument *a) {
@@ -30,6 +31,11 @@ static void select_path(judge *j, selection *s, value word, value repository) {
     pg_push(j, &s->paths, folder);
 }
 
+static bool ends_with_unknown_name(const invocation *run) {
+    const argument *last = &run->arguments[run->count ? run->count - 1 : 0];
+    return run->count && is_pathspec(last) && (last->value.flags & VALUE_UNKNOWN);
+}
+
 static selection select_files(judge *j, const invocation *run, value repository) {
     word_list revisions = pg_arguments_in(j, run, ROLE_REVISION);
     selection s = {.revision = revisions.count ? revisions.items[0] : EMPTY_VALUE};
@@ -51,7 +57,9 @@ static selection select_files(judge *j, const invocation *run, value repository)
     if (s.paths.count == 0 && !s.is_whole && (does(run, CLEANS) || does(run, CLEANS_IGNORED)))
         select_path(j, &s, LITERAL("."), repository);
     if (s.paths.count == 0 || s.is_whole || does(run, DISCARDS_TREE)) {
-        s = (selection){.revision = s.revision, .is_whole = true};
+        s = (selection){.revision = s.revision,
+                        .is_whole = true,
+                        .is_unknown = does(run, DISCARDS_FILES) && ends_with_unknown_name(run)};
         pg_push(j, &s.paths, repository);
     }
     return s;
@@ -120,5 +128,13 @@ recovery pg_judge_discard(judge *j, const invocation *run, value repository) {
         save_each(j, PG_SAVE_FILES, &work.staged);
     if (!is_work_unmoved(j))
         pg_tell_save(j, PG_SAVE_STASH, repository, EMPTY_VALUE);
-    return s.is_whole ? CANNOT_TELL : NEEDS_COPY;
+    if (!s.is_whole)
+        return NEEDS_COPY;
+    /* Whatever the names are, a tree that had no edits before the call has only the call's own. */
+    unsaved_work before = s.is_unknown && !work.known
+                              ? pg_find_edits(j, repository, &s.pathspecs, EMPTY_VALUE)
+                              : work;
+    return s.is_unknown && before.known && !before.files.count && !before.staged.count
+               ? NEEDS_COPY
+               : CANNOT_TELL;
 }

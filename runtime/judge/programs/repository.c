@@ -54,6 +54,16 @@ static recovery drop_worktree(judge *j, const invocation *run) {
     return NEEDS_COPY;
 }
 
+/* A linked worktree in scratch shares its branches with a repository elsewhere. */
+static bool has_throwaway_branches(judge *j, const invocation *run) {
+    if (is_vague_path(run->folder) || !pg_can_look(j) || is_redirected(j, run) ||
+        pg_may_have_changed(j, run->folder) || !pg_is_throwaway(j, run->folder))
+        return false;
+    value repository = pg_repository_of(j, run->folder);
+    return repository.length == 0 ||
+           pg_inspect(j, pg_path_below(j, repository, LITERAL(".git"))).kind == PG_FILE_FOLDER;
+}
+
 static recovery judge_action(judge *j, const invocation *run) {
     bool discards = does(run, DISCARDS_TREE) || does(run, DISCARDS_FILES) || does(run, CLEANS) ||
                     does(run, CLEANS_IGNORED) || does(run, REVERTS_EDITS);
@@ -65,6 +75,8 @@ static recovery judge_action(judge *j, const invocation *run) {
         discards || drops || does(run, UNSTAGES) ? pg_repository_of_run(j, run) : EMPTY_VALUE;
     if (repository.length && does(run, UNSTAGES))
         pg_tell_save(j, PG_SAVE_STAGED, repository, EMPTY_VALUE);
+    if (repository.length == 0 && does(run, DROPS_BRANCH) && has_throwaway_branches(j, run))
+        return LOSES_NOTHING;
     if (repository.length == 0 || !(discards || drops))
         return CANNOT_TELL;
     recovery of_files = discards ? pg_judge_discard(j, run, repository) : LOSES_NOTHING;
