@@ -71,7 +71,8 @@ json_t *reviewed(const char *kind, const char *name) {
             return json_loadb(input->bytes, input->length, 0, NULL);
         push_string(&known, input->name);
     }
-    refuse("there is no %s \"%s\"; choose one of %s, or add yours with `policyc init` and "
-           "`policyc build`",
-           kind, name, joined(known.items, ", "));
+    refuse(
+        "there is no %s \"%s\"; choose one of %s, or add yours with `policyc init --launcher` and "
+        "`policyc build`",
+        kind, name, joined(known.items, ", "));
 }

@@ -1,6 +1,6 @@
 /* policyc init DIR: a policy to start from. It never replaces a file.
- * The launcher's inputs are copied, to be reviewed and edited. Packs and program tables are not,
- * so that the policy gains from each new release. */
+ * With --launcher, the launcher's inputs are copied, to be reviewed and edited. Packs and program
+ * tables are not, so that the policy gains from each new release. */
 #include "base/files.h"
 #include "compiler/policy.h"
 #include "manage/subcommands.h"
@@ -31,13 +31,20 @@ static bool copy_missing(const char *from, const char *to) {
 
 int run_init(char **words) {
     strings operands = {0};
-    if (!read_arguments(words, (option[]){{0}}, 1, 1, &operands))
+    bool for_launcher = false;
+    if (!read_arguments(words, (option[]){{"--launcher", .flag = &for_launcher}, {0}}, 1, 1,
+                        &operands))
         return EXIT_USAGE;
     const char *folder = operands.items[0], *file = join_path(folder, POLICY_FILE);
-    bool made = !entry_exists(file) || complain("%s exists already; nothing was changed", file);
-    for (const char *const *part = WORDS("profiles", "config", "schema"); made && *part; part++)
-        made = copy_missing(join_path(installed_path(SHIPPED_POLICY), *part),
-                            join_path(folder, *part));
+    bool is_new = !entry_exists(file);
+    bool made = is_new || for_launcher || complain("%s exists already; nothing was changed", file);
+    EACH (part, for_launcher ? WORDS("schema", "profiles", "config") : WORDS("schema"))
+        made = made && copy_missing(join_path(installed_path(SHIPPED_POLICY), part),
+                                    join_path(folder, part));
+    if (made && !is_new) {
+        printf("Added what was missing of the launcher's files to %s.\n", printable(folder));
+        return 0;
+    }
     /* Last, so that an interrupted run can be repeated. */
     if (!made || !write_file(file, starter, sizeof starter - 1, 0644))
         return 1;

@@ -40,6 +40,8 @@ typedef struct {
     const char *variable, *below_variable, *below_home;
     const char *user_file;           /* relative to that folder */
     const char *project_file;        /* relative to the project */
+    const char *shared_file;         /* the one that a team commits, or NULL */
+    const char *system_file;         /* in the machine's managed settings, or NULL */
     const char *former_project_file; /* where release 0.1.0 registered, or NULL */
     const char *transcripts;         /* in the user's folder, if `replay` can read them */
     bool owns_file;                  /* nothing but our entry is ever in it */
@@ -48,6 +50,7 @@ typedef struct {
      * "@guard" is the guard's path, "@arguments" a list of its arguments, and "@line" both, for a
      * shell. */
     const char *entry;
+    const char *line_entry;  /* a form with "@line", if `entry` has none */
     const char *line_end;    /* follows "@line" */
     const char *timeout_key; /* the one key that the user may raise */
     bool grouped;            /* entries stand in groups: {"hooks": [entry]} */
@@ -58,6 +61,7 @@ typedef struct {
     const char *loader;
 
     const char *step_left, *project_step_left, *step_after_removal;
+    bool trusts_managed; /* no step is left for a hook in managed settings */
 
     /* From where the host finds the project's file of a repository's root. */
     enum { FROM_THAT_FOLDER, FROM_SUBFOLDERS, FROM_ALL_WORKTREES } reach;

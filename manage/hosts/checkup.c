@@ -21,8 +21,8 @@
 enum { PATIENCE_SECONDS = 10 };
 
 static const char *cure(const registration *found) {
-    return format("Run `policyc install %s%s`.", found->host->protocol->name,
-                  found->project ? " --project" : "");
+    return format("Run `policyc install %s%s`%s.", found->host->protocol->name,
+                  scope_options(found->scope), found->scope == FOR_MACHINE ? " as root" : "");
 }
 
 /* The user may lengthen the timeout, and nothing else. */
@@ -100,19 +100,28 @@ static const char *guard_says(const char *const *argv) {
     return output.bytes;
 }
 
-static void check_policy(checkup *c, const registration *found) {
-    const char *policy = NULL;
-    if (!recorded_policy(found->guard, &policy)) {
+static const char *digest_in(const char *guard) {
+    static const char label[] = "(policy ";
+    const char *at = strstr(guard_says(WORDS(guard, "--version")), label);
+    return at ? copy_text(at + strlen(label), strcspn(at + strlen(label), ")")) : NULL;
+}
+
+static void check_policy(checkup *c, finding *checked) {
+    const registration *found = &checked->at;
+    checked->digest = digest_in(found->guard);
+    if (!recorded_policy(found->guard, &checked->policy)) {
         NOTE(c, "The record of the guard's policy is missing. %s", cure(found));
         return;
     }
+    const char *policy = checked->policy;
+    if (found->scope == FOR_MACHINE && policy && access(policy, R_OK) != 0)
+        return;
     const char *name = policy ? policy : "the default policy";
     if (policy && !path_exists(policy)) {
         NOTE(c, "The guard's policy, %s, is gone. The guard still enforces it as it was.", name);
         return;
     }
-    const char *digest = policy_digest(policy);
-    if (!digest || !strstr(guard_says(WORDS(found->guard, "--version")), digest))
+    if (!equal(policy_digest(policy), checked->digest))
         NOTE(c, "The guard is older than its policy, %s, and enforces it as it was. %s", name,
              cure(found));
 }
@@ -129,10 +138,10 @@ static void check_guard(checkup *c, finding *found, strings argv) {
     if (access(at->guard, X_OK) != 0) {
         FAULT(c, "The guard is missing or cannot be run: %s. %s", at->guard, cure(at));
     } else if (answers_rightly(c, argv, at->path, cure(at))) {
-        check_policy(c, at);
+        check_policy(c, found);
         check_worktree(c, at->guard);
     }
-    if (c->host->check_trust)
+    if (c->host->check_trust && !(found->is_managed && c->host->trusts_managed))
         c->host->check_trust(c, found);
 }
 
@@ -171,7 +180,7 @@ static bool check_loader(checkup *c, finding *found) {
 
 static bool check_event(checkup *c, const registration *at, const settings *file,
                         const char *event) {
-    hook_places ours = our_entries(file, c->host, event);
+    hook_places ours = our_entries(file, at, event);
     if (!ours.count)
         FAULT(c, "%s has no hook for %s. %s", at->path, event, cure(at));
     else if (is_narrowed(ours.items[0]))
@@ -192,8 +201,8 @@ static bool check_settings(checkup *c, finding *found) {
         CAUSE(c, "%s does not parse, so %s drops its hooks.", at->path, host->title);
         return false;
     }
-    hook_places tools = our_entries(file, host, tool_event(host->protocol)->name);
-    hook_places starts = our_entries(file, host, start_event(host->protocol)->name);
+    hook_places tools = our_entries(file, at, tool_event(host->protocol)->name);
+    hook_places starts = our_entries(file, at, start_event(host->protocol)->name);
     if (!tools.count)
         return false;
     found->tool_entry = tools.items[0];
@@ -204,7 +213,7 @@ static bool check_settings(checkup *c, finding *found) {
     for (const host_event *event = host->protocol->events; event->name; event++) {
         if (!event->in_settings || event->starts_run)
             continue;
-        if (event->output && !our_entries(file, host, event->name).count) {
+        if (event->output && !our_entries(file, at, event->name).count) {
             NOTE(c, "Secrets are not redacted: %s has no hook for %s. %s", at->path, event->name,
                  cure(at));
             break;
@@ -212,7 +221,7 @@ static bool check_settings(checkup *c, finding *found) {
         if (!check_event(c, at, file, event->name))
             return true;
         if (event->output)
-            found->output_entry = our_entries(file, host, event->name).items[0];
+            found->output_entry = our_entries(file, at, event->name).items[0];
     }
     check_guard(c, found, command_of(found->tool_entry.entry));
     return true;
@@ -222,7 +231,7 @@ static void check_registration(checkup *c, registration at) {
     if (!path_exists(at.path))
         return;
     at.attended = is_attended(&at);
-    finding found = {.at = at};
+    finding found = {.at = at, .is_managed = at.scope == FOR_MACHINE};
     if (c->host->loader ? check_loader(c, &found) : check_settings(c, &found))
         PUSH(c->found, found);
 }
@@ -259,7 +268,7 @@ static strings find_in_json(checkup *c, finding *found, bool *reports_start) {
 
 /* An administrator wrote the entry, so it may have any form that works. */
 static void check_managed(checkup *c, const char *path) {
-    finding found = {.at = {.host = c->host, .path = path}, .is_managed = true};
+    finding found = {.at = {c->host, FOR_MACHINE, .path = path}, .is_managed = true};
     bool reports_start = false;
     strings argv = ends_with(path, ".toml") ? find_in_toml(&found, &reports_start)
                                             : find_in_json(c, &found, &reports_start);
@@ -291,10 +300,27 @@ static void check_project(checkup *c, const char *folder, unsigned needed) {
     }
 }
 
+/* The team's hook stands aside for any other of ours. */
+static void check_shared(checkup *c) {
+    for (size_t i = 0; i < c->found.count; i++)
+        if (c->found.items[i].at.guard && !c->found.items[i].why_unreached)
+            return;
+    for (size_t i = 0; i < c->folders.count; i++) {
+        registration at = registration_in(FOR_TEAM, c->host, c->folders.items[i]);
+        if (is_registered(&at))
+            check_in_project(c, at, i == 0 || c->host->reach == FROM_SUBFOLDERS);
+    }
+}
+
 void find_registrations(checkup *c) {
+    registration system = registration_in(FOR_MACHINE, c->host, NULL);
+    bool is_ours = is_registered(&system);
+    if (is_ours)
+        check_registration(c, system);
     EACH (pattern, c->host->managed_files)
         EACH (path, paths_matching(pattern).items)
-            check_managed(c, path);
+            if (!is_ours || !equal(path, system.path))
+                check_managed(c, path);
     check_registration(c, registration_of(c->host, NULL));
     if (!c->folders.count)
         return;
@@ -303,4 +329,5 @@ void find_registrations(checkup *c) {
     const char *checkout = main_checkout(c->folders.items[0]);
     if (checkout && !equal(checkout, c->folders.items[c->folders.count - 1]))
         check_project(c, checkout, FROM_ALL_WORKTREES);
+    check_shared(c);
 }

@@ -9,9 +9,10 @@ struct finding {
     registration at;
     bool is_managed;
     hook_place tool_entry, start_entry, output_entry; /* if it is in a JSON file */
-    bool is_skipped;           /* the host will not run it before tools, whatever else it runs */
-    const char *why_unreached; /* it is a project's, and too far from this folder; or NULL */
-    const char *why_silent;    /* it would not report the start of a run; or NULL */
+    const char *policy, *digest; /* its guard's source, NULL for the default; and what it has */
+    bool is_skipped;             /* the host will not run it before tools, whatever else it runs */
+    const char *why_unreached;   /* it is a project's, and too far from this folder; or NULL */
+    const char *why_silent;      /* it would not report the start of a run; or NULL */
 };
 
 struct checkup {

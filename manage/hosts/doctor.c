@@ -47,11 +47,10 @@ static bool is_installed_here(const checkup *c, const char *guard) {
     return false;
 }
 
-/* A managed entry's program is not known by its path: it is any guard that is none of the others.
- */
+/* The program of an administrator's own entry is not known: it is any guard but the others. */
 static bool was_started(const checkup *c, const finding *found, strings guards) {
     EACH (guard, guards.items)
-        if (found->is_managed
+        if (!found->at.guard
                 ? !found->why_silent && (c->found.count == 1 || !is_installed_here(c, guard))
                 : equal(guard, found->at.guard))
             return true;
@@ -147,16 +146,48 @@ static host_state examine(checkup *c, bool may_start, strings *lines) {
     return state;
 }
 
-static void print_each_once(const char *label, strings lines) {
+static strings each_once(strings lines) {
     strings shown = {0};
-    for (size_t i = 0; i < lines.count; i++) {
-        if (!is_among(lines.items[i], shown.items))
-            printf("  %s%s\n", label, printable(lines.items[i]));
-        push_string(&shown, lines.items[i]);
-    }
+    for (size_t i = 0; i < lines.count; i++)
+        if (!is_among(printable(lines.items[i]), shown.items))
+            push_string(&shown, printable(lines.items[i]));
+    return shown;
 }
 
-static host_state check_host(const agent *host, bool named, bool may_start) {
+static json_t *json_lines(strings lines) {
+    json_t *list = json_array();
+    EACH (line, each_once(lines).items)
+        json_array_append_new(list, json_string(line));
+    return list;
+}
+
+static const char *json_path(const char *path) {
+    return path ? printable(path) : NULL;
+}
+
+static json_t *json_report(const checkup *c, host_state state, strings lines) {
+    static const char *const states[] = {[HOST_PROTECTED] = "protected",
+                                         [HOST_UNCONFIRMED] = "unconfirmed",
+                                         [HOST_UNPROTECTED] = "unprotected"};
+    static const char *const scopes[] = {[FOR_USER] = "user",
+                                         [FOR_PROJECT] = "project",
+                                         [FOR_TEAM] = "shared",
+                                         [FOR_MACHINE] = "system"};
+    json_t *guards = json_array();
+    for (size_t i = 0; i < c->found.count; i++) {
+        const finding *found = &c->found.items[i];
+        json_array_append_new(
+            guards, json_pack("{s:s,s:s,s:s?,s:s?,s:s?}", "scope", scopes[found->at.scope], "file",
+                              json_path(found->at.path), "guard", json_path(found->at.guard),
+                              "policy", json_path(found->policy), "digest", found->digest));
+    }
+    return json_pack("{s:s,s:s,s:o,s:o,s:o}", "host", c->host->protocol->name, "state",
+                     states[state], "guards", guards, "reasons", json_lines(lines), "notes",
+                     json_lines(c->notes));
+}
+
+/* Adds to `reports`, or prints if that is NULL. */
+static host_state check_host(const agent *host, bool named, bool may_start, json_t *reports) {
     static const char *const names[] = {[HOST_PROTECTED] = "protected",
                                         [HOST_UNCONFIRMED] = "registered, not confirmed",
                                         [HOST_UNPROTECTED] = "NOT PROTECTED"};
@@ -166,25 +197,35 @@ static host_state check_host(const agent *host, bool named, bool may_start) {
     if (!c.found.count && !named && !agent_is_found(host))
         return HOST_ABSENT;
     host_state state = examine(&c, may_start, &lines);
+    if (reports) {
+        json_array_append_new(reports, json_report(&c, state, lines));
+        return state;
+    }
     printf("%s: %s\n", host->protocol->name, names[state]);
-    print_each_once("", lines);
-    print_each_once("Note: ", c.notes);
+    EACH (line, each_once(lines).items)
+        printf("  %s\n", line);
+    EACH (note, each_once(c.notes).items)
+        printf("  Note: %s\n", note);
     return state;
 }
 
 int run_doctor(char **words) {
     strings names = {0};
     agent_list hosts = {0};
-    bool no_start = false;
-    const option accepted[] = {{"--no-start", .flag = &no_start}, {0}};
+    bool no_start = false, as_json = false;
+    const option accepted[] = {
+        {"--no-start", .flag = &no_start}, {"--json", .flag = &as_json}, {0}};
     if (!read_arguments(words, accepted, 0, SIZE_MAX, &names) || !select_agents(names, &hosts))
         return EXIT_USAGE;
     if (!names.count)
         hosts = all_agents();
+    json_t *reports = as_json ? json_array() : NULL;
     size_t counts[HOST_UNPROTECTED + 1] = {0};
     for (size_t i = 0; i < hosts.count; i++)
-        counts[check_host(hosts.items[i], names.count > 0, !no_start)]++;
-    if (counts[HOST_ABSENT] == hosts.count)
+        counts[check_host(hosts.items[i], names.count > 0, !no_start, reports)]++;
+    if (as_json)
+        puts(dump_json(json_pack("{s:o}", "hosts", reports), JSON_COMPACT));
+    else if (counts[HOST_ABSENT] == hosts.count)
         puts("No host was found, so nothing is protected. Run `policyc install HOST`.");
     return counts[HOST_ABSENT] == hosts.count || counts[HOST_UNPROTECTED];
 }

@@ -5,6 +5,7 @@
 #include "manage/hosts/change.h"
 #include "manage/hosts/checkout.h"
 #include "manage/hosts/installation.h"
+#include "manage/hosts/projects.h"
 #include "manage/hosts/registration.h"
 #include "manage/loosened.h"
 #include "manage/subcommands.h"
@@ -12,34 +13,86 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     const char *policy;
-    const char *project; /* NULL for the user's level */
+    install_scope scope;
+    const char *project; /* if the scope has one */
+    bool for_project, shared, system, for_all;
     bool attended, unattended, dry_run;
     agent_list hosts;
 } install_options;
 
-/* Returns 0, or the exit status. */
-static int read_hosts(char **words, const option *accepted, const bool *for_project,
-                      install_options *options) {
-    strings names = {0};
-    if (!read_arguments(words, accepted, 1, SIZE_MAX, &names) ||
-        !select_agents(names, &options->hosts))
-        return EXIT_USAGE;
-    if (!*for_project)
-        return 0;
+static bool choose_scope(install_options *options) {
+    if (options->system && options->for_project)
+        return complain("--system and --project exclude each other");
+    if (options->shared && !options->for_project)
+        return complain("--shared needs --project");
+    if (options->shared && (options->policy || options->attended))
+        return complain("a repository chooses neither the policy nor --attended, so --shared takes "
+                        "neither; give them to your own install, or to install --system");
+    options->scope = options->system        ? FOR_MACHINE
+                     : options->shared      ? FOR_TEAM
+                     : options->for_project ? FOR_PROJECT
+                                            : FOR_USER;
+    return true;
+}
+
+static registration registration_for(const agent *host, const install_options *options) {
+    return registration_in(options->scope, host, options->project);
+}
+
+/* What root has installed says nothing of the machine's users, so there `all` is every host. */
+static bool keep_hosts_with_scope(install_options *options, strings names) {
+    agent_list asked = options->system && options->for_all ? all_agents() : options->hosts;
+    options->hosts = (agent_list){0};
+    for (size_t i = 0; i < asked.count; i++) {
+        const agent *host = asked.items[i];
+        const char *name = host->protocol->name;
+        if (registration_for(host, options).path) {
+            PUSH(options->hosts, host);
+            continue;
+        }
+        const char *lack = format("%s: there is no%s for %s; each user runs `policyc install %s`",
+                                  name, scope_options(options->scope), host->title, name);
+        if (is_among(name, names.items))
+            return complain("%s", lack);
+        puts(lack);
+    }
+    return true;
+}
+
+static bool find_project(install_options *options) {
     const char *home = real_path(home_folder());
     options->project = real_path(".");
-    if (!options->project) {
-        complain("the working folder is gone");
+    if (!options->project)
+        return complain("the working folder is gone");
+    return !equal(options->project, home) || complain("HOME is not a project; leave out --project");
+}
+
+/* Returns 0, or the exit status. */
+static int read_hosts(char **words, const option *accepted, install_options *options) {
+    strings names = {0};
+    if (!read_arguments(words, accepted, 1, SIZE_MAX, &names) ||
+        !select_agents(names, &options->hosts) || !choose_scope(options))
+        return EXIT_USAGE;
+    options->for_all = is_among("all", names.items);
+    if (options->system && !options->dry_run && geteuid() != 0) {
+        complain("--system changes this machine's settings; run it as root");
         return EXIT_FAILURE;
     }
-    if (home && strcmp(options->project, home) == 0) {
-        complain("HOME is not a project; leave out --project");
-        return EXIT_FAILURE;
-    }
-    return 0;
+    /* Every user's host must be able to read what root writes. */
+    if (options->system)
+        umask(S_IWGRP | S_IWOTH);
+    bool usable =
+        (!options->for_project || find_project(options)) && keep_hosts_with_scope(options, names);
+    return usable ? 0 : EXIT_FAILURE;
+}
+
+static const char *guard_of(const install_options *options) {
+    return registration_for(options->hosts.items[0], options).guard;
 }
 
 /* Without --policy, a guard keeps the policy that it has, and a project's starts with the user's.
@@ -50,18 +103,22 @@ static bool choose_policy(install_options *options) {
         options->policy = real_path(given);
         return options->policy || complain("there is no policy at %s", given);
     }
-    if (!recorded_policy(installed_guard(options->project), &options->policy))
+    if (!recorded_policy(guard_of(options), &options->policy) && options->project)
         recorded_policy(installed_guard(NULL), &options->policy);
     return !options->policy || path_exists(options->policy) ||
            complain("the guard's policy, %s, is gone; name one with --policy", options->policy);
 }
 
 static bool place_guard(const install_options *options) {
-    const char *guard = installed_guard(options->project);
+    const char *guard = guard_of(options);
     const char *source = options->policy ? printable(options->policy) : "the default policy";
     bool changed = false;
-    if (options->dry_run ? !policy_digest(options->policy)
-                         : !install_guard(options->project, options->policy, &changed))
+    if (options->dry_run
+            ? !policy_digest(options->policy)
+            : !install_guard(guard, options->scope == FOR_PROJECT ? options->project : NULL,
+                             options->policy, &changed))
+        return false;
+    if (options->scope == FOR_PROJECT && !options->dry_run && !remember_project(options->project))
         return false;
     const char *state = changed ? "built" : "up to date, built";
     printf("guard: %s from %s\n  %s\n", options->dry_run ? "would be built" : state, source,
@@ -73,7 +130,7 @@ static bool place_guard(const install_options *options) {
 static bool apply(const registration *subject, const change *planned, bool dry_run,
                   const char *done, const char *needless) {
     const agent *host = subject->host;
-    bool backup = planned->before.bytes && !host->owns_file;
+    bool backup = planned->before.bytes && !owns_file(subject);
     const char *path = printable(planned->path);
     if (!changes_anything(planned)) {
         printf("%s: %s %s\n", host->protocol->name, needless, path);
@@ -109,7 +166,9 @@ static void print_steps_left(const registration *wanted, bool attended) {
         printf("  %s\n", limit);
     if (wanted->project && host->project_step_left)
         printf("  Left to you: %s\n", host->project_step_left);
-    if (host->step_left)
+    if (wanted->scope == FOR_TEAM)
+        puts("  Left to you: commit that file, with `git add -f` if git ignores it.");
+    if (host->step_left && !(wanted->scope == FOR_MACHINE && host->trusts_managed))
         printf("  Left to you: %s\n", host->step_left);
 }
 
@@ -118,7 +177,8 @@ static bool unregister(const registration *unwanted, bool dry_run) {
     if (!plan(unwanted, unregistered_text, &planned) ||
         !apply(unwanted, &planned, dry_run, "removed from", "not registered in"))
         return false;
-    if (changes_anything(&planned) && unwanted->host->step_after_removal)
+    if (changes_anything(&planned) && unwanted->host->step_after_removal &&
+        unwanted->scope != FOR_MACHINE)
         printf("  Left to you: %s\n", unwanted->host->step_after_removal);
     return true;
 }
@@ -126,6 +186,8 @@ static bool unregister(const registration *unwanted, bool dry_run) {
 /* A project's file names paths of this machine, so git is told to pass over it before it does. */
 static bool keep_uncommitted(const char *path, const install_options *options) {
     const char *list = NULL;
+    if (options->scope == FOR_TEAM)
+        return options->dry_run || exclude_backup(path, &list);
     if (options->project && !options->dry_run && !exclude_from_git(path, &list))
         return false;
     if (list)
@@ -141,7 +203,7 @@ static bool unregister_former(registration subject, const install_options *optio
 }
 
 static bool should_be_attended(registration subject, const install_options *options) {
-    if (options->unattended || !host_can_ask(subject.host->protocol))
+    if (options->unattended || options->shared || !host_can_ask(subject.host->protocol))
         return false;
     return options->attended || is_attended(&subject) ||
            (find_former_registration(&subject) && is_attended(&subject));
@@ -149,17 +211,27 @@ static bool should_be_attended(registration subject, const install_options *opti
 
 static bool may_name_this_machine(const registration *wanted) {
     const char *name = wanted->host->protocol->name;
-    return !wanted->project || !is_tracked(wanted->path) ||
+    return wanted->scope != FOR_PROJECT || !is_tracked(wanted->path) ||
            complain("%s: git tracks %s, and a path of this machine there would fail for everyone "
-                    "else; run `policyc install %s` without --project",
+                    "else; run `policyc install %s` without --project, or add --shared",
                     name, wanted->path, name);
+}
+
+static bool withdraw_if_unused(const char *project) {
+    agent_list hosts = all_agents();
+    for (size_t i = 0; i < hosts.count; i++) {
+        registration own = registration_of(hosts.items[i], project);
+        if (is_registered(&own))
+            return true;
+    }
+    return withdraw_project_tables(project);
 }
 
 static bool install(const install_options *options) {
     VECTOR(registration) ready = {0};
     VECTOR(change) changes = {0};
     for (size_t i = 0; i < options->hosts.count; i++) {
-        registration wanted = registration_of(options->hosts.items[i], options->project);
+        registration wanted = registration_for(options->hosts.items[i], options);
         wanted.attended = should_be_attended(wanted, options);
         change planned;
         if (may_name_this_machine(&wanted) && plan(&wanted, registered_text, &planned)) {
@@ -178,6 +250,9 @@ static bool install(const install_options *options) {
             installed += unregister_former(ready.items[i], options);
         }
     }
+    /* The shared hook may have taken the place of the project's own. */
+    if (options->scope == FOR_TEAM && !options->dry_run && !withdraw_if_unused(options->project))
+        return false;
     if (installed && !options->dry_run)
         puts("Restart any agent that is running, then run `policyc doctor` in your project.");
     return installed == options->hosts.count;
@@ -185,12 +260,12 @@ static bool install(const install_options *options) {
 
 int run_install(char **words) {
     install_options options = {0};
-    bool for_project = false;
     const option accepted[] = {
-        {"--policy", .value = &options.policy},    {"--project", .flag = &for_project},
+        {"--policy", .value = &options.policy},    {"--project", .flag = &options.for_project},
+        {"--shared", .flag = &options.shared},     {"--system", .flag = &options.system},
         {"--attended", .flag = &options.attended}, {"--unattended", .flag = &options.unattended},
         {"--dry-run", .flag = &options.dry_run},   {0}};
-    int status = read_hosts(words, accepted, &for_project, &options);
+    int status = read_hosts(words, accepted, &options);
     if (status != 0)
         return status;
     if (options.attended && options.unattended) {
@@ -204,31 +279,56 @@ int run_install(char **words) {
     return choose_policy(&options) && install(&options) ? 0 : 1;
 }
 
-static bool is_registered_anywhere(const char *project) {
+static bool unregister_in_project(const char *project, const install_options *options) {
+    install_options there = {.scope = FOR_PROJECT, .project = project, .dry_run = options->dry_run};
+    agent_list hosts = all_agents();
+    bool done = true;
+    for (size_t i = 0; i < hosts.count; i++) {
+        registration unwanted = registration_for(hosts.items[i], &there);
+        done &= !is_registered(&unwanted) || unregister(&unwanted, there.dry_run);
+        done &= unregister_former(unwanted, &there);
+    }
+    return (there.dry_run || withdraw_if_unused(project)) && done;
+}
+
+static bool unregister_everywhere(const install_options *options) {
+    size_t unknown = 0;
+    bool done = true;
+    EACH (project, guarded_projects(&unknown).items)
+        done &= unregister_in_project(project, options);
+    if (unknown)
+        printf("Left to you: an earlier release kept no path for %zu of your projects' guards. Run "
+               "`policyc uninstall all --project` in each.\n",
+               unknown);
     agent_list hosts = all_agents();
     for (size_t i = 0; i < hosts.count; i++) {
-        const char *text = read_regular_file(registration_of(hosts.items[i], project).path, NULL);
-        if (text && strstr(text, INSTALLATIONS))
-            return true;
+        registration managed = registration_in(FOR_MACHINE, hosts.items[i], NULL);
+        if (is_registered(&managed))
+            printf("%s: still registered for this machine; root removes that with --system\n",
+                   managed.host->protocol->name);
     }
-    return false;
+    return done;
 }
 
 int run_uninstall(char **words) {
     install_options options = {0};
-    bool for_project = false;
-    const option accepted[] = {
-        {"--project", .flag = &for_project}, {"--dry-run", .flag = &options.dry_run}, {0}};
-    int status = read_hosts(words, accepted, &for_project, &options);
+    const option accepted[] = {{"--project", .flag = &options.for_project},
+                               {"--shared", .flag = &options.shared},
+                               {"--system", .flag = &options.system},
+                               {"--dry-run", .flag = &options.dry_run},
+                               {0}};
+    int status = read_hosts(words, accepted, &options);
     if (status != 0)
         return status;
+    bool done = true;
     for (size_t i = 0; i < options.hosts.count; i++) {
-        registration unwanted = registration_of(options.hosts.items[i], options.project);
-        if (!unregister(&unwanted, options.dry_run) || !unregister_former(unwanted, &options))
-            status = 1;
+        registration unwanted = registration_for(options.hosts.items[i], &options);
+        done &= unregister(&unwanted, options.dry_run) && unregister_former(unwanted, &options);
     }
-    if (options.project && !options.dry_run && !is_registered_anywhere(options.project) &&
-        !withdraw_project_tables(options.project))
-        status = 1;
-    return status;
+    if (options.scope == FOR_PROJECT && !options.dry_run)
+        done &= options.for_all ? unregister_in_project(options.project, &options)
+                                : withdraw_if_unused(options.project);
+    if (options.for_all && options.scope == FOR_USER)
+        done &= unregister_everywhere(&options);
+    return done ? 0 : EXIT_FAILURE;
 }

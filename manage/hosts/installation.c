@@ -92,8 +92,7 @@ bool withdraw_project_tables(const char *project) {
     return remove_tree(tables_path(project, TABLES_OF_GUARD));
 }
 
-bool install_guard(const char *project, const char *policy, bool *changed) {
-    const char *guard = installed_guard(project);
+bool install_guard(const char *guard, const char *project, const char *policy, bool *changed) {
     const char *digest = policy_digest(policy);
     if (!digest)
         return false;
@@ -106,9 +105,10 @@ bool install_guard(const char *project, const char *policy, bool *changed) {
     buffer program = {0};
     tables_list tables = {0};
     bool built = build_installation(policy, &program, &tables);
-    if (built && project && tables.count > 1)
-        say("a project's own guard does not heed \"projects\"");
-    return built && update_project_tables(project, &tables, changed) &&
+    bool is_machines = equal(guard, SYSTEM_GUARD);
+    if (built && (project || is_machines) && tables.count > 1)
+        say("only a user's guard heeds \"projects\"");
+    return built && (is_machines || update_project_tables(project, &tables, changed)) &&
            make_folders(parent_folder(guard), PROGRAM_MODE) &&
            update_file(guard, program, PROGRAM_MODE, changed) && update_adapters(guard, changed) &&
            update_file(beside_guard(guard, INSTALLED_RECORD), record, FILE_MODE, changed);

@@ -17,8 +17,8 @@ const char *deciding_guard(const char *folder);
 /* Sets `*policy` to NULL for the shipped one. False, in silence, if there is no usable record. */
 bool recorded_policy(const char *guard, const char **policy);
 
-/* Builds, and replaces only the files that differ. */
-bool install_guard(const char *project, const char *policy, bool *changed);
+/* Builds, and replaces only the files that differ. `project` is NULL unless it is a project's. */
+bool install_guard(const char *guard, const char *project, const char *policy, bool *changed);
 
 /* From then on, the user's guard decides in that project by its own policy again. */
 bool withdraw_project_tables(const char *project);

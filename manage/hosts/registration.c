@@ -5,24 +5,56 @@
 #include "core/escape.h"
 #include "manage/hosts/checkout.h"
 #include "manage/hosts/installation.h"
+#include "manage/hosts/shared_hook.h"
 #include <string.h>
 
 #define LOADER_HEADING "// Written by `policyc install`; `policyc uninstall` removes it."
 
 registration registration_of(const agent *host, const char *project) {
     return (registration){.host = host,
+                          .scope = project ? FOR_PROJECT : FOR_USER,
                           .project = project,
                           .path = project ? join_path(project, host->project_file)
                                           : join_path(agent_folder(host), host->user_file),
                           .guard = installed_guard(project)};
 }
 
+registration registration_in(install_scope scope, const agent *host, const char *project) {
+    if (scope == FOR_MACHINE)
+        return (registration){host, scope, .path = host->system_file, .guard = SYSTEM_GUARD};
+    if (scope == FOR_TEAM)
+        return (registration){host, scope, project,
+                              host->shared_file ? join_path(project, host->shared_file) : NULL,
+                              .guard = installed_guard(NULL)};
+    return registration_of(host, project);
+}
+
+const char *scope_options(install_scope scope) {
+    static const char *const options[] = {[FOR_USER] = "",
+                                          [FOR_PROJECT] = " --project",
+                                          [FOR_TEAM] = " --project --shared",
+                                          [FOR_MACHINE] = " --system"};
+    return options[scope];
+}
+
+static const char *mark_of(install_scope scope) {
+    return scope == FOR_TEAM ? SHARED_MARK : "/" INSTALLATIONS;
+}
+
+bool is_registered(const registration *subject) {
+    const char *text = subject->path ? read_regular_file(subject->path, NULL) : NULL;
+    return text && strstr(text, mark_of(subject->scope));
+}
+
+bool owns_file(const registration *subject) {
+    return subject->host->owns_file || equal(base_name(subject->path), "policy-guard.json");
+}
+
 bool find_former_registration(registration *subject) {
-    if (!subject->project || !subject->host->former_project_file)
+    if (subject->scope != FOR_PROJECT || !subject->host->former_project_file)
         return false;
     subject->path = join_path(subject->project, subject->host->former_project_file);
-    const char *text = read_regular_file(subject->path, NULL);
-    return text && strstr(text, "/" INSTALLATIONS);
+    return is_registered(subject);
 }
 
 const char *project_limit(const registration *subject) {
@@ -30,8 +62,10 @@ const char *project_limit(const registration *subject) {
     if (!subject->project)
         return NULL;
     const char *where = "a subfolder or another worktree";
-    if (ends_with(subject->path, host->project_file) &&
-        equal(subject->project, main_checkout(subject->project)))
+    if (subject->scope == FOR_TEAM)
+        where = host->reach == FROM_SUBFOLDERS ? NULL : "a subfolder";
+    else if (ends_with(subject->path, host->project_file) &&
+             equal(subject->project, main_checkout(subject->project)))
         where = host->reach == FROM_ALL_WORKTREES ? NULL
                 : host->reach == FROM_SUBFOLDERS  ? "another worktree"
                                                   : where;
@@ -58,6 +92,8 @@ static json_t *fill_in(const registration *wanted, json_t *value) {
     if (strcmp(slot, "@arguments") == 0)
         return json_pack("[s,s,s*]", "hook", host->protocol->name,
                          wanted->attended ? "--attended" : NULL);
+    if (strcmp(slot, "@line") == 0 && wanted->scope == FOR_TEAM)
+        return json_string(shared_hook_line(host));
     if (strcmp(slot, "@line") == 0)
         return json_sprintf("%s hook %s%s%s", shell_word(wanted->guard), host->protocol->name,
                             wanted->attended ? " --attended" : "",
@@ -66,7 +102,9 @@ static json_t *fill_in(const registration *wanted, json_t *value) {
 }
 
 json_t *wanted_entry(const registration *wanted) {
-    json_t *pattern = json_loads(wanted->host->entry, 0, NULL);
+    const agent *host = wanted->host;
+    bool as_line = wanted->scope == FOR_TEAM && host->line_entry;
+    json_t *pattern = json_loads(as_line ? host->line_entry : host->entry, 0, NULL);
     json_t *entry = json_object();
     const char *key = NULL;
     json_t *value = NULL;
@@ -129,8 +167,8 @@ hook_places entries_naming(const settings *file, const agent *host, const char *
     return found;
 }
 
-hook_places our_entries(const settings *file, const agent *host, const char *event) {
-    return entries_naming(file, host, event, "/" INSTALLATIONS);
+hook_places our_entries(const settings *file, const registration *at, const char *event) {
+    return entries_naming(file, at->host, event, mark_of(at->scope));
 }
 
 bool is_attended(const registration *present) {
@@ -142,7 +180,7 @@ bool is_attended(const registration *present) {
     if (!text || !strstr(text, "--attended") ||
         !read_settings(&file, present->path, host->has_comments))
         return false;
-    hook_places ours = our_entries(&file, host, tool_event(host->protocol)->name);
+    hook_places ours = our_entries(&file, present, tool_event(host->protocol)->name);
     FOR_EACH (argument, ours.count ? member(ours.items[0].entry, "args") : NULL) {
         if (strcmp(argument->text, "--attended") == 0)
             return true;
@@ -170,8 +208,8 @@ static void remove_entry(settings *file, const char *event, hook_place place) {
         remove_item(file, file->root, hooks);
 }
 
-static void remove_entries(settings *file, const agent *host, const char *event) {
-    for (hook_places ours; (ours = our_entries(file, host, event)).count;)
+static void remove_entries(settings *file, const registration *at, const char *event) {
+    for (hook_places ours; (ours = our_entries(file, at, event)).count;)
         remove_entry(file, event, ours.items[0]);
 }
 
@@ -196,9 +234,15 @@ static bool add_entry(settings *file, const char *event, json_t *item) {
 static bool set_entry(settings *file, const registration *wanted, const char *event) {
     const agent *host = wanted->host;
     json_t *entry = wanted_entry(wanted);
-    hook_places ours = our_entries(file, host, event);
+    /* Most hosts have one file in a project, so there one form takes the other's place. */
+    if (wanted->project)
+        remove_entries(
+            file,
+            &(registration){host, .scope = wanted->scope == FOR_TEAM ? FOR_PROJECT : FOR_TEAM},
+            event);
+    hook_places ours = our_entries(file, wanted, event);
     if (ours.count != 1 || is_narrowed(ours.items[0])) {
-        remove_entries(file, host, event);
+        remove_entries(file, wanted, event);
         return add_entry(file, event, host->grouped ? json_pack("{s:[o]}", "hooks", entry) : entry);
     }
     json_t *present = value_of(ours.items[0].entry);
@@ -247,10 +291,10 @@ bool unregistered_text(const registration *unwanted, buffer *text) {
     const char *before = file.text.bytes;
     for (const host_event *event = host->protocol->events; event->name; event++)
         if (event->in_settings)
-            remove_entries(&file, host, event->name);
+            remove_entries(&file, unwanted, event->name);
     if (file.text.bytes == before)
         return read_file(unwanted->path, text);
-    if (!host->owns_file || file.root->count > (member(file.root, "version") ? 1U : 0U))
+    if (!owns_file(unwanted) || file.root->count > (member(file.root, "version") ? 1U : 0U))
         *text = file.text;
     return file.found.errors == 0;
 }

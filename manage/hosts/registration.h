@@ -5,15 +5,34 @@
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
 
+/* Only root writes below /opt, even where Homebrew owns /usr/local. */
+#define SYSTEM_GUARD "/opt/policy-guard/installed/system/policy-guard"
+
+typedef enum { FOR_USER, FOR_PROJECT, FOR_TEAM, FOR_MACHINE } install_scope;
+
 typedef struct {
     const agent *host;
-    const char *project; /* NULL for the user's scope */
+    install_scope scope;
+    const char *project; /* FOR_PROJECT and FOR_TEAM; otherwise NULL */
     const char *path;    /* of the host's file */
     const char *guard;
     bool attended;
 } registration;
 
+/* The user's if `project` is NULL, or else that project's own. */
 registration registration_of(const agent *host, const char *project);
+
+/* Its `path` is NULL if the host has no such scope. */
+registration registration_in(install_scope scope, const agent *host, const char *project);
+
+/* What follows the host's name in the `policyc install` that writes it. */
+const char *scope_options(install_scope scope);
+
+/* Quiet: whether its file has anything of this scope's. */
+bool is_registered(const registration *subject);
+
+/* Whether nothing but our entries is ever in its file. */
+bool owns_file(const registration *subject);
 
 /* Changes the path to where an earlier release registered. False if there is nothing of ours. */
 bool find_former_registration(registration *subject);
@@ -37,7 +56,7 @@ typedef struct {
 
 typedef VECTOR(hook_place) hook_places;
 
-hook_places our_entries(const settings *file, const agent *host, const char *event);
+hook_places our_entries(const settings *file, const registration *at, const char *event);
 
 /* The same, for the entries that have `mark` in their program or command line. */
 hook_places entries_naming(const settings *file, const agent *host, const char *event,

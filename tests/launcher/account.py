@@ -62,7 +62,7 @@ def edit_json(path, change):
 
 def new_policy(folder):
     """`policyc init`, with LEGACY_SOURCE as a reviewed unmanaged source."""
-    succeed(POLICYC, "init", folder)
+    succeed(POLICYC, "init", folder, "--launcher")
     reviewed = {
         "path": f"~/{LEGACY_PATH}",
         "sha256": sha256(LEGACY_SOURCE),

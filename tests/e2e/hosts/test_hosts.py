@@ -14,13 +14,16 @@ import unittest
 from pathlib import Path
 
 import printing
+from machine import NOBODY, private_machine
 from model import Model
 
 from support import BIN, GUARD, POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
 
 HOSTS = Path(os.environ["PG_HOSTS"])
-NOBODY = 65534
 SECRET = "not-a-real-secret"
+FROZEN = {"id": "team.frozen", "match": ["$WORKTREE/frozen"], "on": ["write"], "decision": "deny"}
+FROZEN |= {"reason": "It is frozen.", "instead": "Leave it."}
+TEAM_POLICY = {"version": 1, "packs": "all", "paths": [FROZEN]}
 
 
 def unprivileged(folder):
@@ -71,11 +74,8 @@ class Host:
 
     def manage(self, name, content):
         """Writes a file below /etc, as this test's programs see it."""
-        write(self.etc / "upper" / name, content)
-        (self.etc / "work").mkdir(exist_ok=True)
-        layers = f"lowerdir=/etc,upperdir={self.etc}/upper,workdir={self.etc}/work"
-        mount = 'mount -t overlay -o "$0" overlay /etc && exec "$@"'
-        self.machine = ["unshare", "--mount", "sh", "-c", mount, layers]
+        write(self.etc / "etc" / name, content)
+        self.machine = private_machine(self.etc)
 
     def install(self, *options):
         done = self.policyc("install", self.name, *options)
@@ -300,6 +300,36 @@ class Host:
 class HostWithFolders(Host):
     folder_option = "--add-dir"
 
+    def as_root(self, *arguments):
+        self.machine = private_machine(self.etc)
+        root = ["unshare", "--map-root-user"] if os.getuid() else []
+        strict = ["sh", "-c", 'umask 077 && exec "$@"', "sh"]
+        return succeed(*self.machine, *root, *strict, POLICYC, *arguments)
+
+    def test_installed_for_the_machine(self):
+        self.assertIn("run it as root", self.policyc("install", self.name, "--system").stderr)
+        policy = write(temp_folder(self.addCleanup) / "unattended-policy.json", TEAM_POLICY)
+        self.as_root("install", "all", "--system", "--policy", policy)
+        if self.name == "gemini":
+            self.take_steps_left(project_scope=False)
+        (report,) = json.loads(self.policyc("doctor", self.name, "--json").stdout)["hosts"]
+        self.assertEqual((report["state"], report["notes"]), ("protected", []), report)
+        self.assertEqual([guard["scope"] for guard in report["guards"]], ["system"])
+        self.assert_told([(self.shell("touch ok"), None), (self.shell("touch frozen"), "team.")])
+        self.assertFalse((self.project / "frozen").exists())
+        self.as_root("uninstall", "all", "--system")
+        self.assert_doctor(1, "No guard is registered")
+
+    def test_a_hook_that_the_team_commits(self):
+        self.install("--project", "--shared")
+        self.take_steps_left(project_scope=True)
+        self.assert_doctor(0, f"{self.name}: protected")
+        self.assert_told([(self.shell("touch ../other/by-shell"), "files.write-outside")])
+        shutil.rmtree(self.home / ".local/share/policy-guard")
+        told = self.attempt(self.shell("touch unguarded"))
+        self.assertFalse((self.project / "unguarded").exists())
+        self.assertIn(f"policyc install {self.name}", str(told) + self.output)
+
     def test_a_monorepo_a_sibling_worktree_and_an_added_folder(self):
         self.install()
         self.take_steps_left(project_scope=False)
@@ -414,9 +444,7 @@ class Claude(HostThatNamesItsSession, unittest.TestCase):
 
         policyc("init", policy)
         settings = json.loads((policy / "unattended-policy.json").read_text())
-        frozen = {"id": "team.frozen", "match": ["$WORKTREE/frozen"], "on": ["write"]}
-        frozen |= {"decision": "deny", "reason": "It is frozen.", "instead": "Leave it."}
-        write(policy / "unattended-policy.json", {**settings, "paths": [frozen]})
+        write(policy / "unattended-policy.json", {**settings, "paths": [FROZEN]})
         policyc("install", self.name, "--policy", policy)
         self.assertIn(f"{self.name}: protected", policyc("doctor", self.name))
         self.assert_told(
