@@ -119,15 +119,18 @@ class Init(PolicyTest):
         done = self.check(folder)
         self.assertEqual((done.stdout, done.stderr), (succeed(POLICYC, "rules"), ""))
         self.assertTrue((folder / json.loads((folder / POLICY).read_text())["$schema"]).exists())
+        self.assertEqual({path.name for path in folder.iterdir()}, {POLICY, "schema"})
+        succeed(POLICYC, "init", folder, "--launcher")
         self.assertTrue((folder / "config/pi-package-lock.json").exists())
         self.assertTrue(list((folder / "profiles/providers").iterdir()))
 
     def test_it_replaces_nothing(self):
         folder = self.folder()
         lock = write(folder / "config/pi-package-lock.json", "mine")
-        succeed(POLICYC, "init", folder)
+        succeed(POLICYC, "init", folder, "--launcher")
         policy = write(folder / POLICY, "mine too")
         self.assertEqual(run(POLICYC, "init", folder).returncode, 1)
+        succeed(POLICYC, "init", folder, "--launcher")
         self.assertEqual((lock.read_text(), policy.read_text()), ("mine", "mine too"))
 
 
