@@ -26,9 +26,9 @@ static const char *cure(const registration *found) {
 }
 
 /* The user may lengthen the timeout, and nothing else. */
-static bool is_as_written(const registration *found, const node *entry) {
+static bool is_as_written(const registration *found, const char *event, const node *entry) {
     const char *key = found->host->timeout_key;
-    json_t *wanted = wanted_entry(found);
+    json_t *wanted = wanted_entry(found, event);
     json_t *present = value_of(entry);
     json_t *timeout = json_object_get(present, key);
     if (json_number_value(timeout) > json_number_value(json_object_get(wanted, key)))
@@ -185,7 +185,7 @@ static bool check_event(checkup *c, const registration *at, const settings *file
         FAULT(c, "%s has no hook for %s. %s", at->path, event, cure(at));
     else if (is_narrowed(ours.items[0]))
         FAULT(c, "A matcher in %s keeps the hook from some tools. %s", at->path, cure(at));
-    else if (!is_as_written(at, ours.items[0].entry))
+    else if (!is_as_written(at, event, ours.items[0].entry))
         FAULT(c, "The hook in %s is not as policyc writes it, and may fail open. %s", at->path,
               cure(at));
     else

@@ -84,7 +84,7 @@ const char *shell_word(const char *word) {
     return format("'%s'", escaped);
 }
 
-static json_t *fill_in(const registration *wanted, json_t *value) {
+static json_t *fill_in(const registration *wanted, const char *event, json_t *value) {
     const agent *host = wanted->host;
     const char *slot = json_is_string(value) ? json_string_value(value) : "";
     if (strcmp(slot, "@guard") == 0)
@@ -93,7 +93,7 @@ static json_t *fill_in(const registration *wanted, json_t *value) {
         return json_pack("[s,s,s*]", "hook", host->protocol->name,
                          wanted->attended ? "--attended" : NULL);
     if (strcmp(slot, "@line") == 0 && wanted->scope == FOR_TEAM)
-        return json_string(shared_hook_line(host));
+        return json_string(shared_hook_line(host, event));
     if (strcmp(slot, "@line") == 0)
         return json_sprintf("%s hook %s%s%s", shell_word(wanted->guard), host->protocol->name,
                             wanted->attended ? " --attended" : "",
@@ -101,7 +101,7 @@ static json_t *fill_in(const registration *wanted, json_t *value) {
     return json_incref(value);
 }
 
-json_t *wanted_entry(const registration *wanted) {
+json_t *wanted_entry(const registration *wanted, const char *event) {
     const agent *host = wanted->host;
     bool as_line = wanted->scope == FOR_TEAM && host->line_entry;
     json_t *pattern = json_loads(as_line ? host->line_entry : host->entry, 0, NULL);
@@ -109,7 +109,7 @@ json_t *wanted_entry(const registration *wanted) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach (pattern, key, value)
-        json_object_set_new(entry, key, fill_in(wanted, value));
+        json_object_set_new(entry, key, fill_in(wanted, event, value));
     json_decref(pattern);
     return entry;
 }
@@ -233,7 +233,7 @@ static bool add_entry(settings *file, const char *event, json_t *item) {
 
 static bool set_entry(settings *file, const registration *wanted, const char *event) {
     const agent *host = wanted->host;
-    json_t *entry = wanted_entry(wanted);
+    json_t *entry = wanted_entry(wanted, event);
     /* Most hosts have one file in a project, so there one form takes the other's place. */
     if (wanted->project)
         remove_entries(

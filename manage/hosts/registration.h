@@ -44,7 +44,7 @@ const char *project_limit(const registration *subject);
 bool is_attended(const registration *present);
 
 /* What `install` writes. The entry is a new reference. */
-json_t *wanted_entry(const registration *wanted);
+json_t *wanted_entry(const registration *wanted, const char *event);
 char *wanted_loader(const registration *wanted);
 bool is_our_loader(const char *text);
 

@@ -11,7 +11,7 @@ static const char *user_settings(const agent *host) {
     return format("${%s:-$HOME/%s}/%s", host->variable, host->below_home, host->user_file);
 }
 
-char *shared_hook_line(const agent *host) {
+char *shared_hook_line(const agent *host, const char *event) {
     const char *name = host->protocol->name;
     buffer line = {0};
     append_format(&line, "if grep -qs policy-guard/installed \"%s\" \"%s\"", user_settings(host),
@@ -22,9 +22,11 @@ char *shared_hook_line(const agent *host) {
                   "; then cat >/dev/null; echo '{}'; exit 0; fi; "
                   "pg_data=\"${XDG_DATA_HOME:-$HOME/.local/share}/policy-guard\"; "
                   "\"$pg_data/installed/user/policy-guard\" hook %s && exit 0; "
-                  "echo '" SHARED_MARK ", and yours is missing or failed, so this is refused. "
+                  "echo '" SHARED_MARK ", and yours is missing or failed, so calls are refused. "
                   "Install its package, or in a clone of it run ./dev build and "
-                  "sudo cmake --install build. Then run: policyc install %s' >&2; exit 2",
+                  "sudo cmake --install build. Then run: policyc install %s' >&2; ",
                   name, name);
+    /* Codex ends a run whose start is refused, and does not say why. */
+    append_text(&line, equal(event, start_event(host->protocol)->name) ? "echo '{}'" : "exit 2");
     return line.bytes;
 }

@@ -10,6 +10,6 @@
 /* A line for a POSIX shell. It stands aside if the host has the guard registered elsewhere, so that
  * no call is judged twice. Otherwise it runs the user's guard, or refuses and says how to get one.
  */
-char *shared_hook_line(const agent *host);
+char *shared_hook_line(const agent *host, const char *event);
 
 #endif

@@ -29,7 +29,8 @@ class Rollout(test_install.InstallTest):
         tool = "run_shell_command" if host == "gemini" else "Bash"
         call = {"hook_event_name": event, "cwd": str(folder), "tool_name": tool}
         stdin = json.dumps({**call, "tool_input": {"command": "echo 'unclosed"}})
-        return run("sh", "-c", group["hooks"][0]["command"], stdin=stdin, env=self.env, cwd=folder)
+        env = {**self.env, "CLAUDE_PROJECT_DIR": str(folder)}
+        return run("sh", "-c", group["hooks"][0]["command"], stdin=stdin, env=env, cwd=folder)
 
     def test_a_shared_hook_judges_stands_aside_or_says_how_to_get_the_guard(self):
         team = self.repository("team")

@@ -1,6 +1,9 @@
 """A view of this machine in which a test may change the system's folders."""
 
+import os
+
 NOBODY = 65534
+AS_ROOT = ["unshare", "--map-root-user"] if os.getuid() else []
 
 MOUNT = """
 for name in $SYSTEM_FOLDERS; do

@@ -10,14 +10,16 @@ import os
 import re
 import shlex
 import shutil
+import tarfile
 import unittest
 from pathlib import Path
 
 import printing
-from machine import NOBODY, private_machine
+from machine import AS_ROOT, NOBODY, private_machine
 from model import Model
 
 from support import BIN, GUARD, POLICYC, environment, read_jsonl, run, succeed, temp_folder, write
+from support.recipes import recipe
 
 HOSTS = Path(os.environ["PG_HOSTS"])
 SECRET = "not-a-real-secret"
@@ -302,9 +304,8 @@ class HostWithFolders(Host):
 
     def as_root(self, *arguments):
         self.machine = private_machine(self.etc)
-        root = ["unshare", "--map-root-user"] if os.getuid() else []
         strict = ["sh", "-c", 'umask 077 && exec "$@"', "sh"]
-        return succeed(*self.machine, *root, *strict, POLICYC, *arguments)
+        return succeed(*self.machine, *AS_ROOT, *strict, POLICYC, *arguments)
 
     def test_installed_for_the_machine(self):
         self.assertIn("run it as root", self.policyc("install", self.name, "--system").stderr)
@@ -328,7 +329,8 @@ class HostWithFolders(Host):
         shutil.rmtree(self.home / ".local/share/policy-guard")
         told = self.attempt(self.shell("touch unguarded"))
         self.assertFalse((self.project / "unguarded").exists())
-        self.assertIn(f"policyc install {self.name}", str(told) + self.output)
+        said = " ".join([*told, *self.output.split()])
+        self.assertIn(f"policyc install {self.name}", said)
 
     def test_a_monorepo_a_sibling_worktree_and_an_added_folder(self):
         self.install()
@@ -404,6 +406,45 @@ class Claude(HostThatNamesItsSession, unittest.TestCase):
         )
         self.assertEqual(os.listdir(self.other), [".git"])
         self.assertTrue((self.project / ".claude/worktrees/a/draft").exists())
+
+    def follow(self, lines):
+        """Runs a recipe's lines on a machine of its own: as root after sudo, or else as the user."""
+        write(self.project / "agent-policy/unattended-policy.json", TEAM_POLICY)
+        succeed("cpack", "-G", "TGZ", "-B", self.work / "packed", cwd=BIN.parent, timeout=600)
+        (tarball,) = (self.work / "packed").glob("*.tar.gz")
+        shutil.copy(tarball, self.project)
+        with tarfile.open(tarball) as packed:
+            for folder in (Path(member.name) for member in packed if member.isdir()):
+                (self.etc / "usr/local").joinpath(*folder.parts[1:]).mkdir(0o755, True, True)
+        self.machine = private_machine(self.etc, ("etc", "opt", "usr/local"))
+        self.env["PATH"] = f"/usr/local/bin:{self.env['PATH']}"
+        with Model([self.shell("touch allowed"), self.shell("touch frozen")]) as model:
+            variables, _ = self.launch(model.url)
+            for line in lines:
+                if line.startswith("sudo "):
+                    script = [*self.machine, *AS_ROOT, "sh", "-ec", line.removeprefix("sudo ")]
+                    done = run(*script, env=self.env, cwd=self.project)
+                else:
+                    done = self.as_user("sh", "-ec", line, TASK="go", **variables)
+                self.assertEqual(done.returncode, 0, line + done.stdout + done.stderr)
+        self.assertIn("team.frozen", model.told[1])
+        self.assertTrue((self.project / "allowed").exists())
+        self.assertFalse((self.project / "frozen").exists())
+
+    def test_the_recipe_for_ci(self):
+        self.follow(recipe("CI").splitlines())
+        self.assertIn("team.frozen", (self.project / "guard-report.json").read_text())
+
+    def test_the_recipe_for_a_dev_container(self):
+        """There is no container engine: the image's steps run in a mount namespace."""
+        steps = {"COPY": "sudo mkdir -p {1} && cp -r {0}", "RUN": "sudo {0}"}
+        lines = []
+        for line in recipe("A dev container", "dockerfile").splitlines()[1:]:
+            step, rest = line.split(" ", 1)
+            lines.append(steps[step].format(rest, rest.split()[-1]))
+        container = json.loads(recipe("A dev container", "json"))
+        agent = "claude -p go --permission-mode=bypassPermissions"
+        self.follow([*lines, container["postStartCommand"], agent])
 
     def test_a_value_of_the_wrong_type(self):
         self.install()
