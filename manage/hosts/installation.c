@@ -29,7 +29,9 @@ const char *deciding_guard(const char *folder) {
     for (; starts_with(folder, "/") && folder[1]; folder = parent_folder(folder))
         if (path_exists(tables_path(folder, TABLES_OF_GUARD)))
             return installed_guard(folder);
-    return path_exists(installed_guard(NULL)) ? installed_guard(NULL) : NULL;
+    if (path_exists(installed_guard(NULL)))
+        return installed_guard(NULL);
+    return path_exists(SYSTEM_GUARD) ? SYSTEM_GUARD : NULL;
 }
 
 char *beside_guard(const char *guard, const char *name) {

@@ -10,7 +10,8 @@
 char *installed_guard(const char *project);
 char *beside_guard(const char *guard, const char *name);
 
-/* The guard that decides a run in this folder: the nearest project's, else the user's, else NULL.
+/* The guard that decides a run in this folder: the nearest project's, else the user's, else the
+ * machine's, else NULL.
  */
 const char *deciding_guard(const char *folder);
 

@@ -5,9 +5,6 @@
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
 
-/* Only root writes below /opt, even where Homebrew owns /usr/local. */
-#define SYSTEM_GUARD "/opt/policy-guard/installed/system/policy-guard"
-
 typedef enum { FOR_USER, FOR_PROJECT, FOR_TEAM, FOR_MACHINE } install_scope;
 
 typedef struct {

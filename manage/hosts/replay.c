@@ -170,12 +170,12 @@ int run_replay(char **words) {
     bool as_json = false;
     const option accepted[] = {{"--policy", .value = &policy}, {"--json", .flag = &as_json}, {0}};
     strings paths = {0};
-    replay r = {.guard = installed_guard(NULL)};
+    replay r = {.guard = deciding_guard("/")};
     if (!read_arguments(words, accepted, 0, (size_t)-1, &paths))
         return EXIT_USAGE;
     if (!list_files(paths, &r.files))
         return 1;
-    if (!policy && path_exists(r.guard))
+    if (!policy && r.guard)
         return !replay_files(&r, "your installed policy", as_json);
     if (!policy) {
         r.guard = installed_path("bin/policy-guard");

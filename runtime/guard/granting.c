@@ -180,17 +180,22 @@ void put_grant_lines(writer *out, const granting *g) {
     }
 }
 
-static pg_text read_installed_record(request *r, pg_text project) {
-    char path[PG_MAX_PATH], *bytes = take(r, MAX_RECORD);
-    if (!find_installed(project, INSTALLED_RECORD, path))
-        return text_of("");
+static pg_text read_record_at(request *r, const char *path) {
+    char *bytes = take(r, MAX_RECORD);
     return (pg_text){bytes, r->world->read_at(text_of(path), 0, bytes, MAX_RECORD)};
+}
+
+static pg_text read_installed_record(request *r, pg_text project) {
+    char path[PG_MAX_PATH];
+    return find_installed(project, INSTALLED_RECORD, path) ? read_record_at(r, path) : text_of("");
 }
 
 void mention_installed_policy(request *r) {
     pg_text record = read_installed_record(r, real_folder(r, project_of(r)));
     if (!record.length)
         record = read_installed_record(r, text_of(""));
+    if (!record.length)
+        record = read_record_at(r, SYSTEM_INSTALLATION INSTALLED_RECORD);
     if (record.length && text_search(record, text_of(pg_policy_digest(r->policy))) == record.length)
         complain(0, "the installed guard has another policy; `policyc explain` gives its answer",
                  NULL);

@@ -11,6 +11,10 @@
 #define INSTALLED_GUARD "policy-guard"
 #define INSTALLED_RECORD "installed.json" /* says what the guard was built from */
 
+/* The machine's. Only root writes below /opt, even where Homebrew owns /usr/local. */
+#define SYSTEM_INSTALLATION "/opt/" INSTALLATIONS "system/"
+#define SYSTEM_GUARD SYSTEM_INSTALLATION INSTALLED_GUARD
+
 /* Writes the path of a file of one installation; it need not exist. `project` is a real path, or
  * empty for the user's. False if neither XDG_DATA_HOME nor HOME is usable. */
 bool find_installed(pg_text project, const char *name, char path[PG_MAX_PATH]);

@@ -39,6 +39,15 @@ class Recipes(unittest.TestCase):
         self.assertIn(restored, self.type_in(restore.removeprefix("you$ ")))
         self.assertEqual(self.thesis.read_text(), "the only copy")
 
+    def test_it_refused_something(self):
+        self.type_in("policyc install claude && mkdir ../docs-site")
+        once, further = "touch /srv/once", "touch ../docs-site/page"
+        for call in (further, once):
+            self.assertIn("files.write-outside", self.agent(call))
+        self.assertIn(once, self.type_in(recipe("It refused something")))
+        self.assertEqual((self.agent(once), self.agent(further)), ("{}\n", "{}\n"))
+        self.assertIn("files.write-outside", self.agent(once))
+
     def test_i_lost_a_file(self):
         self.type_in("policyc install claude")
         self.agent("rm -r notes")
