@@ -15,12 +15,14 @@ PROGRAMS = ("policyc", "policy-guard", "policy-launch")
 LINUX = sys.platform == "linux"
 WORK = temp_folder(unittest.addModuleCleanup)
 PACKAGES = WORK / "packages"
+PLATFORM = succeed("node", "-p", "process.platform + '-' + process.arch").strip()
+NPM = {"env": environment(HOME=WORK, npm_config_update_notifier="false"), "timeout": 600}
 TEAM_RULE = {"id": "team.deploy", "command": "make deploy", "decision": "deny", "reason": "CI."}
 
 
 def setUpModule():
     succeed("cmake", "--install", BIN.parent, "--prefix", WORK / "installed")
-    succeed("cpack", "-B", PACKAGES, cwd=BIN.parent)
+    succeed(sys.executable, ROOT / "packaging/dist/pack.py", BIN.parent, PLATFORM, PACKAGES, **NPM)
 
 
 class Installation:
@@ -143,6 +145,22 @@ class Tarball(Installation, unittest.TestCase):
         (tarball,) = PACKAGES.glob("*.tar.gz")
         cls.prefix.mkdir()
         succeed("tar", "-xf", tarball, "-C", cls.prefix, "--strip-components=1")
+
+
+class NpmPackage(unittest.TestCase):
+    def test_its_commands_register_a_native_guard(self):
+        home = temp_folder(self.addCleanup)
+        packages = PACKAGES.glob("*.tgz")
+        succeed("npm", "install", "-g", "--offline", "--prefix", home, *packages, **NPM)
+        env = environment(HOME=home)
+        self.assertEqual(run(home / "bin/policy-guard", "check", "--", "rm -r /").returncode, 2)
+        succeed(home / "bin/policyc", "install", "claude", env=env)
+        shutil.rmtree(home / "lib/node_modules")
+        settings = json.loads((home / ".claude/settings.json").read_text())
+        guard = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        self.assertIn("executable", succeed("file", guard))
+        self.assertNotIn("script", succeed("file", guard))
+        self.assertEqual(batch(["rm -r /"], guard)[0]["decision"], "deny")
 
 
 @unittest.skipUnless(LINUX, "the .deb is made on Linux")

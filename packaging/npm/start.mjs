@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+// Starts the native program that this file is named after. Hooks never come through here: `policyc
+// install` registers a native guard by its own path.
+import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+
+// The one status that every host takes as a refusal, should someone register this file by hand.
+const FAILED = 2;
+
+const name = basename(fileURLToPath(import.meta.url), ".mjs");
+const programs = `policy-guard-${process.platform}-${process.arch}`;
+
+/** @returns {string} */
+function nativeProgram() {
+  try {
+    return createRequire(import.meta.url).resolve(`${programs}/bin/${name}`);
+  } catch {
+    console.error(`${name}: the package ${programs}, which holds the program, is not installed`);
+    process.exit(FAILED);
+  }
+}
+
+const done = spawnSync(nativeProgram(), process.argv.slice(2), { stdio: "inherit" });
+if (done.error) console.error(`${name}: ${done.error.message}`);
+if (done.signal) process.kill(process.pid, done.signal);
+process.exit(done.status ?? FAILED);
