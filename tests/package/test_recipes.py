@@ -1,5 +1,5 @@
-"""The README's first example and the recipes, as a reader would follow them. Those that need root or
-a real host are in tests/e2e/hosts."""
+"""The README's first example and the recipes, as a reader would follow them. Those that need root
+or a real host are in tests/e2e/hosts."""
 
 import json
 import re

@@ -302,22 +302,30 @@ class Host:
 class HostWithFolders(Host):
     folder_option = "--add-dir"
 
-    def as_root(self, *arguments):
+    def as_root(self, *arguments, **options):
         self.machine = private_machine(self.etc)
         strict = ["sh", "-c", 'umask 077 && exec "$@"', "sh"]
-        return succeed(*self.machine, *AS_ROOT, *strict, POLICYC, *arguments)
+        return succeed(*self.machine, *AS_ROOT, *strict, POLICYC, *arguments, **options)
 
     def test_installed_for_the_machine(self):
         self.assertIn("run it as root", self.policyc("install", self.name, "--system").stderr)
-        policy = write(temp_folder(self.addCleanup) / "unattended-policy.json", TEAM_POLICY)
-        self.as_root("install", "all", "--system", "--policy", policy)
+        desk = temp_folder(self.addCleanup)
+        desk.chmod(0o755)
+        write(desk / "team-policy/unattended-policy.json", recipe("A team", "json"))
+        by_root, by_user = (shlex.split(line, True) for line in recipe("A team").splitlines())
+        self.as_root(*by_root[2:], cwd=desk)
         if self.name == "gemini":
             self.take_steps_left(project_scope=False)
-        (report,) = json.loads(self.policyc("doctor", self.name, "--json").stdout)["hosts"]
+        (report,) = json.loads(self.policyc(*by_user[1:], self.name).stdout)["hosts"]
         self.assertEqual((report["state"], report["notes"]), ("protected", []), report)
         self.assertEqual([guard["scope"] for guard in report["guards"]], ["system"])
         self.assert_told([(self.shell("touch ok"), None), (self.shell("touch frozen"), "team.")])
         self.assertFalse((self.project / "frozen").exists())
+        self.assertIn("It is frozen.", self.policyc("why").stdout)
+        for grant in (["--last"], ["--rule", "team.frozen"]):
+            done = self.policyc("allow", *grant)
+            self.assertEqual(done.returncode, 1)
+            self.assertRegex(done.stderr, "no grant reaches the rule team|team.frozen cannot be")
         self.as_root("uninstall", "all", "--system")
         self.assert_doctor(1, "No guard is registered")
 
@@ -408,7 +416,7 @@ class Claude(HostThatNamesItsSession, unittest.TestCase):
         self.assertTrue((self.project / ".claude/worktrees/a/draft").exists())
 
     def follow(self, lines):
-        """Runs a recipe's lines on a machine of its own: as root after sudo, or else as the user."""
+        """Runs a recipe's lines on a machine of its own: as root after sudo, else as the user."""
         write(self.project / "agent-policy/unattended-policy.json", TEAM_POLICY)
         succeed("cpack", "-G", "TGZ", "-B", self.work / "packed", cwd=BIN.parent, timeout=600)
         (tarball,) = (self.work / "packed").glob("*.tar.gz")
