@@ -54,8 +54,8 @@ class Scripts(FilesTest):
     def test_branches(self):
         by_case = f'case "$1" in build|t*) make;; purge) {HARM};; *) exit 2;; esac'
         by_flag = (
-            'P=0; while [ $# -gt 0 ]; do case $1 in --purge) P=1;; esac; shift; done\n'
-            f'if [[ $P -eq 1 && ! -z $P ]]; then {HARM}; fi'
+            "P=0; while [ $# -gt 0 ]; do case $1 in --purge) P=1;; esac; shift; done\n"
+            f"if [[ $P -eq 1 && ! -z $P ]]; then {HARM}; fi"
         )
         self.assert_scripts(
             [
@@ -111,7 +111,7 @@ class Scripts(FilesTest):
         guarded = 'if [ -n "$DEEP" ]; then {}; fi\n'
         self.prepare(
             {
-                "lib.sh": f"wipe() {{\n  rm -rf \"$1\"\n}}\nmaybe() {{ {guarded.format(HARM)} }}\n",
+                "lib.sh": f'wipe() {{\n  rm -rf "$1"\n}}\nmaybe() {{ {guarded.format(HARM)} }}\n',
                 "bad.sh": HARM,
                 "calls-old.sh": guarded.format("./bad.sh"),
                 "calls-new.sh": guarded.format("./new.sh"),
