@@ -34,7 +34,7 @@ class Losses(ProjectTest):
                 "rm notes/[m]": ["./notes/m"],
                 'rm -f "notes/$x"': ["./notes"],
                 'echo > "a$x"': ["./a.txt"],
-                "ls notes | xargs -I{} rm notes/{}": ["./notes"],
+                "ls notes | xargs -I{} rm notes/{}": ["./notes/m", "./notes/n"],
                 "docker compose exec app rm -r notes": ["./notes"],
             }
         )
