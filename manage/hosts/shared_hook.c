@@ -26,7 +26,10 @@ char *shared_hook_line(const agent *host, const char *event) {
                   "Install its package, or in a clone of it run ./dev build and "
                   "sudo cmake --install build. Then run: policyc install %s' >&2; ",
                   name, name);
-    /* Codex ends a run whose start is refused, and does not say why. */
-    append_text(&line, equal(event, start_event(host->protocol)->name) ? "echo '{}'" : "exit 2");
+    /* Codex ends a run whose start is refused, and does not say why. Copilot CLI says why only
+     * there. */
+    bool lets_start = host->protocol == &host_protocols[HOST_CODEX] &&
+                      equal(event, start_event(host->protocol)->name);
+    append_text(&line, lets_start ? "echo '{}'" : "exit 2");
     return line.bytes;
 }
