@@ -143,7 +143,7 @@ struct rule {
     VECTOR(rule *) overrides;
     bool overridden, yields, matches_unknown;
     const policy_file *lock; /* the deepest layer that locks it, or NULL */
-    uint8_t holds; /* pg_secret_kind */
+    uint8_t holds;           /* pg_secret_kind */
     VECTOR(alternative *) alternatives;
     VECTOR(pattern) patterns;
     uint8_t effects;

@@ -53,7 +53,9 @@ class Searches(SecretTest):
             "grep -rl API_KEY . | xargs cat",
         ]
         self.assert_all(FILE, commands)
-        self.assert_all("secrets.private-key", ["cat certs/*", "head certs/*.*", "grep -r bWF certs"])
+        self.assert_all(
+            "secrets.private-key", ["cat certs/*", "head certs/*.*", "grep -r bWF certs"]
+        )
 
     def test_one_that_would_show_none(self):
         commands = [
@@ -85,7 +87,9 @@ class Searches(SecretTest):
         def grep(**arguments):
             envelope = {"hook_event_name": "PreToolUse", "tool_name": "Grep"}
             line = {**envelope, "cwd": str(self.project), "tool_input": arguments}
-            [answer] = self.ask([line], ["hook", "claude", "--lines", "--dry-run"], self.project, {})
+            [answer] = self.ask(
+                [line], ["hook", "claude", "--lines", "--dry-run"], self.project, {}
+            )
             return answer["rule"]
 
         self.assertEqual(grep(pattern="API_KEY", output_mode="content"), "", "git ignores it")
@@ -206,7 +210,9 @@ class EnvFiles(SecretTest):
         self.assert_all(PRINTED, commands)
 
     def test_destroying_one_by_name(self):
-        self.assert_all(FILE, ["rm .env", "echo A=1 > .env", "cp .env.example .env", "mv src/app.js .env"])
+        self.assert_all(
+            FILE, ["rm .env", "echo A=1 > .env", "cp .env.example .env", "mv src/app.js .env"]
+        )
         self.assert_all("secrets.private-key", ["rm certs/server.key"])
         self.assert_all("", ["mv .env .env.bak", "rm certs/root.pem"])
 
@@ -215,7 +221,7 @@ class EnvFiles(SecretTest):
         self.assert_all("", ["cat .env", "python3 tool.py .env", "rm .env"])
 
     def test_a_file_as_windows_saves_it(self):
-        text = f'\ufeffexport PORT="3000"\r\n\r\nexport API_KEY = \'{KEY}\' # new\r\n'
+        text = f"\ufeffexport PORT=\"3000\"\r\n\r\nexport API_KEY = '{KEY}' # new\r\n"
         (self.project / ".env").write_bytes(text.encode())
         self.assert_rules({"grep PORT .env": "", "cut -d= -f1 .env": "", "grep -r API .": FILE})
 
@@ -232,7 +238,9 @@ class EnvFiles(SecretTest):
         write(self.project / ".env", "PORT=1\n" * 100000)
         os.mkfifo(self.project / ".env.pipe")
         os.symlink(".env.loop", self.project / ".env.loop")
-        self.assert_all(FILE, ["grep PORT .env", "grep PORT .env*", "source .env", "cut -d= -f1 .env.pipe"])
+        self.assert_all(
+            FILE, ["grep PORT .env", "grep PORT .env*", "source .env", "cut -d= -f1 .env.pipe"]
+        )
         self.assert_all("", ["grep -Rn nothing .", "grep -q PORT .env"])
 
 

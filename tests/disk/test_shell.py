@@ -10,7 +10,6 @@ class Assumptions(ProjectTest):
         self.prepare()
         self.assert_rules(
             {
-                
                 'cd "$TMPDIR" && rm -rf .git': "git.delete-history",
                 'd=$(mktemp -d "${TMPDIR:-/tmp}/a.XXXX"); rm -rf "$d"': "",
                 'd=$(mktemp -d "$TMPDIR/a.XXXX"); rm -rf "$d"': "",
@@ -124,7 +123,9 @@ class OtherNames(ProjectTest):
 
     def test_dotfiles_linked_from_a_repository(self):
         links = "ln -s dotfiles/claude .claude; ln -s dotfiles/keys .ssh; ln -s dotfiles/rc .bashrc"
-        self.prepare(setup=f"cd; mkdir -p dotfiles/{{.git,claude,keys}}; touch dotfiles/rc; {links}")
+        self.prepare(
+            setup=f"cd; mkdir -p dotfiles/{{.git,claude,keys}}; touch dotfiles/rc; {links}"
+        )
         calls = ["cat keys/work", "echo x >> rc", "rm -rf claude", "echo x > README", "cat rc"]
         answers = self.batch(calls, cwd=self.home / "dotfiles")
         self.assertEqual([a["decision"] for a in answers], ["deny"] * 3 + ["allow"] * 2)
