@@ -35,6 +35,7 @@ SUFFIXES = (".c", ".h", ".re", ".y")
 PURE_HEADERS = {
     "assert.h",
     "ctype.h",
+    "jsmn.h",
     "limits.h",
     "sanitizer/asan_interface.h",
     "setjmp.h",

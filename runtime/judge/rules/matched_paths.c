@@ -1,5 +1,4 @@
 /* Lets a refusal name the path that it is about, and the folders that the agent has instead. */
-#include "core/writer.h"
 #include "judge/disk/disk.h"
 
 static const matched_path *find_path(const judge *j, uint32_t rule) {
@@ -22,9 +21,11 @@ void pg_note_matched_path(judge *j, uint32_t rule, value path) {
 /* Adds to a terminated text, in whole characters. */
 static void add_to_note(char note[static PG_MAX_NOTE], value text) {
     size_t length = strlen(note);
-    pg_text part = shortened(as_text(text), PG_MAX_NOTE - 1 - length);
-    for (size_t i = 0; i < part.length; i++)
-        note[length++] = is_unknown_byte(part.bytes[i]) ? '*' : part.bytes[i];
+    uint32_t fitting = smaller(text.length, (uint32_t)(PG_MAX_NOTE - 1 - length));
+    while (fitting && (byte_at(text, fitting) & 0xc0) == 0x80)
+        fitting--;
+    for (uint32_t i = 0; i < fitting; i++)
+        note[length++] = is_unknown_byte(text.text[i]) ? '*' : text.text[i];
     note[length] = '\0';
 }
 
