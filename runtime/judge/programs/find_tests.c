@@ -368,7 +368,8 @@ void pg_evaluate_find(judge *j, listing *self) {
     self->is_incomplete = search->count > MAX_WORDS;
     if (!self->is_incomplete)
         f.expression = f.next < search->count ? read_list(&f, TEST_EACH) : new_test(&f, TEST_FIXED);
-    if (self->is_incomplete |= f.next < search->count)
+    self->is_incomplete |= f.next < search->count;
+    if (self->is_incomplete)
         return;
     for (uint32_t i = 0; i < search->starts.count; i++)
         pg_walk_tree(j, self->folder, search->starts.items[i], &walk);
