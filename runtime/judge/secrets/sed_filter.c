@@ -27,7 +27,8 @@ static value read_delimited(editor *e, char delimiter) {
     uint32_t end = 0;
     while (end < e->script.length && e->script.text[end] != delimiter)
         end += e->script.text[end] == '\\' ? 2 : 1;
-    if (e->failed |= end >= e->script.length)
+    e->failed |= end >= e->script.length;
+    if (e->failed)
         return EMPTY_VALUE;
     value text = slice(e->script, 0, end);
     e->script = after(e->script, end + 1);
