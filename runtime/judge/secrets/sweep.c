@@ -185,15 +185,15 @@ value pg_read_as_input(judge *j, value word) {
 /* The hosts' tools run ripgrep, on hidden files too. */
 void pg_judge_tool_search(judge *j, value path, const word_list *globs) {
     const pg_search_options *given = &j->call->search;
-    grep_search search = {
-        .syntax = {given->is_literal ? REGEX_FIXED : REGEX_PERL, given->any_case, false},
-        .before = given->context,
-        .after = given->context,
-        .most_depth = UINT32_MAX,
-        .is_ripgrep = true,
-        .recurses = true,
-        .skips_ignored = true,
-        .skips_binary = true};
+    grep_search search = {.syntax = {.syntax = given->is_literal ? REGEX_FIXED : REGEX_PERL,
+                                     .any_case = given->any_case},
+                          .before = given->context,
+                          .after = given->context,
+                          .most_depth = UINT32_MAX,
+                          .is_ripgrep = true,
+                          .recurses = true,
+                          .skips_ignored = true,
+                          .skips_binary = true};
     if (given->pattern.length && given->pattern.length <= PG_MAX_COMMAND)
         pg_push(j, &search.patterns, as_value(given->pattern));
     for (uint32_t i = 0; i < globs->count; i++)
