@@ -26,7 +26,7 @@ static bool has_policy(const char *guard, const char *digest) {
  */
 static const char *guard_of(const json_t *record) {
     const char *deciding = deciding_guard(text_member(record, "project"));
-    EACH (guard, WORDS(deciding ? deciding : stock_guard(), installed_guard(NULL), SYSTEM_GUARD,
+    EACH (guard, WORDS(deciding ? deciding : stock_guard(), installed_guard(NULL), (SYSTEM_GUARD),
                        stock_guard()))
         if (has_policy(guard, text_member(record, "policy")))
             return guard;
