@@ -22,8 +22,8 @@ void pg_scanner_add(scanner *s, sought *entry) {
     assert(entry->text.length >= MIN_SOUGHT);
     uint32_t hash = hash_at(entry->text.bytes);
     s->filter[hash / 64] |= (uint64_t)1 << hash % 64;
-    entry->next = s->buckets[hash % COUNT_OF(s->buckets)];
-    s->buckets[hash % COUNT_OF(s->buckets)] = entry;
+    entry->next = s->buckets[hash % (1u << SCAN_BUCKET_BITS)];
+    s->buckets[hash % (1u << SCAN_BUCKET_BITS)] = entry;
 }
 
 void pg_scanner_open(scanner *s, void *key_owner) {
@@ -84,7 +84,7 @@ bool pg_scan(const scanner *s, pg_text text, size_t from, sighting *found) {
             continue;
         pg_text rest = text_from(text, at);
         *found = (sighting){at, at, NULL};
-        for (const sought *e = s->buckets[hash % COUNT_OF(s->buckets)]; e; e = e->next) {
+        for (const sought *e = s->buckets[hash % (1u << SCAN_BUCKET_BITS)]; e; e = e->next) {
             size_t length =
                 e == &s->key_block ? key_block_length(rest) : secret_length(rest, e->text);
             if (at + length > found->end)

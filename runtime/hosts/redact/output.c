@@ -171,7 +171,7 @@ static void put_as_text(writer *out, hook_call *hook, known_secrets *known,
     const pg_json_value *inner = key ? pg_json_get(json, output, key) : NULL;
     output = inner ? inner : output;
     const char *separator = "";
-    for (const pg_json_value *token = output; token < end_of(output); token++) {
+    for (const pg_json_value *token = output; output && token < end_of(output); token++) {
         if (is_content(json, token)) {
             put(out, separator);
             put_redacted(out, hook, known, token);

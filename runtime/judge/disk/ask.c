@@ -55,18 +55,18 @@ static bool spell(value path, char name[static PG_MAX_PATH]) {
     return true;
 }
 
-probed pg_probe_path(judge *j, value path) {
+probed pg_probe_path(judge *j, value absolute) {
     char name[PG_MAX_PATH], target[PG_MAX_PATH];
-    const answer *known = recall(j, ASK_LINK, path);
+    const answer *known = recall(j, ASK_LINK, absolute);
     if (known)
         return known->link;
-    if (!j->call->probe || !spell(path, name))
+    if (!j->call->probe || !spell(absolute, name))
         return (probed){.missing = true};
     long length = j->call->probe(j->call->context, name, target, sizeof target);
     probed found = {.missing = length < 0};
     if (length > 0)
         found.link = pg_terminated(j, (value){target, smaller((uint32_t)length, PG_MAX_PATH), 0});
-    remember(j, (answer){.asked = ASK_LINK, .about = path, .link = found});
+    remember(j, (answer){.asked = ASK_LINK, .about = absolute, .link = found});
     return found;
 }
 
@@ -83,15 +83,15 @@ static bool may_ask(judge *j, value path, char name[static PG_MAX_PATH]) {
            spell(path, name);
 }
 
-pg_file pg_inspect(judge *j, value path) {
+pg_file pg_inspect(judge *j, value absolute) {
     char name[PG_MAX_PATH];
-    const answer *known = recall(j, ASK_FILE, path);
+    const answer *known = recall(j, ASK_FILE, absolute);
     if (known)
         return known->file;
-    if (!may_ask(j, path, name))
+    if (!may_ask(j, absolute, name))
         return (pg_file){.kind = PG_FILE_UNKNOWN};
     pg_file file = j->call->world->inspect(j->call->context, name);
-    remember(j, (answer){.asked = ASK_FILE, .about = path, .file = file});
+    remember(j, (answer){.asked = ASK_FILE, .about = absolute, .file = file});
     return file;
 }
 
@@ -120,23 +120,23 @@ static value close_room(judge *j, answer_room room, long length) {
     return (value){bytes, (uint32_t)length, 0};
 }
 
-value pg_read_disk(judge *j, value path, size_t most) {
-    return pg_inspect(j, path).size > most ? NO_ANSWER : pg_read_start(j, path, most);
+value pg_read_disk(judge *j, value absolute, size_t most) {
+    return pg_inspect(j, absolute).size > most ? NO_ANSWER : pg_read_start(j, absolute, most);
 }
 
-value pg_read_start(judge *j, value path, size_t most) {
+value pg_read_start(judge *j, value absolute, size_t most) {
     char name[PG_MAX_PATH];
-    pg_file file = pg_inspect(j, path);
-    if (file.kind != PG_FILE_REGULAR || !may_ask(j, path, name))
+    pg_file file = pg_inspect(j, absolute);
+    if (file.kind != PG_FILE_REGULAR || !may_ask(j, absolute, name))
         return NO_ANSWER;
     answer_room room = open_room(j, file.size < most ? file.size : most);
     return close_room(j, room,
                       j->call->world->read(j->call->context, name, room.bytes, room.capacity));
 }
 
-value pg_list_folder(judge *j, value path) {
+value pg_list_folder(judge *j, value absolute) {
     char name[PG_MAX_PATH];
-    if (!may_ask(j, path, name))
+    if (!may_ask(j, absolute, name))
         return NO_ANSWER;
     answer_room room = open_room(j, MAX_ANSWER);
     long length = j->call->world->list(j->call->context, name, room.bytes, room.capacity,

@@ -164,8 +164,10 @@ static bool read_git_link(const char *file, const char *label, pg_text base, cha
         return false;
     line = text_from(line, strlen(label));
     writer path = WRITER(NO_DESCRIPTOR, bytes);
-    put_text(&path, text_begins(line, "/") ? text_of("") : base);
-    put(&path, "/");
+    if (!text_begins(line, "/")) { /* musl keeps a leading // */
+        put_text(&path, base);
+        put(&path, "/");
+    }
     put_text(&path, line);
     put_text(&path, (pg_text){"", 1});
     return !path.failed && realpath(bytes, real);
