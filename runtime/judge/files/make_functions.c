@@ -11,7 +11,7 @@ static void add_word(judge *j, builder *words, value word) {
 }
 
 value pg_make_stem(value pattern, value name) {
-    assert(pattern.text && name.text);
+    assert((pattern.text || !pattern.length) && (name.text || !name.length));
     uint32_t percent = find_byte(pattern, 0, '%');
     if (percent == pattern.length)
         return same_text(pattern, name) ? EMPTY_VALUE : NO_ANSWER;

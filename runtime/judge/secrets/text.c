@@ -57,8 +57,8 @@ masked pg_guess_text(judge *j, value text) {
 
 uint32_t pg_secret_bytes(const secret_text *text) {
     uint32_t count = 0;
-    for (const value *mask = text->masks.items; mask < text->masks.items + text->masks.count;
-         mask++)
+    for (const value *mask = text->masks.items;
+         mask && mask < text->masks.items + text->masks.count; mask++)
         for (uint32_t i = 0; i < mask->length; i++)
             count += mask->text[i] != 0;
     return count;
