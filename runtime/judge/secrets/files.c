@@ -4,12 +4,12 @@
 
 enum { MAX_SECRET_FILE = 256 << 10 };
 
-uint32_t pg_secret_rule_of(judge *j, value path) {
+uint32_t pg_secret_rule_of(judge *j, value absolute) {
     withholding held = {.is_alone = true}, *outer = j->ruling.withheld;
     j->ruling.withheld = &held;
-    pg_match_path(j,
-                  &(effect){path, path, PG_EFFECT_READ, PATH_BY_NAME, PG_LOSS_NONE, PG_PLACE_HERE},
-                  pg_anchors(j));
+    pg_match_path(
+        j, &(effect){absolute, absolute, PG_EFFECT_READ, PATH_BY_NAME, PG_LOSS_NONE, PG_PLACE_HERE},
+        pg_anchors(j));
     j->ruling.withheld = outer;
     return held.rule;
 }
@@ -113,14 +113,14 @@ static bool is_for_tests(judge *j, value path) {
     return is_named_so && pg_is_committed(j, path) == FACT_YES;
 }
 
-secret_text *pg_read_secret_file(judge *j, value path, uint32_t rule) {
-    value text = pg_can_look(j) ? pg_read_disk(j, path, MAX_SECRET_FILE) : NO_ANSWER;
+secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule) {
+    value text = pg_can_look(j) ? pg_read_disk(j, absolute, MAX_SECRET_FILE) : NO_ANSWER;
     if (!text.length)
         return NULL;
     spend(j, text.length / BYTES_PER_STEP);
     marker m = {text, memset(take(j, text.length), 0, text.length)};
     (pg_holds_variables(j, rule) ? mark_variables : mark_credentials)(m);
-    if (pg_holds_variables(j, rule) && memchr(m.mask, 1, text.length) && is_for_tests(j, path))
+    if (pg_holds_variables(j, rule) && memchr(m.mask, 1, text.length) && is_for_tests(j, absolute))
         memset(m.mask, 0, text.length);
     secret_text *read = pg_new_secret_text(j, NULL);
     read->rule = rule;
