@@ -13,7 +13,7 @@ from pathlib import Path
 from support import HOME, read_jsonl
 from support.project import ProjectTest
 
-MAX_LOCAL_SHARE = 0.004
+MAX_LOCAL_SHARE = 0.003
 WORK = "echo edit >> README.md; git stash -q; echo edit >> README.md"
 CHECKOUT = """git checkout -q -B main
 printf 'PORT=3000\\nAPI_KEY=dummy-4f9c2b7e1a6d8035\\n' > .env; echo .env >> .git/info/exclude"""

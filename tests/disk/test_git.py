@@ -46,6 +46,8 @@ class Discards(ProjectTest):
                 "git checkout -p": DISCARD,
                 'git restore "$f"': DISCARD,
                 "git restore a.txt": "",
+                'git rm -r -- "$f"': "",
+                'git rm -rf -- "$f"': "shell.opaque",
                 "git checkout -- a.txt": "",
                 "git clean -fd": "",
             }

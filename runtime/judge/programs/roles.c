@@ -154,6 +154,14 @@ static bool packs_operands(const judge *j, const invocation *run) {
     return role == ROLE_READ_TREE || role == ROLE_DELETE || role == ROLE_MEMBER;
 }
 
+/* Without --force, `git rm` takes only files that a commit has, so their names need not be known.
+ */
+static bool removes_only_committed(judge *j, const invocation *run, value word) {
+    return byte_at(word, 0) == PG_UNKNOWN_TEXT && run->form &&
+           run->form->repository == 1 << MOVES_WORK && pg_can_look(j) &&
+           pg_is_in_root(j, LITERAL("."));
+}
+
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     switch (role) {
     case ROLE_GUESS:
@@ -207,7 +215,8 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         guess(j, run, word);
         break;
     case ROLE_DELETE:
-        pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE | PATH_RECURSIVE);
+        if (!removes_only_committed(j, run, word))
+            pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE | PATH_RECURSIVE);
         break;
     case ROLE_DELETE_FILE:
         pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE);
