@@ -283,16 +283,16 @@ called:
 \t$(call remove,$(OUT))
 """
 
-JUSTFILE = f"""\
+JUSTFILE = """\
 out := "build"
 alias p := purge
 
 # The first is the default.
 build:
-    cc -o {{{{out}}}}/a a.c
+    cc -o {{out}}/a a.c
 
 clean dir=out *more:
-    @rm -rf {{{{dir}}}} {{{{ more }}}}
+    @rm -rf {{dir}} {{ more }}
 
 purge:
     #!/usr/bin/env bash

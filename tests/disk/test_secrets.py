@@ -128,7 +128,8 @@ class EnvFiles(SecretTest):
             "[ -f .env.local ] && source .env.local",
             "export $(grep -v '^#' .env | xargs) && psql $DATABASE_URL",
             "env $(cat .env | xargs) npm start",
-            f'k=$(grep ^API_KEY= .env | cut -d= -f2 | tr -d \\"); curl -H "Authorization: $k" {URL}',
+            'k=$(grep ^API_KEY= .env | cut -d= -f2 | tr -d \\"); '
+            f'curl -H "Authorization: $k" {URL}',
             "grep -q '^API_KEY=' .env && echo present",
             "grep -c . .env",
             "wc -l < .env",

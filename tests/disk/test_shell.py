@@ -77,7 +77,8 @@ class LongScripts(ProjectTest):
     LINES = (
         "cd pkg{i} && npm test > out.log && cd ..",
         "cd pkg{i}; npm test > out.log; cd ..",
-        'V{i}="${{V{i}:-1}}"; run --a "$V{i}" "${{A:-a}}${{B:-b}}${{C:+c}}${{D:-d}}${{E:-e}}${{F:-f}}${{G:-g}}"',
+        'V{i}="${{V{i}:-1}}"; run --a "$V{i}" '
+        '"${{A:-a}}${{B:-b}}${{C:+c}}${{D:-d}}${{E:-e}}${{F:-f}}${{G:-g}}"',
         '[ -f a{i} ] || s="$s a{i}"',
         "echo $(test -f f{i} && echo y || echo n) $(test -d f{i} && echo y || echo n) >> log",
     )
