@@ -11,7 +11,7 @@
 static strings secret_names(const plan *launch, inventory files) {
     buffer questions = {0}, answers = {0};
     strings asked = {0}, secrets = {0};
-    for (const listed_file *file = files.items; file < files.items + files.count; file++) {
+    for (const listed_file *file = files.items; file && file < files.items + files.count; file++) {
         bool skipped = file->installed && !starts_with(base_name(file->path), ".env");
         if (skipped || !(S_ISREG(file->mode) || S_ISLNK(file->mode)) || !file->size ||
             strstr(file->path, "/.git/"))
@@ -75,7 +75,7 @@ void find_protected(plan *launch, inventory files, strings named) {
     if (!launch->broker)
         return;
     launch->secrets = secrets_to_hide(launch, files, named);
-    for (const listed_file *file = files.items; file < files.items + files.count; file++)
+    for (const listed_file *file = files.items; file && file < files.items + files.count; file++)
         if (equal(base_name(file->path), ".git") && !S_ISLNK(file->mode) && !file->installed)
             push_string(&launch->nested, join_path(launch->worktree, file->path));
     if (launch->no_namespaces && launch->secrets.count)

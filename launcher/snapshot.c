@@ -78,7 +78,7 @@ void take_snapshot(const journal *run, inventory files) {
     buffer list = {0};
     off_t size = 0;
     append_text(&list, "");
-    for (const listed_file *file = files.items; file < files.items + files.count; file++) {
+    for (const listed_file *file = files.items; file && file < files.items + files.count; file++) {
         append_format(&list, "%o%c%s%c%s%c", file->mode, file->readable ? '+' : '-', file->stamp,
                       '\0', file->path, '\0');
         size += file->size;
@@ -181,12 +181,12 @@ static changes find_changes(const journal *run, const contents *saved) {
     inventory before = files_before(run), after = take_inventory(worktree_of(run));
     map then = by_path(before), now = by_path(after);
     changes found = {0};
-    for (const listed_file *file = after.items; file < after.items + after.count; file++) {
+    for (const listed_file *file = after.items; file && file < after.items + after.count; file++) {
         const listed_file *old = map_get(&then, 0, file->path);
         if (old ? differs(run, saved, old, file) : has_parent_in(&then, file->path))
             note(&found, old ? &found.changed : &found.added, run, saved, file);
     }
-    for (const listed_file *old = before.items; old < before.items + before.count; old++)
+    for (const listed_file *old = before.items; old && old < before.items + before.count; old++)
         if (!map_get(&now, 0, old->path) && has_parent_in(&now, old->path))
             note(&found, &found.deleted, run, saved, old);
     return found;
@@ -194,7 +194,7 @@ static changes find_changes(const journal *run, const contents *saved) {
 
 static json_t *shown_paths(inventory files) {
     json_t *paths = json_array();
-    for (const listed_file *file = files.items; file < files.items + files.count; file++)
+    for (const listed_file *file = files.items; file && file < files.items + files.count; file++)
         json_array_append_new(
             paths, json_sprintf("%s%s", printable(file->path), S_ISDIR(file->mode) ? "/" : ""));
     return paths;
@@ -216,7 +216,8 @@ static void open_up(const journal *run) {
     for (bool again = true; again;) {
         again = false;
         inventory files = take_inventory(worktree_of(run));
-        for (const listed_file *file = files.items; file < files.items + files.count; file++) {
+        for (const listed_file *file = files.items; file && file < files.items + files.count;
+             file++) {
             const listed_file *old = map_get(&then, 0, file->path);
             mode_t needed = S_ISDIR(file->mode) ? S_IRWXU : S_IRUSR;
             bool untouched = old && (!old->readable || equal(old->stamp, file->stamp));
@@ -264,8 +265,8 @@ bool restore_snapshot(const journal *run) {
     bool whole = restore_items(user_store(), &saved.all, &overwritten);
     if (overwritten.fault)
         complain("cannot save %s, which is in the way", overwritten.path);
-    for (const restored_item *each = saved.all.items; each < saved.all.items + saved.all.count;
-         each++)
+    for (const restored_item *each = saved.all.items;
+         each && each < saved.all.items + saved.all.count; each++)
         if (each->failure)
             complain("cannot restore %s: %s", each->item.path.bytes, strerror(each->failure));
     EACH (folder, found.unsaved.items)

@@ -57,7 +57,7 @@ static size_t look_at_places(const saved_store *store, restore_order *order, cha
                              pg_save *targets) {
     size_t count = 0;
     pg_text replaced = text_of("");
-    for (restored_item *each = order->items; each < order->items + order->count; each++) {
+    for (restored_item *each = order->items; each && each < order->items + order->count; each++) {
         each->found = pg_path_is_inside(each->item.path, replaced)
                           ? PLACE_EMPTY
                           : look_at_place(store->world, &each->item, each->id, buffer);
@@ -145,7 +145,7 @@ static bool write_item(const saved_store *store, const restored_item *each, char
 static void write_items(const saved_store *store, const restore_order *order, char *buffer) {
     restored_item *end = order->items + order->count;
     int spool = -1;
-    for (restored_item *each = order->items; each < end; each++) {
+    for (restored_item *each = order->items; each && each < end; each++) {
         if (needs_blob(each, each->item.detail) && spool < 0 && (spool = open_spool(store)) < 0)
             each->failure = errno;
         if (needs_blob(each, each->item.detail))
