@@ -143,9 +143,11 @@ static bool write_item(const saved_store *store, const restored_item *each, char
 }
 
 static void write_items(const saved_store *store, const restore_order *order, char *buffer) {
+    if (!order->count)
+        return;
     restored_item *end = order->items + order->count;
     int spool = -1;
-    for (restored_item *each = order->items; each && each < end; each++) {
+    for (restored_item *each = order->items; each < end; each++) {
         if (needs_blob(each, each->item.detail) && spool < 0 && (spool = open_spool(store)) < 0)
             each->failure = errno;
         if (needs_blob(each, each->item.detail))
@@ -155,9 +157,11 @@ static void write_items(const saved_store *store, const restore_order *order, ch
     }
     if (spool >= 0)
         close(spool);
-    for (restored_item *each = end; each-- > order->items;)
+    for (size_t i = order->count; i > 0; i--) {
+        restored_item *each = &order->items[i - 1];
         if (each->item.kind == ITEM_FOLDER && !each->failure && !finish_folder(&each->item))
             each->failure = errno;
+    }
 }
 
 bool restore_items(const saved_store *store, restore_order *order, save_result *undo) {
