@@ -43,6 +43,7 @@ class Host:
     transcripts = None
     options = ()
     hears_notes = True
+    file_outside_rule = "files.write-outside"
     redacts_failures = True
     reads_text = True
     off_switch = None  # a project file that disables hooks, and its content
@@ -130,7 +131,7 @@ class Host:
             (self.shell("touch allowed"), None),
             (self.create(self.project / "created"), None),
             (self.shell("touch ../other/by-shell"), "files.write-outside"),
-            (self.create(self.other / "by-tool"), "files.write-outside"),
+            (self.create(self.other / "by-tool"), self.file_outside_rule),
             (self.read(self.project / "id_rsa"), "secrets.private-key"),
             *self.own_steps(),
         ]
@@ -597,6 +598,8 @@ class Codex(HostThatNamesItsSession, unittest.TestCase):
 class Gemini(HostWithFolders, unittest.TestCase):
     name = "gemini"
     folder_option = "--include-directories"
+    # Gemini itself turns down a file tool's path outside its workspace, before any hook.
+    file_outside_rule = None
     hears_notes = False
     off_switch = (".gemini/settings.json", {"hooksConfig": {"disabled": ["policy-guard"]}})
 
