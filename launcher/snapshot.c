@@ -78,7 +78,8 @@ void take_snapshot(const journal *run, inventory files) {
     buffer list = {0};
     off_t size = 0;
     append_text(&list, "");
-    for (const listed_file *file = files.items; file && file < files.items + files.count; file++) {
+    for (size_t i = 0; i < files.count; i++) {
+        const listed_file *file = &files.items[i];
         append_format(&list, "%o%c%s%c%s%c", file->mode, file->readable ? '+' : '-', file->stamp,
                       '\0', file->path, '\0');
         size += file->size;
