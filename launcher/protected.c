@@ -11,7 +11,8 @@
 static strings secret_names(const plan *launch, inventory files) {
     buffer questions = {0}, answers = {0};
     strings asked = {0}, secrets = {0};
-    for (const listed_file *file = files.items; file && file < files.items + files.count; file++) {
+    for (size_t i = 0; i < files.count; i++) {
+        const listed_file *file = &files.items[i];
         bool skipped = file->installed && !starts_with(base_name(file->path), ".env");
         if (skipped || !(S_ISREG(file->mode) || S_ISLNK(file->mode)) || !file->size ||
             strstr(file->path, "/.git/"))
@@ -75,9 +76,11 @@ void find_protected(plan *launch, inventory files, strings named) {
     if (!launch->broker)
         return;
     launch->secrets = secrets_to_hide(launch, files, named);
-    for (const listed_file *file = files.items; file && file < files.items + files.count; file++)
+    for (size_t i = 0; i < files.count; i++) {
+        const listed_file *file = &files.items[i];
         if (equal(base_name(file->path), ".git") && !S_ISLNK(file->mode) && !file->installed)
             push_string(&launch->nested, join_path(launch->worktree, file->path));
+    }
     if (launch->no_namespaces && launch->secrets.count)
         refuse("any script could read %s, since %s. Or move it away, or allow it with --env-file",
                joined(launch->secrets.items, ", "), launch->no_namespaces);

@@ -182,22 +182,24 @@ static changes find_changes(const journal *run, const contents *saved) {
     inventory before = files_before(run), after = take_inventory(worktree_of(run));
     map then = by_path(before), now = by_path(after);
     changes found = {0};
-    for (const listed_file *file = after.items; file && file < after.items + after.count; file++) {
-        const listed_file *old = map_get(&then, 0, file->path);
+    for (size_t i = 0; i < after.count; i++) {
+        const listed_file *file = &after.items[i], *old = map_get(&then, 0, file->path);
         if (old ? differs(run, saved, old, file) : has_parent_in(&then, file->path))
             note(&found, old ? &found.changed : &found.added, run, saved, file);
     }
-    for (const listed_file *old = before.items; old && old < before.items + before.count; old++)
+    for (size_t i = 0; i < before.count; i++) {
+        const listed_file *old = &before.items[i];
         if (!map_get(&now, 0, old->path) && has_parent_in(&now, old->path))
             note(&found, &found.deleted, run, saved, old);
+    }
     return found;
 }
 
 static json_t *shown_paths(inventory files) {
     json_t *paths = json_array();
-    for (const listed_file *file = files.items; file && file < files.items + files.count; file++)
-        json_array_append_new(
-            paths, json_sprintf("%s%s", printable(file->path), S_ISDIR(file->mode) ? "/" : ""));
+    for (size_t i = 0; i < files.count; i++)
+        json_array_append_new(paths, json_sprintf("%s%s", printable(files.items[i].path),
+                                                  S_ISDIR(files.items[i].mode) ? "/" : ""));
     return paths;
 }
 
@@ -217,9 +219,8 @@ static void open_up(const journal *run) {
     for (bool again = true; again;) {
         again = false;
         inventory files = take_inventory(worktree_of(run));
-        for (const listed_file *file = files.items; file && file < files.items + files.count;
-             file++) {
-            const listed_file *old = map_get(&then, 0, file->path);
+        for (size_t i = 0; i < files.count; i++) {
+            const listed_file *file = &files.items[i], *old = map_get(&then, 0, file->path);
             mode_t needed = S_ISDIR(file->mode) ? S_IRWXU : S_IRUSR;
             bool untouched = old && (!old->readable || equal(old->stamp, file->stamp));
             if ((file->mode & needed) != needed && !untouched)
@@ -266,10 +267,11 @@ bool restore_snapshot(const journal *run) {
     bool whole = restore_items(user_store(), &saved.all, &overwritten);
     if (overwritten.fault)
         complain("cannot save %s, which is in the way", overwritten.path);
-    for (const restored_item *each = saved.all.items;
-         each && each < saved.all.items + saved.all.count; each++)
+    for (size_t i = 0; i < saved.all.count; i++) {
+        const restored_item *each = &saved.all.items[i];
         if (each->failure)
             complain("cannot restore %s: %s", each->item.path.bytes, strerror(each->failure));
+    }
     EACH (folder, found.unsaved.items)
         say("%s has changed and was not saved; install or build it again", folder);
     return whole;

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from launcher.account import LEGACY_SOURCE, sha256
 from launcher.stubbed import NODE, NONO, TRACED, StubbedTest
-from support import POLICYC, environment, run, succeed, write
+from support import POLICYC, environment, succeed, write
 
 
 class Store(StubbedTest):
@@ -148,7 +148,7 @@ class Quarantine(StubbedTest):
 
     def test_the_guards_own_loader_is_no_unmanaged_source(self):
         policy = self.user.programs.parent
-        run(POLICYC, "install", "pi", "--policy", policy, env=environment(HOME=self.user.home))
+        succeed(POLICYC, "install", "pi", "--policy", policy, env=environment(HOME=self.user.home))
         self.assertEqual(len(list(self.user.legacy.parent.iterdir())), 2)
         self.assert_done(self.promote())
 
