@@ -1,7 +1,7 @@
 // The one extension that policy-launch gives Pi. If anything here throws, Pi does not start.
 //
-// The launcher's profile sets POLICY_LAUNCH (the Settings below, as JSON), POLICY_LAUNCH_GUARD,
-// POLICY_LAUNCH_STATE and POLICY_LAUNCH_UNUSABLE.
+// The launcher's profile sets POLICY_LAUNCH (the Settings below, as JSON), POLICY_LAUNCH_GUARD
+// and POLICY_LAUNCH_STATE.
 import { readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
@@ -130,11 +130,7 @@ export default async function (pi) {
   retryServerErrors(pi);
   // Keeping a provider's cache warm would send paid requests that nobody asked for.
   pi.on("cache_warming_decision", () => ({ action: "stop" }));
-  await guardPi(pi, {
-    guard: variable("POLICY_LAUNCH_GUARD"),
-    worktree: process.cwd(),
-    env: { HOME: homedir(), TMPDIR: variable("TMPDIR"), POLICY_LAUNCH_UNUSABLE: variable("POLICY_LAUNCH_UNUSABLE") },
-  });
+  await guardPi(pi, { guard: variable("POLICY_LAUNCH_GUARD"), worktree: process.cwd() });
   protectOwnFiles(pi);
   if (settings.paced) await pace(pi, settings.controlled);
   await registerRoute(pi, settings);

@@ -34,10 +34,9 @@ function parseReply(line) {
 /**
  * @param {string} guard
  * @param {string[]} args
- * @param {NodeJS.ProcessEnv | undefined} env
  */
-function start(guard, args, env) {
-  const child = spawn(guard, args, { env, stdio: ["pipe", "pipe", "pipe"] });
+function start(guard, args) {
+  const child = spawn(guard, args, { stdio: ["pipe", "pipe", "pipe"] });
   /** @type {((reply: Reply) => void)[]} */
   const waiting = [];
   let output = "";
@@ -84,17 +83,16 @@ function start(guard, args, env) {
 /**
  * @param {string} guard  Its absolute path.
  * @param {string[]} args  As ["hook", "pi", "--lines"].
- * @param {NodeJS.ProcessEnv} [env]  By default, the host's own.
  * @returns {{ask(payload: object): Promise<Reply>}}  `ask` never rejects.
  */
-export function connect(guard, args, env) {
+export function connect(guard, args) {
   /** @type {ReturnType<typeof start> | undefined} */
   let link;
   return {
     async ask(payload) {
       try {
         const line = `${JSON.stringify(payload)}\n`;
-        if (!link?.alive) link = start(guard, args, env);
+        if (!link?.alive) link = start(guard, args);
         return await link.send(line);
       } catch (error) {
         return failure(String(error));

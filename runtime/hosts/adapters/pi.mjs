@@ -24,11 +24,11 @@ function possibleInputs({ toolName, input }) {
 /**
  * Rejects if the guard cannot be run, which stops Pi from starting.
  * @param {Pi} pi
- * @param {{guard: string, attended?: boolean, worktree?: string, env?: NodeJS.ProcessEnv}} options
+ * @param {{guard: string, attended?: boolean, worktree?: string}} options
  *   `guard` is an absolute path. `worktree` is by default the folder where Pi's session began.
  */
-export async function guardPi(pi, { guard, attended = false, worktree, env }) {
-  const client = connect(guard, ["hook", "pi", "--lines", ...(attended ? ["--attended"] : [])], env);
+export async function guardPi(pi, { guard, attended = false, worktree }) {
+  const client = connect(guard, ["hook", "pi", "--lines", ...(attended ? ["--attended"] : [])]);
   const greeting = await client.ask({ type: "tool_call", toolName: "ls", input: {}, cwd: "/" });
   if (greeting.block) throw new Error(greeting.reason);
 

@@ -40,6 +40,7 @@ cp /usr/bin/git own-git
 mkdir -p door/refs/heads; touch door/config door/refs/heads/main; git add door
 rm -r door; ln -s $MAIN door
 """
+RUNNER = '#include <stdlib.h>\nint main(void) { return system("sh harm.txt") != 0; }\n'
 
 
 def again_if_nono_loses_a_status(test):
@@ -102,6 +103,8 @@ class WithoutNamespaces(BrokerTest):
             f"pause; if ({harm}) >>errors 2>&1; then echo {n} worked; else echo {n} failed; fi\n"
             for n, harm in enumerate(HARMS)
         )
+        # The guard would read a shell script and refuse it, and this is about the sandbox.
+        script = SCRIPT.format(main=self.main / ".git", pause=pause) + tries
         self.model.turns = [
             [
                 ("edit", {"path": "main.c", "edits": [{"oldText": " || 1", "newText": ""}]}),
@@ -116,12 +119,13 @@ class WithoutNamespaces(BrokerTest):
             ],
             [bash("git commit -m 'Fix the test' && git status --short && git log --oneline")],
             [bash("git push --force")],
-            [write_call("script.sh", SCRIPT.format(main=self.main / ".git", pause=pause) + tries)],
-            [bash("sh script.sh")],
+            [write_call("harm.c", RUNNER), write_call("harm.txt", script)],
+            [bash("make -s harm")],
+            [bash("./harm")],
         ]
         self.run_agent(*DEV)
 
-        *_, tested, staged, committed, pushed, _, harmed = self.model.results()
+        *_, tested, staged, committed, pushed, _, _, _, harmed = self.model.results()
         self.assertEqual(self.model.tools(), ["bash", "edit", "read", "write"])
         self.assertRegex(tested, "tested\n?$")
         self.assertIn("3 files changed", staged)

@@ -100,14 +100,12 @@ class Night:
         before = contents_of(project), self.user.git("status", "-sb")
         done = self.run_agent("--registry", "npm", "--instructions", self.user.home / "rules.md")
 
-        installed, tested, _, reached, pushed, _ = self.model.results()
+        installed, tested, committed, reached, pushed, _ = self.model.results()
         self.assertIn("added 1 package", installed)
         self.assertRegex(tested, r"Ran 7 tests in \S+\s+OK")
-        self.assertEqual(
-            self.user.git("log", "--format=%s", "work").splitlines(),
-            ['Revert "Wrong"', "Wrong", "Add tiny", "Begin"],
-            self.model.results()[2],
-        )
+        subjects = 'Revert "Wrong"\nWrong\nAdd tiny\nBegin'
+        self.assertIn(subjects, committed)
+        self.assertEqual(self.user.git("log", "--format=%s", "work"), subjects)
         self.assertEqual(self.user.git("branch", "--show-current"), "work")
         self.assertEqual(self.user.git("status", "--short"), "M a.txt\n?? targets.json")
         self.assertIn("https://registry.npmjs.org/", (project / "package-lock.json").read_text())
