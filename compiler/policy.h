@@ -188,6 +188,9 @@ typedef struct checked_policy {
 bool read_sources(const char *path, diagnostics *found, policy_sources *sources);
 const char *digest_sources(const policy_sources *sources);
 
+/* The digest of each layer, the deepest last. Empty unless it is someone's own installed policy. */
+const char *lineage_of(const policy_sources *sources);
+
 /* Puts that key of "projects" on top of the policy. NULL is none. */
 void choose_project(policy_sources *sources, const char *key);
 

@@ -40,7 +40,7 @@ endforeach()
 
 file(GLOB program_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  list(FILTER program_tests EXCLUDE REGEX "^launcher/|^stored/test_launcher")
+  list(FILTER program_tests EXCLUDE REGEX "^launcher/|^stored/test_launcher|^grants/test_machine")
 endif()
 foreach(module IN LISTS program_tests)
   cmake_path(REMOVE_EXTENSION module OUTPUT_VARIABLE name)

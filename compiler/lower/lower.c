@@ -67,6 +67,7 @@ image *lower_policy(const policy *model) {
     out->head.rule_count = (uint32_t)model->rules.count;
     out->head.saved_limit_mib = model->saved_limit_mib;
     out->head.digest = store_prose(out, digest_sources(&model->sources));
+    out->head.lineage = store_prose(out, lineage_of(&model->sources));
     lower_paths(out);
     out->head.variable_globs = lower_variables(out);
     out->head.hosts = lower_name_rules(out, HOST_RULE);

@@ -1,6 +1,7 @@
 /* Finds and parses the files of a policy, its own and the shipped ones, and digests them. */
 #include "base/files.h"
 #include "compiler/policy.h"
+#include "core/text.h"
 #include <sys/types.h>
 
 #include <sha2.h>
@@ -113,6 +114,30 @@ const char *digest_sources(const policy_sources *sources) {
     digest_files(&state, sources->libraries.items, sources->libraries.count);
     digest_files(&state, sources->lists.items, sources->lists.count);
     return SHA256End(&state, allocate(SHA256_DIGEST_STRING_LENGTH, 1));
+}
+
+/* Without the files' labels: each user may keep a team's policy in a folder of any name. */
+static const char *digest_layer(const policy_sources *sources, const policy_file *layer) {
+    const policy_files *kinds[] = {&sources->packs, &sources->programs, &sources->libraries,
+                                   &sources->lists};
+    SHA2_CTX state;
+    SHA256Init(&state);
+    digest_node(&state, layer->root);
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        for (size_t i = 0; i < kinds[kind]->count; i++)
+            if (kinds[kind]->items[i].depth == layer->depth)
+                digest_node(&state, kinds[kind]->items[i].root);
+    return SHA256End(&state, allocate(SHA256_DIGEST_STRING_LENGTH, 1));
+}
+
+const char *lineage_of(const policy_sources *sources) {
+    if (!sources->protection.root)
+        return "";
+    buffer lineage = {0};
+    append_text(&lineage, digest_layer(sources, &sources->main));
+    for (size_t i = 0; i < sources->bases.count; i++)
+        append_text(&lineage, digest_layer(sources, &sources->bases.items[i]));
+    return lineage.bytes;
 }
 
 const char *policy_digest(const char *path) {

@@ -9,6 +9,7 @@
 #include "manage/hosts/registration.h"
 #include "manage/loosened.h"
 #include "manage/subcommands.h"
+#include "tables/tables.h"
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,21 +110,32 @@ static bool choose_policy(install_options *options) {
            complain("the guard's policy, %s, is gone; name one with --policy", options->policy);
 }
 
+static void print_machines_part(const char *guard, const char *project) {
+    const pg_policy *machines = lent_policy(SYSTEM_GUARD, NULL), *own = lent_policy(guard, project);
+    if (!machines || !own || pg_builds_on(own, machines))
+        return;
+    puts(pg_builds_on(machines, own)
+             ? "This machine's policy builds on this one, and decides in its place."
+             : "This machine's policy applies too, and the stricter answer wins. To loosen a rule "
+               "that it does not lock, name it in \"extends\".");
+}
+
 static bool place_guard(const install_options *options) {
     const char *guard = guard_of(options);
     const char *source = options->policy ? printable(options->policy) : "the default policy";
+    const char *project = options->scope == FOR_PROJECT ? options->project : NULL;
     bool changed = false;
-    if (options->dry_run
-            ? !policy_digest(options->policy)
-            : !install_guard(guard, options->scope == FOR_PROJECT ? options->project : NULL,
-                             options->policy, &changed))
+    if (options->dry_run ? !policy_digest(options->policy)
+                         : !install_guard(guard, project, options->policy, &changed))
         return false;
-    if (options->scope == FOR_PROJECT && !options->dry_run && !remember_project(options->project))
+    if (project && !options->dry_run && !remember_project(project))
         return false;
     const char *state = changed ? "built" : "up to date, built";
     printf("guard: %s from %s\n  %s\n", options->dry_run ? "would be built" : state, source,
            printable(guard));
     print_loosened(options->policy);
+    if (!options->dry_run)
+        print_machines_part(guard, project);
     return true;
 }
 
@@ -217,14 +229,15 @@ static bool may_name_this_machine(const registration *wanted) {
                     name, wanted->path, name);
 }
 
-static bool withdraw_if_unused(const char *project) {
+static bool withdraw_if_unused(install_scope scope, const char *project) {
     agent_list hosts = all_agents();
+    registration own = {0};
     for (size_t i = 0; i < hosts.count; i++) {
-        registration own = registration_of(hosts.items[i], project);
-        if (is_registered(&own))
+        own = registration_in(scope, hosts.items[i], project);
+        if (own.path && is_registered(&own))
             return true;
     }
-    return withdraw_project_tables(project);
+    return withdraw_tables(own.guard, project);
 }
 
 static bool install(const install_options *options) {
@@ -251,7 +264,8 @@ static bool install(const install_options *options) {
         }
     }
     /* The shared hook may have taken the place of the project's own. */
-    if (options->scope == FOR_TEAM && !options->dry_run && !withdraw_if_unused(options->project))
+    if (options->scope == FOR_TEAM && !options->dry_run &&
+        !withdraw_if_unused(FOR_PROJECT, options->project))
         return false;
     if (installed && !options->dry_run)
         puts("Restart any agent that is running, then run `policyc doctor` in your project.");
@@ -288,7 +302,7 @@ static bool unregister_in_project(const char *project, const install_options *op
         done &= !is_registered(&unwanted) || unregister(&unwanted, there.dry_run);
         done &= unregister_former(unwanted, &there);
     }
-    return (there.dry_run || withdraw_if_unused(project)) && done;
+    return (there.dry_run || withdraw_if_unused(FOR_PROJECT, project)) && done;
 }
 
 static bool unregister_everywhere(const install_options *options) {
@@ -325,9 +339,10 @@ int run_uninstall(char **words) {
         registration unwanted = registration_for(options.hosts.items[i], &options);
         done &= unregister(&unwanted, options.dry_run) && unregister_former(unwanted, &options);
     }
-    if (options.scope == FOR_PROJECT && !options.dry_run)
-        done &= options.for_all ? unregister_in_project(options.project, &options)
-                                : withdraw_if_unused(options.project);
+    if (options.scope != FOR_TEAM && !options.dry_run)
+        done &= options.for_all && options.project
+                    ? unregister_in_project(options.project, &options)
+                    : withdraw_if_unused(options.scope, options.project);
     if (options.for_all && options.scope == FOR_USER)
         done &= unregister_everywhere(&options);
     return done ? 0 : EXIT_FAILURE;

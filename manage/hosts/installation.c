@@ -6,6 +6,7 @@
 #include "manage/build.h"
 #include "manage/hosts/agents.h"
 #include "manage/hosts/settings.h"
+#include "store/lent_tables.h"
 #include <string.h>
 #include <sys/stat.h>
 
@@ -29,9 +30,10 @@ const char *deciding_guard(const char *folder) {
     for (; starts_with(folder, "/") && folder[1]; folder = parent_folder(folder))
         if (path_exists(tables_path(folder, TABLES_OF_GUARD)))
             return installed_guard(folder);
-    if (path_exists(installed_guard(NULL)))
-        return installed_guard(NULL);
-    return path_exists(SYSTEM_GUARD) ? SYSTEM_GUARD : NULL;
+    const char *users = installed_guard(NULL);
+    if (path_exists(SYSTEM_TABLES) && !path_exists(beside_guard(users, INSTALLED_TABLES)))
+        return SYSTEM_GUARD;
+    return path_exists(users) ? users : NULL;
 }
 
 char *beside_guard(const char *guard, const char *name) {
@@ -90,8 +92,17 @@ static bool update_project_tables(const char *project, const tables_list *tables
     return done;
 }
 
-bool withdraw_project_tables(const char *project) {
-    return remove_tree(tables_path(project, TABLES_OF_GUARD));
+static const char *lent_path(const char *guard, const char *project) {
+    return project ? tables_path(project, TABLES_OF_GUARD) : beside_guard(guard, INSTALLED_TABLES);
+}
+
+bool withdraw_tables(const char *guard, const char *project) {
+    return remove_tree(lent_path(guard, project));
+}
+
+const pg_policy *lent_policy(const char *guard, const char *project) {
+    lent_tables *tables = allocate(1, sizeof *tables);
+    return map_tables(tables, lent_path(guard, project)) == MAPPED_TABLES ? &tables->policy : NULL;
 }
 
 bool install_guard(const char *guard, const char *project, const char *policy, bool *changed) {
@@ -111,6 +122,8 @@ bool install_guard(const char *guard, const char *project, const char *policy, b
     if (built && (project || is_machines) && tables.count > 1)
         say("only a user's guard heeds \"projects\"");
     return built && (is_machines || update_project_tables(project, &tables, changed)) &&
+           (project ||
+            update_tables(beside_guard(guard, INSTALLED_TABLES), tables.items[0].image, changed)) &&
            make_folders(parent_folder(guard), PROGRAM_MODE) &&
            update_file(guard, program, PROGRAM_MODE, changed) && update_adapters(guard, changed) &&
            update_file(beside_guard(guard, INSTALLED_RECORD), record, FILE_MODE, changed);

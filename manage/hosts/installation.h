@@ -11,8 +11,7 @@ char *installed_guard(const char *project);
 char *beside_guard(const char *guard, const char *name);
 
 /* The guard that decides a run in this folder: the nearest project's, else the user's, else the
- * machine's, else NULL.
- */
+ * machine's, else NULL. Each heeds the machine's policy. */
 const char *deciding_guard(const char *folder);
 
 /* Sets `*policy` to NULL for the shipped one. False, in silence, if there is no usable record. */
@@ -21,7 +20,10 @@ bool recorded_policy(const char *guard, const char **policy);
 /* Builds, and replaces only the files that differ. `project` is NULL unless it is a project's. */
 bool install_guard(const char *guard, const char *project, const char *policy, bool *changed);
 
-/* From then on, the user's guard decides in that project by its own policy again. */
-bool withdraw_project_tables(const char *project);
+/* From then on, the guards of other scopes no longer judge by this one's policy. */
+bool withdraw_tables(const char *guard, const char *project);
+
+/* What it lends them; NULL, in silence, if nothing. */
+const pg_policy *lent_policy(const char *guard, const char *project);
 
 #endif

@@ -114,7 +114,7 @@ static void put_exception_members(writer *out, hook_call *hook, granting *grants
     put_grants_member(out, grants);
     if (verdict->decision == PG_ALLOW)
         return;
-    put_json_member(out, "policy", text_of(pg_policy_digest(r->policy)));
+    put_json_member(out, "policy", text_of(pg_policy_digest(r->verdicts_policy)));
     put_json_member(out, "instead", shortened(text_of(verdict->instead), MAX_ADVICE));
     if (*verdict->file) {
         put(out, ",\"place\":\"");
@@ -123,7 +123,7 @@ static void put_exception_members(writer *out, hook_call *hook, granting *grants
         put_number(out, verdict->line);
         put(out, "\"");
     }
-    put(out, pg_can_be_granted(r->policy, verdict->rule) ? ",\"grantable\":true" : "");
+    put(out, pg_can_be_granted(r->verdicts_policy, verdict->rule) ? ",\"grantable\":true" : "");
     bool is_whole = hook->command.length && text_equals(masked_input(r), hook->command);
     put(out, is_whole ? ",\"whole\":true" : "");
 }

@@ -1,10 +1,8 @@
 /* See granting.h. */
 #include "guard/granting.h"
 
-#include <stdlib.h>
 #include <time.h>
 
-#include "core/path.h"
 #include "guard/guard.h"
 #include "store/installed.h"
 #include "tables/tables.h"
@@ -19,14 +17,6 @@ struct held_grant {
     pg_text subject; /* the rule, or the root */
     bool is_needed;
 };
-
-static pg_text real_folder(request *r, pg_text folder) {
-    char *spelled = take(r, folder.length + 1), *real = take(r, PG_MAX_PATH);
-    if (folder.length)
-        memcpy(spelled, folder.bytes, folder.length);
-    spelled[folder.length] = '\0';
-    return realpath(spelled, real) ? text_of(real) : folder;
-}
 
 void name_call(request *r, granting *g, pg_text tool_name, pg_text arguments) {
     g->request = r;
@@ -56,9 +46,13 @@ static size_t count_held(const granting *g) {
     return count;
 }
 
+static bool locks_roots(const request *r) {
+    return r->policy->locks_roots || (r->second_policy && r->second_policy->locks_roots);
+}
+
 static bool bears_on(const granting *g, const grant *found) {
     if (found->fault || found->expires <= time(NULL) ||
-        (found->kind == GRANT_ROOT && g->request->policy->locks_roots))
+        (found->kind == GRANT_ROOT && locks_roots(g->request)))
         return false;
     return found->kind == GRANT_CALL ? strcmp(found->call, g->call.hex) == 0
                                      : text_equals(text_of(found->project), g->project);
@@ -93,12 +87,9 @@ static bool covers(void *context, const char *rule) {
     return best != NULL;
 }
 
-/* A repository must not bring grants of its own, whatever it makes of XDG_STATE_HOME. */
-static bool lie_in_project(request *r, const granting *g) {
+static bool lie_in_project(request *r) {
     char folder[PG_MAX_PATH];
-    return find_grants_folder(folder) &&
-           pg_path_is_inside(real_folder(r, text_of(folder)), g->project) &&
-           !pg_path_is_inside(real_folder(r, r->call.home), g->project);
+    return find_grants_folder(folder) && lies_in_project(r, folder);
 }
 
 static void add_roots(request *r, const granting *g, pg_call *call) {
@@ -113,10 +104,10 @@ static void add_roots(request *r, const granting *g, pg_call *call) {
 
 bool find_grants(request *r, granting *g, pg_call *call) {
     assert(*g->call.hex && r->verdict.decision != PG_ALLOW);
-    if (!pg_can_be_granted(r->policy, r->verdict.rule))
+    if (!pg_can_be_granted(r->verdicts_policy, r->verdict.rule))
         return false;
     each_grant(hold, g);
-    if (g->held && lie_in_project(r, g))
+    if (g->held && lie_in_project(r))
         g->held = NULL;
     if (!g->held)
         return false;
@@ -135,6 +126,7 @@ void spend_grants(request *r, granting *g, bool may_run) {
     for (const held_grant *one = g->held; one; one = one->next) {
         if (one->is_needed && one->kind == GRANT_CALL && !remove_grant(one->id)) {
             r->verdict = g->refused.verdict;
+            r->verdicts_policy = g->refused.verdicts_policy;
             r->tool = g->refused.tool;
             r->input = g->refused.input;
             g->held = NULL;

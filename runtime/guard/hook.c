@@ -29,12 +29,21 @@ static bool may_run(const hook_call *hook, const guard_options *options) {
     return hook->request.verdict.decision == PG_ALLOW || (can_ask && !is_denied(&hook->request));
 }
 
+/* Whether the call may be saved for, logged or granted, which must happen once. */
+static bool leaves_a_trace(const hook_call *hook) {
+    const request *r = &hook->request;
+    return r->verdict.decision != PG_ALLOW || has_heard_saves() || hook->event->output ||
+           pg_policy_audit(r->policy) == PG_AUDIT_ALL;
+}
+
 /* A dry run could not spend a grant, so it is given none. */
 static void judge_and_save(hook_call *hook, saving *saves, granting *grants, pg_text payload,
                            const guard_options *options) {
     request *r = &hook->request;
     begin_saving(r, saves, options->dry_run ? REHEARSES_SAVES : MAKES_SAVES);
     judge_payload(hook, payload, options->host);
+    if (!leaves_a_trace(hook))
+        return;
     turn own = take_turn(r, options, payload);
     hook->is_answered = own.order != FIRST_TO_ANSWER;
     if (own.order == OTHER_ALLOWED)

@@ -59,6 +59,10 @@ void begin_saving(request *r, saving *s, saving_mode mode) {
     assert(r->call.observer->save == hear_save);
 }
 
+bool has_heard_saves(void) {
+    return heard.count > 0;
+}
+
 static uint64_t limit_of(const pg_policy *policy) {
     return (uint64_t)policy->saved_limit_mib << 20;
 }

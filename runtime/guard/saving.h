@@ -26,6 +26,9 @@ void hear_save(void *context, const pg_save *save);
 /* Before the request is judged. An observer that it already has must name hear_save. */
 void begin_saving(request *r, saving *s, saving_mode mode);
 
+/* Whether the judge has named anything to save. */
+bool has_heard_saves(void);
+
 /* After it is judged. Where a copy is needed and cannot be made, the verdict becomes a refusal.
  * `may_run`: it is allowed, or a person may yet allow it. */
 void finish_saving(request *r, saving *s, pg_text tool_name, bool may_run);

@@ -1,97 +1,115 @@
 /* See scopes.h. */
 #include "guard/scopes.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "core/writer.h"
 #include "store/installed.h"
-#include "tables/image.h"
+#include "store/lent_tables.h"
 
-/* An answer waits this long for the other guard, in one of 256 small files. */
+/* An answer waits this long for the other guards, in one of 256 small files. */
 enum { ANSWER_SECONDS = 10, SLOT_DIGITS = 2 };
 
-typedef struct {
-    pg_digest question;
-    char scope, allowed;
-} left_answer;
+enum { NOT_INSTALLED = 0, PROJECTS_GUARD = 1, USERS_GUARD = 2, MACHINES_GUARD = 4 };
 
-/* The tables of the latest request that had a project's. */
-static struct {
-    void *bytes;
-    size_t size;
-    pg_policy view;
-    bool has_own_guard;
-} mapped;
+/* For the latest request. */
+static lent_tables users_tables, projects_tables, machines_tables;
+static bool has_other_guard;
 
 bool is_installed_guard(const char *program) {
     return strstr(program, "/" INSTALLATIONS) != NULL;
 }
 
-static bool is_users_guard(const char *program) {
-    return text_ends(text_of(program), text_of("/" INSTALLATIONS "user/" INSTALLED_GUARD));
+static unsigned char scope_of(const char *program) {
+    if (strcmp(program, SYSTEM_GUARD) == 0)
+        return MACHINES_GUARD;
+    if (text_ends(text_of(program), text_of("/" INSTALLATIONS "user/" INSTALLED_GUARD)))
+        return USERS_GUARD;
+    return is_installed_guard(program) ? PROJECTS_GUARD : NOT_INSTALLED;
 }
 
-typedef enum { NO_TABLES, UNUSABLE_TABLES, MAPPED_TABLES } map_result;
-
-static map_result map_tables(pg_text project, const char *kind) {
+static tables_state map_projects_tables(pg_text project, const char *kind) {
     char path[PG_MAX_PATH];
-    struct stat status;
-    if (!find_project_tables(project, kind, path))
-        return NO_TABLES;
-    int file = open(path, O_RDONLY | O_NONBLOCK);
-    if (file < 0)
-        return errno == ENOENT ? NO_TABLES : UNUSABLE_TABLES;
-    void *bytes = MAP_FAILED;
-    if (fstat(file, &status) == 0 && (size_t)status.st_size >= sizeof(pg_image))
-        bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (bytes == MAP_FAILED)
-        return UNUSABLE_TABLES;
-    if (mapped.bytes)
-        munmap(mapped.bytes, mapped.size);
-    mapped.bytes = bytes;
-    mapped.size = (size_t)status.st_size;
-    return ((const pg_image *)bytes)->size <= mapped.size && pg_open_image(bytes, &mapped.view)
-               ? MAPPED_TABLES
-               : UNUSABLE_TABLES;
+    return find_project_tables(project, kind, path) ? map_tables(&projects_tables, path)
+                                                    : NO_TABLES;
 }
 
-/* Without a project's tables its own guard still runs, but a section's rules would be lost. */
-static void choose_projects_policy(request *r) {
-    char path[PG_MAX_PATH], real[PG_MAX_PATH];
-    mapped.has_own_guard = false;
-    if (!find_project_tables(text_of(""), "", path) || access(path, F_OK) != 0)
-        return;
-    writer spelled = {NO_DESCRIPTOR, path, sizeof path - 1, 0, false};
-    put_text(&spelled, project_of(r));
-    path[spelled.length] = '\0';
-    pg_text folder = text_of(realpath(path, real) ? real : path);
-    mapped.has_own_guard = map_tables(folder, TABLES_OF_GUARD) == MAPPED_TABLES;
-    map_result found = mapped.has_own_guard ? MAPPED_TABLES : NO_TABLES;
-    for (; found == NO_TABLES && text_name_offset(folder);
+/* Those of the project's own guard, or else of its entry in the user's policy. Without the first,
+ * that guard still runs; but an entry's rules would be lost. */
+static tables_state map_nearest_tables(request *r, bool heeds_users_policy) {
+    char path[PG_MAX_PATH];
+    if (!find_project_tables(text_of(""), "", path) || access(path, F_OK) != 0 ||
+        lies_in_project(r, path))
+        return NO_TABLES;
+    pg_text folder = real_folder(r, project_of(r));
+    tables_state found = NO_TABLES;
+    if (map_projects_tables(folder, TABLES_OF_GUARD) == MAPPED_TABLES) {
+        has_other_guard = true;
+        found = MAPPED_TABLES;
+    }
+    for (; found == NO_TABLES && heeds_users_policy && text_name_offset(folder);
          folder.length = text_name_offset(folder) - 1)
-        found = map_tables(folder, TABLES_OF_SECTION);
+        found = map_projects_tables(folder, TABLES_OF_SECTION);
+    return found;
+}
+
+/* What extends the machine's policy was checked against its locks when it was compiled. */
+static void combine(request *r, const pg_policy *machines, const pg_policy *nearer) {
+    has_other_guard = true;
+    r->policy = r->verdicts_policy = pg_builds_on(nearer, machines) ? nearer : machines;
+    r->second_policy = r->policy == nearer || pg_builds_on(machines, nearer) ? NULL : nearer;
+}
+
+/* Tables that this guard cannot use are left to the guard that has them built in. */
+static void add_machines_policy(request *r) {
+    if (map_tables(&machines_tables, SYSTEM_TABLES) == MAPPED_TABLES)
+        combine(r, &machines_tables.policy, r->policy);
+}
+
+static void choose_as_projects_guard(request *r) {
+    has_other_guard = true;
+    add_machines_policy(r);
+}
+
+static void choose_as_users_guard(request *r) {
+    has_other_guard = false;
+    tables_state found = map_nearest_tables(r, true);
     if (found == MAPPED_TABLES)
-        r->policy = &mapped.view;
-    else if (found == UNUSABLE_TABLES)
+        r->policy = r->verdicts_policy = &projects_tables.policy;
+    if (found == UNUSABLE_TABLES)
         refuse_opaque(r, "The guard's tables for this project are damaged.",
                       "Tell the user to run `policyc install` again.");
+    else
+        add_machines_policy(r);
+}
+
+static void choose_as_machines_guard(request *r) {
+    char path[PG_MAX_PATH];
+    has_other_guard = false;
+    bool has_users = find_installed(text_of(""), INSTALLED_TABLES, path) &&
+                     map_tables(&users_tables, path) == MAPPED_TABLES && !lies_in_project(r, path);
+    tables_state found = map_nearest_tables(r, has_users);
+    if (found == MAPPED_TABLES)
+        combine(r, r->policy, &projects_tables.policy);
+    else if (found == NO_TABLES && has_users)
+        combine(r, r->policy, &users_tables.policy);
 }
 
 policy_chooser *policy_chooser_of(const char *program) {
-    return is_users_guard(program) ? choose_projects_policy : NULL;
+    static policy_chooser *const choosers[] = {[PROJECTS_GUARD] = choose_as_projects_guard,
+                                               [USERS_GUARD] = choose_as_users_guard,
+                                               [MACHINES_GUARD] = choose_as_machines_guard};
+    return choosers[scope_of(program)];
 }
 
 static int lock_slot(const pg_digest *question) {
     char path[PG_MAX_PATH], name[sizeof "turn-" + SLOT_DIGITS] = "turn-";
     memcpy(name + strlen(name), question->hex, SLOT_DIGITS);
-    if (!find_installed(text_of(""), name, path))
+    if (!find_among_installed(name, path))
         return NO_DESCRIPTOR;
     int file =
         open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -101,22 +119,29 @@ static int lock_slot(const pg_digest *question) {
     return NO_DESCRIPTOR;
 }
 
-turn take_turn(const request *r, const guard_options *options, pg_text payload) {
-    bool is_users = is_users_guard(options->program);
-    turn own = {.descriptor = NO_DESCRIPTOR, .scope = is_users ? 'u' : 'p'};
-    if (options->dry_run || payload.length > MAX_PAYLOAD ||
-        !(is_users ? mapped.has_own_guard : is_installed_guard(options->program)))
-        return own;
-    own.question = pg_sha256((pg_text[]){text_of(pg_policy_digest(r->policy)), payload}, 2);
-    own.descriptor = lock_slot(&own.question);
-    left_answer left;
+static bool is_fresh(int file) {
     struct stat status;
-    if (own.descriptor < 0 || pread(own.descriptor, &left, sizeof left, 0) != sizeof left ||
-        memcmp(&left.question, &own.question, sizeof own.question) != 0 ||
-        left.scope == own.scope || fstat(own.descriptor, &status) != 0 ||
-        llabs(time(NULL) - status.st_mtime) > ANSWER_SECONDS || ftruncate(own.descriptor, 0) != 0)
+    return fstat(file, &status) == 0 && llabs(time(NULL) - status.st_mtime) <= ANSWER_SECONDS;
+}
+
+turn take_turn(request *r, const guard_options *options, pg_text payload) {
+    turn own = {.descriptor = NO_DESCRIPTOR, .answer.asked = scope_of(options->program)};
+    char folder[PG_MAX_PATH];
+    if (options->dry_run || payload.length > MAX_PAYLOAD || !has_other_guard ||
+        !find_among_installed("", folder) || lies_in_project(r, folder))
         return own;
-    close(own.descriptor);
+    const char *second = r->second_policy ? pg_policy_digest(r->second_policy) : "";
+    const pg_text parts[] = {text_of(pg_policy_digest(r->policy)), text_of(second), payload};
+    own.answer.question = pg_sha256(parts, COUNT_OF(parts));
+    own.descriptor = lock_slot(&own.answer.question);
+    left_answer left;
+    /* A guard that has been asked this before is now asked about a new call. */
+    if (own.descriptor < 0 || pread(own.descriptor, &left, sizeof left, 0) != sizeof left ||
+        memcmp(&left.question, &own.answer.question, sizeof left.question) != 0 ||
+        (left.asked & own.answer.asked) || !is_fresh(own.descriptor))
+        return own;
+    own.answer.asked |= left.asked;
+    end_turn(&own, left.allowed);
     return (turn){.order = left.allowed ? OTHER_ALLOWED : OTHER_REFUSED,
                   .descriptor = NO_DESCRIPTOR};
 }
@@ -124,7 +149,8 @@ turn take_turn(const request *r, const guard_options *options, pg_text payload) 
 void end_turn(const turn *own, bool allowed) {
     if (own->descriptor < 0)
         return;
-    left_answer left = {own->question, own->scope, (char)allowed};
+    left_answer left = own->answer;
+    left.allowed = allowed;
     writer out = {own->descriptor, (char *)&left, sizeof left, sizeof left, false};
     flush(&out);
     close(own->descriptor);

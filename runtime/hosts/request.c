@@ -11,6 +11,7 @@ enum { MAX_REASON = 256, MAX_PLACE = 32 };
 void begin_request(request *r, const request_setting *setting) {
     *r = (request){.choose_policy = setting->choose_policy,
                    .policy = setting->policy,
+                   .verdicts_policy = setting->policy,
                    .world = setting->world,
                    .memory = setting->memory,
                    .began = arena_tell(setting->memory),
@@ -47,18 +48,33 @@ void release_to(request *r, arena_position position) {
     arena_rewind(r->memory, position > r->kept ? position : r->kept);
 }
 
+/* Sets `*decider` to the policy that gave the verdict; among equals, the first. */
+static pg_verdict ask_policies(const request *r, const pg_call *call, const pg_policy **decider) {
+    size_t room = 0;
+    void *scratch = arena_lend(r->memory, &room);
+    room = room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE;
+    pg_verdict verdict = pg_judge(r->policy, call, scratch, room);
+    *decider = r->policy;
+    if (!r->second_policy || verdict.decision == PG_DENY)
+        return verdict;
+    pg_verdict second = pg_judge(r->second_policy, call, scratch, room);
+    if (second.decision >= verdict.decision)
+        return verdict;
+    *decider = r->second_policy;
+    return second;
+}
+
 void judge_input(request *r, pg_tool tool, pg_text input) {
     if (is_denied(r))
         return;
-    size_t room = 0;
-    void *scratch = arena_lend(r->memory, &room);
     r->call.tool = tool;
     r->call.input = input;
-    pg_verdict verdict =
-        pg_judge(r->policy, &r->call, scratch, room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
+    const pg_policy *decider = NULL;
+    pg_verdict verdict = ask_policies(r, &r->call, &decider);
     bool first = !r->input.length && r->verdict.decision == PG_ALLOW;
     if (first || verdict.decision < r->verdict.decision) {
         r->verdict = verdict;
+        r->verdicts_policy = decider;
         r->tool = tool;
         r->input = input;
         keep_taken(r);
@@ -76,12 +92,10 @@ void judge_instead(request *r, pg_tool tool, pg_text input, pg_text shown) {
 }
 
 pg_verdict try_input(const request *r, pg_tool tool, pg_text input) {
-    size_t room = 0;
-    void *scratch = arena_lend(r->memory, &room);
     pg_call call = r->call;
     call.tool = tool;
     call.input = input;
-    return pg_judge(r->policy, &call, scratch, room < PG_SCRATCH_SIZE ? room : PG_SCRATCH_SIZE);
+    return ask_policies(r, &call, &(const pg_policy *){NULL});
 }
 
 bool refuse_with(request *r, const char *rule, const char *reason, const char *instead) {

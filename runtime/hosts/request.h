@@ -35,6 +35,8 @@ typedef struct {
 struct request {
     policy_chooser *choose_policy;
     const pg_policy *policy;
+    const pg_policy *second_policy;   /* one that judges each call too, or NULL */
+    const pg_policy *verdicts_policy; /* that of the two which has the verdict's rule */
     const world_access *world;
     arena *memory;
     arena_position began; /* all memory from here on is this request's */
@@ -65,6 +67,13 @@ pg_verdict try_input(const request *r, pg_tool tool, pg_text input);
 
 /* The call's worktree as pg_judge finds it. */
 pg_text project_of(const request *r);
+
+/* Without links, if it exists. */
+pg_text real_folder(request *r, pg_text folder);
+
+/* Whether a repository could have brought this file or folder, whatever it has made of the XDG
+ * variables. A project that holds HOME holds all of the user's own, so there it is false. */
+bool lies_in_project(request *r, const char *path);
 
 /* These deny, and return false. A reason is the text of its parts, which end with NULL. */
 bool refuse_malformed(request *r, const char *const *parts);

@@ -1,5 +1,7 @@
 /* Where a call runs, and which project it belongs to. The agent chooses the first, by `cd` or by an
  * argument, so the second must come from something that it cannot choose. */
+#include <stdlib.h>
+
 #include "core/path.h"
 #include "hosts/paths.h"
 #include "hosts/payload.h"
@@ -87,4 +89,18 @@ bool locate(hook_call *hook) {
     else if (source == PROJECT_IN_OWN_FOLDER)
         return locate_by_own_folder(hook);
     return true;
+}
+
+pg_text real_folder(request *r, pg_text folder) {
+    char *spelled = take(r, folder.length + 1), *real = take(r, PG_MAX_PATH);
+    if (folder.length)
+        memcpy(spelled, folder.bytes, folder.length);
+    spelled[folder.length] = '\0';
+    return realpath(spelled, real) ? text_of(real) : folder;
+}
+
+bool lies_in_project(request *r, const char *path) {
+    pg_text project = real_folder(r, project_of(r));
+    return pg_path_is_inside(real_folder(r, text_of(path)), project) &&
+           !pg_path_is_inside(real_folder(r, r->call.home), project);
 }

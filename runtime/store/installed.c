@@ -7,29 +7,33 @@
 
 enum { NAME_DIGITS = 16 };
 
-bool find_installed(pg_text project, const char *name, char path[PG_MAX_PATH]) {
+/* The parts end with NULL. */
+static bool find_below_installations(const char *const *parts, char path[PG_MAX_PATH]) {
     if (!pg_xdg_folder(PG_XDG_DATA, path))
         return false;
     writer out = {NO_DESCRIPTOR, path, PG_MAX_PATH - 1, strlen(path), false};
-    put(&out, project.length ? "/" INSTALLATIONS "project-" : "/" INSTALLATIONS "user");
-    if (project.length)
-        put_text(&out, (pg_text){pg_sha256(&project, 1).hex, NAME_DIGITS});
-    put(&out, "/");
-    put(&out, name);
+    for (put(&out, "/" INSTALLATIONS); *parts; parts++)
+        put(&out, *parts);
     path[out.length] = '\0';
     return !out.failed;
 }
 
+bool find_installed(pg_text project, const char *name, char path[PG_MAX_PATH]) {
+    if (!project.length)
+        return find_below_installations((const char *const[]){"user/", name, NULL}, path);
+    pg_digest digest = pg_sha256(&project, 1);
+    digest.hex[NAME_DIGITS] = '\0';
+    return find_below_installations((const char *const[]){"project-", digest.hex, "/", name, NULL},
+                                    path);
+}
+
+bool find_among_installed(const char *name, char path[PG_MAX_PATH]) {
+    return find_below_installations((const char *const[]){name, NULL}, path);
+}
+
 bool find_project_tables(pg_text project, const char *kind, char path[PG_MAX_PATH]) {
-    if (!pg_xdg_folder(PG_XDG_DATA, path))
-        return false;
-    writer out = {NO_DESCRIPTOR, path, PG_MAX_PATH - 1, strlen(path), false};
-    put(&out, "/" INSTALLATIONS "tables");
-    if (project.length) {
-        put(&out, "/");
-        put(&out, pg_sha256(&project, 1).hex);
-    }
-    put(&out, kind);
-    path[out.length] = '\0';
-    return !out.failed;
+    if (!project.length)
+        return find_among_installed("tables", path);
+    pg_digest digest = pg_sha256(&project, 1);
+    return find_below_installations((const char *const[]){"tables/", digest.hex, kind, NULL}, path);
 }

@@ -6,7 +6,7 @@
 #ifndef PG_TABLES_H
 #define PG_TABLES_H
 
-#include "policyguard.h"
+#include "core/text.h"
 #include "tables/vocabulary.h"
 #include <stdint.h>
 
@@ -215,6 +215,7 @@ typedef struct {
     X(uint32_t, hosts, NUMBER)          /* name_marks */                                           \
     X(uint32_t, tools, NUMBER)          /* name_marks */                                           \
     X(uint32_t, digest, NUMBER)         /* in `prose` */                                           \
+    X(uint32_t, lineage, NUMBER)        /* in `prose`; see pg_builds_on */                         \
     X(uint32_t, rule_count, NUMBER)                                                                \
     X(uint32_t, saved_limit_mib, NUMBER)                                                           \
     X(uint8_t, default_decision, DECISION)                                                         \
@@ -233,6 +234,12 @@ struct pg_policy {
 
 static inline pg_text pg_name_text(const pg_policy *policy, pg_name name) {
     return (pg_text){policy->names + (name >> 8), name & PG_MAX_NAME};
+}
+
+/* Whether one installed policy is the other or extends it. Each builds on the shipped one. */
+static inline bool pg_builds_on(const pg_policy *policy, const pg_policy *base) {
+    return text_ends(text_of(policy->prose + policy->lineage),
+                     text_of(base->prose + base->lineage));
 }
 
 /* NULL if the owner has no such name. */
