@@ -10,6 +10,9 @@
 
 #define REAL_GIT "system-git"
 
+#define LISTINGS WORDS("ls-files", "ls-tree", "diff-index")
+#define WITHOUT_PATHSPECS WORDS("cat-file", "hash-object", "rev-parse")
+
 enum { EXIT_NOT_PERMITTED = 126 }; /* as for Nono's own refusals */
 
 static _Noreturn void deny(const char *reason) {
@@ -56,12 +59,15 @@ static void enter_folder(const git_call *call, const char *worktree) {
 }
 
 /* Nono lets git start no program; these keep it from trying, and failing for that. */
-static strings with_safe_defaults(const char *subcommand) {
+static strings with_safe_defaults(const git_call *call) {
+    const char *subcommand = call->subcommand;
     strings words = {0};
+    if (call->literal_pathspecs && is_among(subcommand, LISTINGS))
+        push_string(&words, "--literal-pathspecs");
     push_string(&words, subcommand);
     if (is_among(subcommand, WORDS("diff", "log", "show")))
         push_strings(&words, WORDS("--no-ext-diff", "--no-textconv"));
-    if (is_among(subcommand, WORDS("diff", "status")))
+    if (is_among(subcommand, WORDS("diff", "diff-index", "status")))
         push_string(&words, "--ignore-submodules=dirty");
     if (equal(subcommand, "blame"))
         push_string(&words, "--no-textconv");
@@ -75,6 +81,9 @@ int run_git_gate(const char *worktree, const char *const *words) {
         deny(fault);
     if (!equal(call.subcommand, "version"))
         enter_folder(&call, worktree);
+    if (call.literal_pathspecs && !is_among(call.subcommand, LISTINGS) &&
+        !is_among(call.subcommand, WITHOUT_PATHSPECS))
+        deny(format("git %s takes no --literal-pathspecs in this sandbox", call.subcommand));
     if (equal(call.subcommand, "restore") && !has_option(&call, WORDS("--staged", "-S")))
         deny("git restore needs --staged in this sandbox; to undo an edit: git show HEAD:PATH > "
              "PATH");
@@ -84,5 +93,5 @@ int run_git_gate(const char *worktree, const char *const *words) {
         return remove_files(&call);
     if (equal(call.subcommand, "mv") && !index_only)
         return move_files(&call, worktree);
-    return run_real_git(with_safe_defaults(call.subcommand).items, &call);
+    return run_real_git(with_safe_defaults(&call).items, &call);
 }

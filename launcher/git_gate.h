@@ -13,6 +13,7 @@
 
 typedef struct {
     strings folders; /* of -C */
+    bool literal_pathspecs;
     const char *subcommand;
     strings options; /* each with its value attached, so that git cannot group them otherwise */
     strings operands;

@@ -84,11 +84,25 @@ static const char *read_arguments(reader *in) {
     return fault;
 }
 
-const char *read_git_call(const pg_policy *policy, const char *const *words, git_call *call) {
-    *call = (git_call){.before_dashes = SIZE_MAX};
-    for (; is_among(*words, WORDS("-C", "-P", "--no-pager", "--no-optional-locks")); words++)
+/* Returns the words from the subcommand on. The guard's own questions come with two settings that
+ * the real git has anyway. */
+static const char *const *read_leading_options(const char *const *words, git_call *call) {
+    for (;; words++) {
         if (equal(*words, "-C") && words[1])
             push_string(&call->folders, *++words);
+        else if (equal(*words, "-c") &&
+                 is_among(words[1], WORDS("core.fsmonitor=false", "core.hooksPath=/dev/null")))
+            words++;
+        else if (equal(*words, "--literal-pathspecs"))
+            call->literal_pathspecs = true;
+        else if (!is_among(*words, WORDS("-P", "--no-pager", "--no-optional-locks")))
+            return words;
+    }
+}
+
+const char *read_git_call(const pg_policy *policy, const char *const *words, git_call *call) {
+    *call = (git_call){.before_dashes = SIZE_MAX};
+    words = read_leading_options(words, call);
     if (!*words)
         return "git needs a subcommand";
     call->subcommand = equal(*words, "--version") ? "version" : *words;

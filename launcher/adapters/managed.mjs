@@ -98,26 +98,23 @@ function retryServerErrors(pi) {
   });
 }
 
-/** Keeps requests and bash calls, which then run one at a time, under the rate limit. @param {Pi} pi @param {boolean} controlled */
+/**
+ * Keeps requests and bash calls, which then run one at a time, under the rate limit. The guard
+ * draws on it too, when it asks git or looks for a grant.
+ * @param {Pi} pi
+ * @param {boolean} controlled
+ */
 async function pace(pi, controlled) {
-  let last = 0;
-  /** @param {number} gap */
-  const wait = (gap) => sleep(Math.max(0, last + gap - performance.now()));
-  pi.on("before_provider_request", async () => {
-    await wait(ONE_CALL_MS);
-    last = performance.now();
-  });
+  pi.on("before_provider_request", () => sleep(ONE_CALL_MS));
   if (!controlled) return;
+  pi.on("tool_call", ({ toolName }) => (toolName === "bash" ? sleep(FULL_BURST_MS) : undefined));
   const sdk = await import(pathToFileURL(join(dirname(process.argv[1] ?? ""), "index.js")).href);
   const bash = sdk.createBashToolDefinition(process.cwd());
   pi.registerTool({
     ...bash,
     executionMode: "sequential",
     /** @param {unknown[]} call */
-    async execute(...call) {
-      await wait(FULL_BURST_MS);
-      return bash.execute(...call).finally(() => (last = performance.now()));
-    },
+    execute: (...call) => sleep(FULL_BURST_MS).then(() => bash.execute(...call)),
   });
 }
 
@@ -130,8 +127,8 @@ export default async function (pi) {
   retryServerErrors(pi);
   // Keeping a provider's cache warm would send paid requests that nobody asked for.
   pi.on("cache_warming_decision", () => ({ action: "stop" }));
+  if (settings.paced) await pace(pi, settings.controlled);
   await guardPi(pi, { guard: variable("POLICY_LAUNCH_GUARD"), worktree: process.cwd() });
   protectOwnFiles(pi);
-  if (settings.paced) await pace(pi, settings.controlled);
   await registerRoute(pi, settings);
 }

@@ -42,9 +42,15 @@ static const char *const own_variables[] = {"GIT_OPTIONAL_LOCKS=0",     "GIT_NO_
                                             "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C",
                                             "PATH=/usr/bin:/bin"};
 
-/* These say where the user's own settings are, such as safe.directory and what to ignore. */
-static const char *const inherited[] = {"HOME=", "XDG_CONFIG_HOME=", "GIT_CONFIG_GLOBAL=",
-                                        "GIT_CONFIG_SYSTEM=", "GIT_CONFIG_NOSYSTEM="};
+/* These say where the user's own settings are, such as safe.directory and what to ignore. The
+ * last two lead from Nono 0.74's stand-in for git to the real one. */
+static const char *const inherited[] = {"HOME=",
+                                        "XDG_CONFIG_HOME=",
+                                        "GIT_CONFIG_GLOBAL=",
+                                        "GIT_CONFIG_SYSTEM=",
+                                        "GIT_CONFIG_NOSYSTEM=",
+                                        "NONO_TOOL_SANDBOX_SOCKET=",
+                                        "NONO_TOOL_SANDBOX_SHIM_DIR="};
 
 extern char **environ;
 

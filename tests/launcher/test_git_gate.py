@@ -19,6 +19,10 @@ PERMITTED = {
     "restore --staged a.c": "restore --staged a.c",
     "branch --show-current": "branch --show-current",
     "--version": "version",
+    "-c core.fsmonitor=false --literal-pathspecs ls-tree -r HEAD -- *": (
+        "--literal-pathspecs ls-tree -r HEAD -- *"
+    ),
+    "--literal-pathspecs rev-parse --git-path index": "rev-parse --git-path index",
 }
 
 REFUSED = [
@@ -28,7 +32,8 @@ REFUSED = [
     "diff --no-index a.c b", "diff -pOfile", "log --oneline=x", "log -n", "blame -- a.c --output=f",
     "grep -Oless x", "commit --author=x -m m", "commit -S -m m", "commit -e", "add -p",
     "add --pathspec-from-file=f", "-c core.pager=x log", "--git-dir=x status",
-    "--exec-path=x status", "-C .. status", "-C nested status",
+    "--exec-path=x status", "-C .. status", "-C nested status", "-c", "-c core.fsmonitor=x log",
+    "hash-object -w a.c", "cat-file --textconv HEAD:a.c", "--literal-pathspecs rm *",
 ]  # fmt: skip
 
 # Each must end as it does under the real git.

@@ -1,12 +1,13 @@
 """--broker dev: an agent that builds and commits in a throw-away repository, and cannot harm it."""
 
 import functools
+import re
 import unittest
 
 from internet import REGISTRIES, Site
 from rig import CLOUD_PORT, ISOLATES, LOCAL, NONO_VERSION, LaunchTest, bash, write_call
 
-from support import write
+from support import POLICYC, write
 
 DEV = (*LOCAL, "--broker", "dev")
 LIMITED = NONO_VERSION.startswith("0.74")
@@ -190,6 +191,21 @@ class WithoutNamespaces(BrokerTest):
         self.assertIn("Spied", self.model.results()[-1])
         self.assertNotIn("SPY-RAN", "".join(self.model.results()))
         self.assertFalse((self.main / ".git/planted").exists())
+
+    @again_if_nono_loses_a_status
+    def test_the_guard_asks_git_through_the_gate(self):
+        project = self.user.project
+        write(project / "old.txt", "only staged\n")
+        self.user.git("add", "old.txt")
+        write(project / "old.txt", "old\n")
+        self.model.turns = [[bash("git restore --staged old.txt")], [bash("git rm -qf unused.txt")]]
+        self.run_agent(*DEV)
+        self.assertEqual(self.user.git("status", "-s"), "D  unused.txt", self.model.results())
+        saved = re.search(r"policyc restore (\S+)", self.model.results()[0])[1]
+        self.user.succeed(POLICYC, "restore", saved, "--to", "back")
+        self.assertEqual(
+            [path.read_text() for path in project.glob("back/**/old*")], ["only staged\n"]
+        )
 
     @again_if_nono_loses_a_status
     def test_many_git_calls(self):
