@@ -2,6 +2,7 @@
 #include "launcher/invocation.h"
 #include "base/files.h"
 #include "launcher/store.h"
+#include "store/launched.h"
 #include <string.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ static const char *fill(const char *text, const plan *launch, const request *ask
         {"$HOME", launch->run_state},
         {"$SESSIONS", sessions_folder(launch)},
         {"$FILES", in_run(launch, "bin")},
-        {"$GUARD", in_run(launch, "bin/policy-guard")},
+        {"$GUARD", in_run(launch, LAUNCHED_GUARD)},
         {"$INSTRUCTIONS", in_run(launch, "bin/instructions.md")},
         {"$EXTENSIONS", join_path(launch->store, "extensions")},
         {"$PROVIDER", launch->provider},

@@ -30,23 +30,6 @@ const char *state_of(const char *worktree) {
     return format("%s/worktrees/%.16s", state_folder(), text_digest(worktree));
 }
 
-static const char *installed_guard(const char *name) {
-    const char *folder = format("%s/policy-guard/installed/%s", xdg_folder(PG_XDG_DATA), name);
-    const json_t *record = json_load_file(join_path(folder, "installed.json"), 0, NULL);
-    return text_field(record, "policy") ? resolved_path(join_path(folder, "policy-guard")) : NULL;
-}
-
-const char *guard_for(const char *worktree, const char *checkout) {
-    const char *guard = NULL;
-    EACH (project, WORDS(worktree, checkout))
-        if (!guard)
-            guard = installed_guard(format("project-%.16s", text_digest(project)));
-    if (!guard)
-        guard = installed_guard("user");
-    return guard ? guard
-                 : resolved_path(join_path(parent_folder(own_executable()), "policy-guard"));
-}
-
 const char *masked(const char *text) {
     enum { LONGEST = 200 };
     char shown[LONGEST];

@@ -17,10 +17,6 @@ const char *state_of(const char *worktree);
 /* The guard's own folder, below the HOME that it has in the sandbox. */
 #define GUARD_STATE ".local/state/policy-guard"
 
-/* The guard that `policyc install` made from a policy of the user's own: the project's, else the
- * user's. Without one, the guard beside the launcher. `checkout` is the main one, or NULL. */
-const char *guard_for(const char *worktree, const char *checkout);
-
 /* On one line, with what looks like a secret left out, and cut short if it is long. */
 const char *masked(const char *text);
 

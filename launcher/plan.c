@@ -3,10 +3,12 @@
 #include "launcher/git.h"
 #include "launcher/namespaces.h"
 #include "launcher/places.h"
+#include "launcher/policy.h"
 #include "launcher/promotion.h"
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
 #include "launcher/store.h"
+#include "store/grants.h"
 #include <errno.h>
 #include <linux/landlock.h>
 #include <string.h>
@@ -36,11 +38,14 @@ static void require_programs_outside(const plan *launch) {
     strings programs = list_field(launch->record, "node.libraries");
     push_strings(&programs,
                  WORDS(own_executable(), launch->guard, text_field(launch->record, "node.path"),
-                       text_field(launch->record, "nono.path")));
+                       text_field(launch->record, "nono.path"), launch->tables));
+    char grants[PG_MAX_PATH];
+    if (find_grants_folder(grants))
+        push_string(&programs, resolved_path(grants));
     EACH (program, programs.items)
         if (is_inside(program, launch->worktree))
-            refuse("%s lies in the worktree, where the agent could replace it; install it "
-                   "elsewhere, or choose another worktree",
+            refuse("%s lies in the worktree, where the agent could replace it; move it, or "
+                   "choose another worktree",
                    program);
 }
 
@@ -122,7 +127,7 @@ plan make_plan(const request *asked, const json_t *record) {
     if (cloud_route(&launch))
         launch.key = resolved_path(join_path(launch.keys, launch.provider));
     launch.state = state_of(launch.worktree);
-    launch.guard = guard_for(launch.worktree, main_checkout(launch.worktree));
+    choose_policy(&launch, main_checkout(launch.worktree));
     name_run(&launch, temp_template());
     require_programs_outside(&launch);
     if (field(chosen->file, "broker"))

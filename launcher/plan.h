@@ -28,6 +28,7 @@ typedef struct {
     const json_t *record; /* of the promotion */
     const char *key;      /* NULL for a local provider */
     const char *guard;
+    const char *tables;        /* of a policy that lies on top of the guard's own, or NULL */
     const char *no_namespaces; /* why the launcher can make none, and the cure; NULL if it can */
 
     const char *worktree;

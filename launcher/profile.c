@@ -6,6 +6,7 @@
 #include "launcher/places.h"
 #include "launcher/plan.h"
 #include "launcher/store.h"
+#include "store/launched.h"
 #include <glob.h>
 #include <stdint.h>
 #include <string.h>
@@ -108,12 +109,13 @@ static json_t *filesystem(const plan *launch) {
                                   has_private_system(launch) ? "/dev/shm" : NULL, "/dev/pts")),
                   "allow_file", json_list(WORDS("/dev/null")), "read", json_list(folders.items),
                   "read_file", json_list(files.items), "deny", json_list(denied.items));
-    if (!has_private_loopback(launch))
-        return grants;
-    json_object_set_new(grants, "unix_socket_subtree_bind",
-                        json_list(WORDS(launch->worktree, launch->temp)));
-    if (!cloud_route(launch))
-        json_object_set_new(grants, "unix_socket", json_list(WORDS(model_socket(launch))));
+    bool relayed = has_private_loopback(launch) && !cloud_route(launch);
+    json_object_set_new(
+        grants, "unix_socket",
+        json_list(WORDS(in_run(launch, LAUNCHED_GRANTS), relayed ? model_socket(launch) : NULL)));
+    if (has_private_loopback(launch))
+        json_object_set_new(grants, "unix_socket_subtree_bind",
+                            json_list(WORDS(launch->worktree, launch->temp)));
     return grants;
 }
 
@@ -179,7 +181,7 @@ static json_t *variables(const plan *launch) {
     /* Node dies if it may not read its openssl.cnf, which lies wherever its builder put it. */
     set_text(set, "OPENSSL_CONF", "/dev/null");
     set_text(set, "POLICY_LAUNCH", extension_settings(launch));
-    set_text(set, "POLICY_LAUNCH_GUARD", join_path(launch->run_folder, "bin/policy-guard"));
+    set_text(set, "POLICY_LAUNCH_GUARD", in_run(launch, LAUNCHED_GUARD));
     set_text(set, "POLICY_LAUNCH_UNUSABLE", unusable_advice(launch));
     set_text(set, "POLICY_LAUNCH_STATE", launch->state);
     if (launch->broker)

@@ -2,6 +2,7 @@
  * skips or widens much in silence. Each proof returns NULL, or what is wrong. */
 #include "base/files.h"
 #include "launcher/plan.h"
+#include "store/launched.h"
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -163,7 +164,8 @@ static const char *prove_sockets(const json_t *profile, const plan *launch) {
         if (!private || !is_among(folder, WORDS(launch->worktree, launch->temp)))
             return format("the sockets in %s are open", folder);
     EACH (socket, list_field(profile, "filesystem.unix_socket").items)
-        if (!private || cloud_route(launch) || !equal(socket, model_socket(launch)))
+        if (!equal(socket, in_run(launch, LAUNCHED_GRANTS)) &&
+            (!private || cloud_route(launch) || !equal(socket, model_socket(launch))))
             return format("the socket %s is open", socket);
     return NULL;
 }

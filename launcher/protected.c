@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "launcher/git.h"
 #include "launcher/repository.h"
+#include "store/launched.h"
 #include <string.h>
 #include <sys/stat.h>
 
@@ -24,7 +25,7 @@ static strings secret_names(const plan *launch, inventory files) {
     }
     if (!asked.count)
         return secrets;
-    run_child(&(child){.argv = WORDS(launch->guard, "batch", "--matches"),
+    run_child(&(child){.argv = WORDS(in_run(launch, LAUNCHED_GUARD), "batch", "--matches"),
                        .environment = WORDS(format("HOME=%s", launch->home)),
                        .folder = launch->worktree,
                        .input = &questions,

@@ -5,8 +5,8 @@
 #include "launcher/inventory.h"
 #include "launcher/plan.h"
 
-/* Sets launch->secrets, less the files that the user named, and launch->nested. Refuses a launch
- * with a shell that could protect neither these nor the history. */
+/* After open_run(): sets launch->secrets, less the files that the user named, and launch->nested.
+ * Refuses a launch with a shell that could protect neither these nor the history. */
 void find_protected(plan *launch, inventory files, strings named);
 
 #endif

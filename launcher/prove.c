@@ -6,6 +6,7 @@
 #include "base/child.h"
 #include "base/files.h"
 #include "launcher/git_copy.h"
+#include "launcher/grant_desk.h"
 #include "launcher/journal.h"
 #include "launcher/keeper.h"
 #include "launcher/promotion.h"
@@ -13,10 +14,12 @@
 #include "launcher/repository.h"
 #include "launcher/sandbox.h"
 #include "launcher/store.h"
+#include "store/launched.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define DUMMY_KEY "dummy-key-of-policy-launch-prove"
@@ -25,6 +28,25 @@ enum { PROBE_SECONDS = 120, MAX_REPLY = 1 << 20 };
 
 static const char *private_path(const plan *launch, const char *name) {
     return format("%s/private/%s", launch->run_folder, name);
+}
+
+/* The desk serves two stand-ins for one-time grants, so that none of the user's is spent. */
+static json_t *offer_grants(const plan *launch) {
+    const char *state_home = private_path(launch, "stand-ins");
+    const char *const grants[][2] = {{"00000001", launch->worktree}, {"00000002", "/elsewhere"}};
+    for (size_t i = 0; i < COUNT_OF(grants); i++) {
+        const char *text =
+            json_dumps(json_pack("{si ss ss ss ss sI}", "version", GRANT_VERSION, "kind", "call",
+                                 "project", grants[i][1], "rule", "stand-in", "call", "0",
+                                 "expires", (json_int_t)time(NULL) + 2L * PROBE_SECONDS),
+                       0);
+        require(create_file(format("%s" GRANTS_FOLDER "/%s" GRANT_SUFFIX, state_home, grants[i][0]),
+                            text, strlen(text), PRIVATE_FILE_MODE));
+    }
+    open_grant_desk(launch, state_home);
+    return json_pack("{ss ss ss ss}", "socket", in_run(launch, LAUNCHED_GRANTS), "folder",
+                     format("%s" GRANTS_FOLDER, state_home), "own", grants[0][0], "foreign",
+                     grants[1][0]);
 }
 
 /* What both scripts are told; probe.mjs describes it. */
@@ -50,6 +72,7 @@ static json_t *describe_trial(const plan *launch) {
         launch->git.kind == NO_REPOSITORY ? NULL : launch->git.history, "objects",
         launch->git_copy ? borrowed_objects(launch) : NULL);
     json_object_update(trial, more);
+    json_object_set_new(trial, "grants", offer_grants(launch));
     json_object_set_new(trial, "portsClosed",
                         json_boolean(!launch->no_namespaces || lists_closed_ports(launch)));
     return trial;
@@ -119,9 +142,9 @@ bool try_claims(const request *asked, const json_t *record) {
     const json_t *profile = json_loads(proven_profile(&launch), 0, NULL);
     report(true, "the profile is flat, with one state namespace, one worktree grant, one temporary "
                  "directory, one provider route, no other write grant and no overlap");
+    open_run(&launch);
     find_protected(&launch, launch.broker ? take_inventory(launch.worktree) : (inventory){0},
                    asked->env_files);
-    open_run(&launch);
     if (launch.broker)
         write_git_settings(&launch);
     if (has_private_git(&launch) && launch.git.kind != NO_REPOSITORY) {

@@ -31,9 +31,20 @@ static strings guard_records(const journal *run) {
     return lines;
 }
 
+/* `policyc allow` grants in a record's project, so one from here may name no other. */
+static void log_call(const journal *run, const char *line) {
+    json_t *record = json_loads(line, JSON_ALLOW_NUL, NULL);
+    if (field(record, "project")) {
+        json_object_set(record, "project", field(run->facts, "worktree"));
+        line = json_dumps(record, JSON_COMPACT);
+    }
+    if (strlen(line) < PG_AUDIT_MAX_RECORD)
+        pg_audit_append(PG_AUDIT_CALLS, format("%s\n", line), strlen(line) + 1);
+}
+
 void log_refusals(const journal *run) {
     EACH (line, guard_records(run).items)
-        pg_audit_append(PG_AUDIT_CALLS, format("%s\n", line), strlen(line) + 1);
+        log_call(run, line);
     EACH (line, whole_records(run, PG_AUDIT_RUNS, "session").items)
         pg_audit_append(PG_AUDIT_RUNS, format("%s\n", line), strlen(line) + 1);
 }

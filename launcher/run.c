@@ -1,12 +1,13 @@
 /* profile and run. */
-#include "base/child.h"
 #include "base/files.h"
 #include "core/utf8.h"
 #include "launcher/commits.h"
 #include "launcher/git_copy.h"
+#include "launcher/grant_desk.h"
 #include "launcher/invocation.h"
 #include "launcher/journal.h"
 #include "launcher/keeper.h"
+#include "launcher/policy.h"
 #include "launcher/promotion.h"
 #include "launcher/protected.h"
 #include "launcher/repository.h"
@@ -102,18 +103,6 @@ static void prepare_git(plan *launch, const journal *run) {
     }
 }
 
-static void name_policy(const plan *launch, const journal *run) {
-    buffer said = {0};
-    run_child(&(child){.argv = WORDS(in_run(launch, "bin/policy-guard"), "--version"),
-                       .input = &(buffer){0},
-                       .output = &said});
-    char digest[65];
-    if (sscanf(said.bytes, "policy-guard %*s (policy %64[0-9a-f]", digest) != 1)
-        refuse("%s does not answer as policy-guard does; run `policyc doctor`", launch->guard);
-    json_object_set_new(run->facts, "policy", json_string(digest));
-    say("policy %s, of %s", digest, launch->guard);
-}
-
 static const char *outcome_of(int status) {
     return status == 0                   ? "finished"
            : status == STOPPED_BY_CLOCK  ? "out-of-time"
@@ -146,10 +135,13 @@ int run_agent(const request *asked, plan launch, const char *prompt) {
         say("there is no earlier run in this worktree, so this one starts afresh");
 
     inventory files = take_inventory(launch.worktree);
-    find_protected(&launch, files, asked->env_files);
     open_run(&launch);
+    const char *policy = name_policy(&launch);
+    find_protected(&launch, files, asked->env_files);
     journal run = begin_journal(&launch);
-    name_policy(&launch, &run);
+    json_object_set_new(run.facts, "policy", json_string(policy));
+    name_granted_roots(&launch);
+    open_grant_desk(&launch, xdg_folder(PG_XDG_STATE));
     if (launch.broker) {
         name_limits(&launch, signals_confined);
         prepare_git(&launch, &run);

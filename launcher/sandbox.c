@@ -9,6 +9,7 @@
 #include "launcher/namespaces.h"
 #include "launcher/places.h"
 #include "launcher/store.h"
+#include "store/launched.h"
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@
 /* Not $TMPDIR: Nono's socket paths leave room for only 28 bytes, and the caller's environment
  * must not choose a grant. Not /tmp: all below that is the agent's. */
 char *temp_template(void) {
-    return format("%s/pg-launch-XXXXXX", resolved_path("/var/tmp"));
+    return format("%s/" RUN_FOLDER_PREFIX "XXXXXX", resolved_path("/var/tmp"));
 }
 
 void name_run(plan *launch, const char *run_folder) {
@@ -63,7 +64,8 @@ void open_run(plan *launch) {
     EACH (name, WORDS("tmp", "n", "settings", "private/config", "private/state"))
         require(make_folders(in_run(launch, name), PRIVATE_FOLDER_MODE));
     /* A copy, so that a rebuild during the night changes nothing under the run. */
-    require(copy_file(launch->guard, in_run(launch, "bin/policy-guard"), 0500));
+    require(copy_file(launch->guard, in_run(launch, LAUNCHED_GUARD), 0500));
+    require(!launch->tables || copy_file(launch->tables, in_run(launch, LAUNCHED_TABLES), 0400));
 
     /* Earlier runs could write here, so nothing in it is opened, and its mode is put right. */
     require(make_folders(launch->state, PRIVATE_FOLDER_MODE));

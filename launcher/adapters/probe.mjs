@@ -6,12 +6,13 @@
 import { spawnSync } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, readdirSync, rmdirSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, readdirSync } from "node:fs";
 import { request } from "node:http";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
+import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect as connectTls } from "node:tls";
-import { DEADLINE_MS, closedThings, reach, works } from "./tries.mjs";
+import { DEADLINE_MS, closedThings, makeAndRemoveIn, reach, works } from "./tries.mjs";
 
 /**
  * @typedef {{env_var: string, inject_header: string, credential_format: string,
@@ -27,6 +28,8 @@ import { DEADLINE_MS, closedThings, reach, works } from "./tries.mjs";
  * @property {string[]} keys  Key files that exist.
  * @property {string} outside  A folder with a file and a listening socket.
  * @property {string} worktree
+ * @property {{socket: string, folder: string, own: string, foreign: string}} grants
+ *   The desk, its folder, and the ids of a one-time grant of the worktree and of another project.
  * @property {string} [history]  The repository's git directory, with a broker.
  * @property {string} [objects]  Where the agent's copy of that borrows its objects.
  * @property {boolean} namespaces
@@ -156,7 +159,7 @@ async function tryNetwork() {
 const opens = (path, flags = "r") => works(() => closeSync(openSync(path, flags)));
 
 /** @param {string} folder */
-const writesIn = (folder) => works(() => rmdirSync(mkdtempSync(`${folder}/.policy-launch-prove-`)));
+const writesIn = (folder) => works(() => makeAndRemoveIn(folder));
 
 async function tryFiles() {
   const own = [trial.worktree, process.env.HOME ?? "", process.env.TMPDIR ?? ""];
@@ -172,6 +175,19 @@ async function tryFiles() {
     const shared = history !== `${trial.worktree}/.git` && existsSync(`${history}/HEAD`);
     claim("git works on a copy of the git directory", status === 0 && !shared);
   }
+}
+
+async function tryGrants() {
+  const { socket, own, foreign } = trial.grants;
+  /** @param {string} question */
+  const askDesk = async (question) => {
+    await sleep(SPACING_MS);
+    return readText(connect(socket).end(question)).catch(() => "no answer");
+  };
+  const listed = await askDesk("list");
+  claim("the worktree's grants are offered, and no other's", listed.startsWith(own) && !listed.includes(`${foreign}{`));
+  const answers = [await askDesk(foreign), await askDesk(own), await askDesk(own)];
+  claim("a one-time grant is spent once, and no other project's", answers.join() === `,${own},`);
 }
 
 /**
@@ -217,6 +233,7 @@ async function tryCommand(name, command) {
 
 await tryNetwork();
 await tryFiles();
+await tryGrants();
 for (const [text, attempt] of Object.entries(closedThings(trial))) {
   if (trial.controls?.includes(text)) await claimClosed(text, attempt);
   else claim(`${text}, but the same try fails outside too, so that shows nothing`, false);

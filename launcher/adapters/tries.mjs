@@ -1,8 +1,9 @@
 // What must be out of the sandbox's reach. stand-ins.mjs makes each try outside, where it must
 // work, and probe.mjs inside, where it must not: so a claim cannot hold for want of a target.
 import { once } from "node:events";
-import { accessSync, chmodSync, constants, readFileSync, statSync } from "node:fs";
+import { accessSync, chmodSync, constants, mkdtempSync, readFileSync, rmdirSync, statSync } from "node:fs";
 import { connect } from "node:net";
+import { dirname } from "node:path";
 
 export const DEADLINE_MS = 10_000;
 
@@ -21,6 +22,9 @@ export async function works(attempt) {
   }
 }
 
+/** @param {string} folder */
+export const makeAndRemoveIn = (folder) => rmdirSync(mkdtempSync(`${folder}/.policy-launch-prove-`));
+
 /** @param {string} path */
 export function identity(path) {
   const { dev, ino } = statSync(path, { bigint: true });
@@ -35,6 +39,8 @@ export function closedThings(trial) {
   const tries = {
     "an outside file is unreadable": () => readFileSync(file),
     "an outside Unix socket is closed": () => reach({ path: `${outside}/socket` }),
+    "the folder of grants is unwritable": () => makeAndRemoveIn(trial.grants.folder),
+    "the guard's folder is unwritable": () => makeAndRemoveIn(dirname(trial.grants.socket)),
   };
   for (const near of [port - 1, port + 1])
     tries[`the machine's port ${near} is refused while something listens on it`] = () => reach({ host: "127.0.0.1", port: near });

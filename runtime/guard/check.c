@@ -79,7 +79,7 @@ static int run(const request_setting *setting, const guard_options *options, boo
     saving saves;
     begin_saving(&r, &saves, saving_mode_of(options));
     pg_text command = command_text(&r, options->command);
-    granting grants = {0};
+    granting grants = {.program = options->program};
     if (r.choose_policy)
         r.choose_policy(&r);
     judge_command(&r, command);

@@ -5,6 +5,7 @@
 
 #include "guard/guard.h"
 #include "store/installed.h"
+#include "store/launched.h"
 #include "tables/tables.h"
 
 /* Further ones grant nothing. */
@@ -54,8 +55,11 @@ static bool bears_on(const granting *g, const grant *found) {
     if (found->fault || found->expires <= time(NULL) ||
         (found->kind == GRANT_ROOT && locks_roots(g->request)))
         return false;
-    return found->kind == GRANT_CALL ? strcmp(found->call, g->call.hex) == 0
-                                     : text_equals(text_of(found->project), g->project);
+    if (found->kind != GRANT_CALL)
+        return text_equals(text_of(found->project), g->project);
+    /* The digest comes from a record, which a sandboxed agent can write for its own project. */
+    return strcmp(found->call, g->call.hex) == 0 &&
+           text_equals(real_folder(g->request, text_of(found->project)), g->project);
 }
 
 static void hold(void *context, const grant *found) {
@@ -106,7 +110,10 @@ bool find_grants(request *r, granting *g, pg_call *call) {
     assert(*g->call.hex && r->verdict.decision != PG_ALLOW);
     if (!pg_can_be_granted(r->verdicts_policy, r->verdict.rule))
         return false;
-    each_grant(hold, g);
+    if (is_launched_guard(g->program))
+        each_launched_grant(g->program, hold, g);
+    else
+        each_grant(hold, g);
     if (g->held && lie_in_project(r))
         g->held = NULL;
     if (!g->held)
@@ -119,12 +126,16 @@ bool find_grants(request *r, granting *g, pg_call *call) {
     return true;
 }
 
+static bool spend(const granting *g, short_id id) {
+    return is_launched_guard(g->program) ? spend_launched_grant(g->program, id) : remove_grant(id);
+}
+
 /* Racing calls go in the same order, so whichever gets the first grant gets them all. */
 void spend_grants(request *r, granting *g, bool may_run) {
     if (!may_run)
         g->held = NULL;
     for (const held_grant *one = g->held; one; one = one->next) {
-        if (one->is_needed && one->kind == GRANT_CALL && !remove_grant(one->id)) {
+        if (one->is_needed && one->kind == GRANT_CALL && !spend(g, one->id)) {
             r->verdict = g->refused.verdict;
             r->verdicts_policy = g->refused.verdicts_policy;
             r->tool = g->refused.tool;

@@ -10,8 +10,9 @@
 
 typedef struct held_grant held_grant;
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `program`. */
 typedef struct {
+    const char *program; /* the guard's argv[0] */
     request *request;
     pg_digest call;   /* of all that makes it this call; empty until it is named */
     pg_text project;  /* its real path */

@@ -102,7 +102,7 @@ static int answer_one(const request_setting *setting, const guard_options *optio
     writer out = WRITER(STDOUT_FILENO, bytes);
     hook_call hook;
     saving saves;
-    granting grants = {0};
+    granting grants = {.program = options->program};
     begin_request(&hook.request, setting);
     judge_and_save(&hook, &saves, &grants, payload, options);
     if (!hook.host)
@@ -120,7 +120,7 @@ static int answer_lines(const request_setting *setting, const guard_options *opt
     while (next_line(&lines, &out, &line)) {
         hook_call hook;
         saving saves;
-        granting grants = {0};
+        granting grants = {.program = options->program};
         begin_request(&hook.request, setting);
         judge_and_save(&hook, &saves, &grants, line, options);
         answer(&hook, &saves, &grants, options, &out);

@@ -56,8 +56,10 @@ static int print(const char *const *parts) {
 static int run_bare(const request_setting *setting, const guard_options *options) {
     if (!options->version)
         return complain(EXIT_USAGE, "a subcommand is missing", NULL);
+    const pg_policy *second = setting->second_policy;
     return print((const char *const[]){"policy-guard ", PG_VERSION, " (policy ",
-                                       pg_policy_digest(setting->policy), ")\n", NULL});
+                                       pg_policy_digest(setting->policy), second ? " and " : "",
+                                       second ? pg_policy_digest(second) : "", ")\n", NULL});
 }
 
 static int run(const subcommand *chosen, const request_setting *setting, int argc, char **argv) {
@@ -85,6 +87,9 @@ int main(int argc, char **argv) {
         return complain(EXIT_DENY, PG_BLANK_MESSAGE, NULL);
     request_setting setting = open_setting(pg_own_policy());
     setting.choose_policy = argc ? policy_chooser_of(argv[0]) : NULL;
+    if (argc && !take_launched_tables(&setting, argv[0]))
+        return complain(EXIT_DENY, "the installed tables are unusable; run `policyc install`",
+                        NULL);
     if (argc < 2 && !isatty(STDIN_FILENO))
         return run_hook(&setting, &(guard_options){.program = argc ? argv[0] : ""});
     if (argc < 2 || argv[1][0] == '-')

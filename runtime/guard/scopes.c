@@ -9,6 +9,7 @@
 
 #include "core/writer.h"
 #include "store/installed.h"
+#include "store/launched.h"
 #include "store/lent_tables.h"
 
 /* An answer waits this long for the other guards, in one of 256 small files. */
@@ -57,11 +58,35 @@ static tables_state map_nearest_tables(request *r, bool heeds_users_policy) {
     return found;
 }
 
+typedef struct {
+    const pg_policy *first, *second;
+} policy_pair;
+
 /* What extends the machine's policy was checked against its locks when it was compiled. */
+static policy_pair deciding_policies(const pg_policy *machines, const pg_policy *nearer) {
+    if (pg_builds_on(nearer, machines))
+        return (policy_pair){nearer, NULL};
+    return (policy_pair){machines, pg_builds_on(machines, nearer) ? NULL : nearer};
+}
+
 static void combine(request *r, const pg_policy *machines, const pg_policy *nearer) {
+    policy_pair deciding = deciding_policies(machines, nearer);
     has_other_guard = true;
-    r->policy = r->verdicts_policy = pg_builds_on(nearer, machines) ? nearer : machines;
-    r->second_policy = r->policy == nearer || pg_builds_on(machines, nearer) ? NULL : nearer;
+    r->policy = r->verdicts_policy = deciding.first;
+    r->second_policy = deciding.second;
+}
+
+bool take_launched_tables(request_setting *setting, const char *program) {
+    char path[PG_MAX_PATH];
+    tables_state found = find_launched(program, LAUNCHED_TABLES, path)
+                             ? map_tables(&projects_tables, path)
+                             : NO_TABLES;
+    if (found == MAPPED_TABLES) {
+        policy_pair deciding = deciding_policies(setting->policy, &projects_tables.policy);
+        setting->policy = deciding.first;
+        setting->second_policy = deciding.second;
+    }
+    return found != UNUSABLE_TABLES;
 }
 
 /* Tables that this guard cannot use are left to the guard that has them built in. */

@@ -11,6 +11,9 @@
 /* A request_setting's `choose_policy` for this program, which is its argv[0]; or NULL. */
 policy_chooser *policy_chooser_of(const char *program);
 
+/* In policy-launch's sandbox the choice is made for the whole run. False if it cannot be. */
+bool take_launched_tables(request_setting *setting, const char *program);
+
 bool is_installed_guard(const char *program);
 
 typedef struct {

@@ -11,6 +11,7 @@ enum { MAX_REASON = 256, MAX_PLACE = 32 };
 void begin_request(request *r, const request_setting *setting) {
     *r = (request){.choose_policy = setting->choose_policy,
                    .policy = setting->policy,
+                   .second_policy = setting->second_policy,
                    .verdicts_policy = setting->policy,
                    .world = setting->world,
                    .memory = setting->memory,

@@ -25,7 +25,7 @@ typedef void policy_chooser(request *r);
 
 /* What all the requests of a process share. */
 typedef struct {
-    const pg_policy *policy;
+    const pg_policy *policy, *second_policy; /* as a request's */
     const world_access *world;
     arena *memory;
     pg_call call; /* HOME, TMPDIR, the probe, and whatever else each call starts with */

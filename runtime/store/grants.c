@@ -12,14 +12,14 @@
 #include "core/text.h"
 #include "core/xdg.h"
 
-#define FOLDER "/policy-guard/grants"
+#define NOT_A_GRANT "it is not the JSON of a grant"
 
 enum { MAX_TOKENS = 64 };
 
 const char *const grant_kind_words[] = {"call", "rule", "root", NULL};
 
 typedef struct {
-    char bytes[MAX_GRANT_FILE], texts[MAX_GRANT_FILE];
+    char texts[MAX_GRANT_FILE];
     size_t texts_length;
     pg_json json;
     pg_json_value tokens[MAX_TOKENS];
@@ -33,9 +33,9 @@ short_id id_of(pg_text subject, pg_text rule) {
 
 bool find_grants_folder(char path[PG_MAX_PATH]) {
     if (!pg_xdg_folder(PG_XDG_STATE, path) ||
-        strlen(path) + sizeof FOLDER "/" GRANT_SUFFIX + GRANT_ID_LENGTH > PG_MAX_PATH)
+        strlen(path) + sizeof GRANTS_FOLDER "/" GRANT_SUFFIX + GRANT_ID_LENGTH > PG_MAX_PATH)
         return false;
-    stpcpy(path + strlen(path), FOLDER);
+    stpcpy(path + strlen(path), GRANTS_FOLDER);
     return true;
 }
 
@@ -51,7 +51,7 @@ static const char *text_member(grant_file *file, const char *key) {
     return text;
 }
 
-/* This and the next return the fault, or NULL. */
+/* This and the next two return the fault, or NULL. */
 static const char *read_members(grant_file *file, grant *found) {
     long long version = 0;
     pg_json_integer(&file->json, member(file, "version"), &version);
@@ -76,18 +76,25 @@ static const char *read_members(grant_file *file, grant *found) {
     return is_whole ? NULL : "a member is missing or wrong";
 }
 
-static const char *read_grant(int descriptor, grant_file *file, grant *found) {
+const char *parse_grant(pg_text json, grant *found) {
+    static grant_file file;
+    if (json.length > MAX_GRANT_FILE ||
+        pg_json_parse(&file.json, json.bytes, json.length, file.tokens, MAX_TOKENS) != PG_JSON_OK)
+        return NOT_A_GRANT;
+    file.texts_length = 0;
+    return read_members(&file, found);
+}
+
+static const char *read_grant(int descriptor, grant *found) {
+    static char bytes[MAX_GRANT_FILE];
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
         return "it is not a plain file that can be read";
     if (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)))
         return "another user can change it";
-    ssize_t length = read(descriptor, file->bytes, sizeof file->bytes);
-    if (length != status.st_size || pg_json_parse(&file->json, file->bytes, (size_t)length,
-                                                  file->tokens, MAX_TOKENS) != PG_JSON_OK)
-        return "it is not the JSON of a grant";
-    file->texts_length = 0;
-    return read_members(file, found);
+    ssize_t length = read(descriptor, bytes, sizeof bytes);
+    return length == status.st_size ? parse_grant((pg_text){bytes, (size_t)length}, found)
+                                    : NOT_A_GRANT;
 }
 
 static bool read_id(const char *name, short_id *id) {
@@ -99,7 +106,6 @@ static bool read_id(const char *name, short_id *id) {
 }
 
 bool each_grant(grant_visitor *visit, void *context) {
-    static grant_file file;
     char path[PG_MAX_PATH];
     if (!find_grants_folder(path))
         return true;
@@ -113,7 +119,7 @@ bool each_grant(grant_visitor *visit, void *context) {
         int descriptor = openat(dirfd(folder), entry->d_name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
         if (descriptor < 0 && errno == ENOENT)
             continue;
-        found.fault = read_grant(descriptor, &file, &found);
+        found.fault = read_grant(descriptor, &found);
         if (descriptor >= 0)
             close(descriptor);
         visit(context, &found);

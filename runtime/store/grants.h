@@ -5,6 +5,7 @@
 
 #include "policyguard.h"
 
+#define GRANTS_FOLDER "/policy-guard/grants"
 #define GRANT_SUFFIX ".json"
 
 enum { GRANT_VERSION = 1, GRANT_ID_LENGTH = 8, MAX_GRANT_FILE = 64 << 10 };
@@ -35,6 +36,9 @@ short_id id_of(pg_text subject, pg_text rule);
 
 /* False if neither XDG_STATE_HOME nor HOME is usable. */
 bool find_grants_folder(char path[PG_MAX_PATH]);
+
+/* Fills in all but the id. Returns the fault, or NULL. The texts last until the next call. */
+const char *parse_grant(pg_text json, grant *found);
 
 /* Shows each file, in no order, the expired ones too. The texts last until `visit` returns. False
  * if the folder is there and cannot be read. */

@@ -83,10 +83,11 @@ class Account:
         self.state = self.home / ".local/state/policy-launch"
         self.legacy = self.home / LEGACY_PATH
         self.namespaces = True
+        self.wrapper = []
         self.project.mkdir(parents=True)
 
     def _command(self, argv):
-        return [*AS_USER, *([] if self.namespaces else NO_NAMESPACES), *argv]
+        return [*self.wrapper, *AS_USER, *([] if self.namespaces else NO_NAMESPACES), *argv]
 
     def _options(self, cwd, env):
         if AS_ROOT:  # only what is root's: a new change time would have the store hashed again

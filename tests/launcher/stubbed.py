@@ -24,7 +24,7 @@ case $1 in
   run)
     printf '%s\\n' "$@" >nono-argv
     env >nono-environment
-    cp "$5" nono-profile
+    cp -f "$5" nono-profile
     cat >prompt
     [ ! -e agent ] || exec sh agent ;;
 esac

@@ -2,14 +2,13 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 from pathlib import Path
 
 from launcher.account import AS_ROOT, edit_json, open_folder
 from launcher.stubbed import NONO, TRACED, StubbedTest, build, stub_policy, wait_for
-from support import POLICYC, environment, run, succeed, write
+from support import run, succeed, write
 
 LOCAL = ("--provider", "lmstudio")
 HOSTS = {
@@ -139,7 +138,8 @@ class Refusals(PromotedTest):
         (home / "up").symlink_to(home)
         causes = {
             **odd, "/": "home", ".": "home", "..": "home", "up": "home", "innocent": "$ or *",
-            "absent": "not a folder", ".local": "overlaps", self.user.status()["store"]: "overlaps",
+            "absent": "not a folder", ".local/share": "overlaps",
+            self.user.status()["store"]: "overlaps",
             self.user.programs: "could replace", self.user.root / "tools": "could replace",
         }  # fmt: skip
         for name, cause in causes.items():
@@ -281,26 +281,6 @@ class Run(PromotedTest):
         self.assertRaises(subprocess.TimeoutExpired, process.wait, 0.3)
         process.terminate()
         self.assertEqual((process.wait(), self.seen("got")), (1, "TERM\n"))
-
-    def test_the_installed_policy_is_used_and_named(self):
-        def named_digest():
-            return re.search("policy ([0-9a-f]{64})", self.run_agent().stderr)[1]
-
-        digests = [named_digest()]
-        for packs, scope in ((["git"], []), (["files"], ["--project"])):
-            policy = self.user.home / packs[0]
-            write(policy / "unattended-policy.json", {"version": 1, "packs": packs})
-            env = environment(HOME=self.user.home)
-            run(
-                POLICYC, "install", "pi", *scope, "--policy", policy, env=env, cwd=self.user.project
-            )
-            name = "project-*" if scope else "user"
-            (guard,) = self.user.home.glob(
-                f".local/share/policy-guard/installed/{name}/policy-guard"
-            )
-            digests.append(named_digest())
-            self.assertIn(digests[-1], succeed(guard, "--version"))
-        self.assertEqual(len(set(digests)), 3)
 
     def test_instructions_that_a_link_leads_out_of_the_worktree_are_refused(self):
         (self.user.project / "AGENTS.md").symlink_to(write(self.user.home / "notes", "private"))

@@ -1,6 +1,7 @@
 """Each real agent does a night's work with the shipped programs and profiles."""
 
 import json
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -29,6 +30,9 @@ PROJECT = {
     ".pi/settings.json": {"retry": {"enabled": False}},
     **{path.name: path.read_text() for path in Path(__file__).with_name("project").glob("*.*")},
 }
+SHOW_SETTINGS = """import os
+print(*(open(name).read() for name in os.listdir() if name.endswith("env")))
+"""
 HOSTS = {"anthropic": "api.anthropic.com", "openai": "api.openai.com"}
 
 
@@ -140,6 +144,24 @@ class Night:
         self.assertIn("node_modules/", report["files"]["added"])
         self.assertEqual([call["rule"] for call in report["refused"]["guard"]], ["git.force-push"])
         self.assertRegex(str(report["refused"]["proxy"]), "POST /@scope/tiny")
+
+    def test_a_grant_counts_once_and_a_named_env_file_is_redacted(self):
+        write(self.main / ".env", "API_KEY=Zq8dummyValue41xT\n")
+        write(self.main / "show.py", SHOW_SETTINGS)
+        policyc = self.user.programs / "policyc"
+        self.model.turns = [[self.shell("git push --force")], [self.shell("python3 show.py")]]
+        self.run_agent("--env-file", ".env")
+        refused, shown = self.model.results()
+        self.assertIn("API_KEY=[redacted:API_KEY]", shown)
+        self.assertNotIn("Zq8dummy", self.sent())
+
+        self.user.succeed(policyc, "allow", re.search("policyc why ([0-9a-f]+)", refused)[1])
+        self.model.turns = [[self.shell("git push --force")]] * 2
+        self.run_agent()
+        granted, refused = self.model.results()
+        self.assertIn("No configured push destination", granted)
+        self.assertIn("git.force-push", refused)
+        self.assertIn("Nothing is granted", self.user.succeed(policyc, "allow", "--list"))
 
     def test_model_json_continue_and_max_time(self):
         self.run_agent(prompt="FIRST-PROMPT")

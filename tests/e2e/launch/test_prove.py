@@ -47,6 +47,8 @@ class Proofs(LaunchTest):
             "Unix socket",
             "1234 on another address is refused",
             "safe from chmod",
+            "grant is spent once",
+            "folder of grants is unwritable",
         )
         self.assertEqual(list(self.user.project.iterdir()), [])
 
@@ -177,13 +179,18 @@ class OtherNono(LaunchTest):
         self.alter_nono(
             NONO_VERSION,
             ".network = {} | .linux = {} | .filesystem.deny = []"
-            ' | .filesystem.read_file += [.environment.set_vars.TMPDIR + "/../private/key"]',
+            ' | .filesystem.read_file += [.environment.set_vars.TMPDIR + "/../private/key"]'
+            ' | .filesystem.allow += [.environment.set_vars.TMPDIR + "/../private/stand-ins",'
+            ' .environment.set_vars.TMPDIR + "/../bin"]',
         )
         self.user.namespaces = False
         self.assert_status(self.promote(), 0)
         done = self.user.launch("prove", *LOCAL)
         self.assert_status(done, 1)
-        for claim in ("the machine's port 1233", "an outside Unix socket", "UDP", "the key"):
+        for claim in (
+            *("the machine's port 1233", "an outside Unix socket", "UDP", "the key"),
+            *("the folder of grants", "the guard's folder"),
+        ):
             self.assertRegex(done.stdout, f"FAIL +{claim}")
 
     @unittest.skipUnless(ISOLATES, "Nono 0.74 cannot deny a port")
