@@ -67,13 +67,28 @@ target_link_libraries(pg_guard PUBLIC pg_common)
 add_executable(policy-guard runtime/tables/own/linked.c $<TARGET_OBJECTS:pg_tables>)
 add_executable(blank-guard runtime/tables/own/slot.c)
 if(PG_RELEASE)
-  add_library(pg_release_guard OBJECT ${guard_sources} ${store_sources} ${judge_sources}
-                                      ${grammar_sources} ${core_sources})
-  add_dependencies(pg_release_guard generated)
-  target_link_libraries(pg_release_guard PUBLIC pg_guard_libc)
-  set_target_properties(pg_release_guard policy-guard blank-guard
+  set(usual_sources ${core_sources} ${judge_sources} ${grammar_sources} ${guard_sources}
+                    ${store_sources})
+  # Few calls reach these. They are linked after the rest, so a usual call maps fewer pages.
+  set(rare
+      judge/files/.* runtime/store/.* known secret_files redact/output
+      awk.* javascript perl python redis ruby sed.* sql.* script_.* regex shell_escapes main_path
+      batch check explain masking given_folders mcp patch git git_state env_file secrets scan
+      branches copies discards find find_tests listing per_input tests filters secrets/variables)
+  list(JOIN rare "|" rare)
+  set(rare "/(${rare})\\.c$")
+  set(rare_sources ${usual_sources})
+  list(FILTER rare_sources INCLUDE REGEX "${rare}")
+  list(FILTER usual_sources EXCLUDE REGEX "${rare}")
+  add_library(pg_usual_guard OBJECT ${usual_sources})
+  add_library(pg_rare_guard OBJECT ${rare_sources})
+  set(guard_code pg_usual_guard pg_rare_guard)
+  foreach(part IN LISTS guard_code)
+    add_dependencies(${part} generated)
+    target_link_libraries(${part} PUBLIC pg_guard_libc)
+  endforeach()
+  set_target_properties(pg_usual_guard policy-guard blank-guard
                         PROPERTIES INTERPROCEDURAL_OPTIMIZATION ${PG_IPO})
-  set(guard_code pg_release_guard)
 else()
   set(guard_code pg_guard pg_guard_libc)
 endif()

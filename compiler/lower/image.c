@@ -18,7 +18,8 @@ PLAIN(overridden, RULE);
 PLAIN(prose, TEXT);
 #define ROW pg_path_node
 FIELDS(path_nodes, NUMBER(edges), NUMBER(wild), NUMBER(deep), NUMBER(here), NUMBER(under),
-       NUMBER(below), FIELD(prefixes, BITS), FIELD(suffixes, BITS), FIELD(effects, BITS));
+       NUMBER(below), FIELD(prefixes, BITS), FIELD(suffixes, BITS), FIELD(openers, BITS),
+       FIELD(closers, BITS), FIELD(effects, BITS));
 #undef ROW
 #define ROW pg_edge
 FIELDS(edges, FIELD(glob, NAME), NUMBER(node));

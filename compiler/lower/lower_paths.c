@@ -81,8 +81,12 @@ static bool key_child(image *out, pg_path_node *row, const trie_node *parent,
         return false;
     if (kind == KEY_PATH_PREFIX)
         row->prefixes |= 1u << length;
-    if (kind == KEY_PATH_SUFFIX)
+    if (kind == KEY_PATH_SUFFIX) {
         row->suffixes |= 1u << length;
+        row->closers |= pg_byte_bit(name[length - 1]);
+    } else {
+        row->openers |= pg_byte_bit(name[0]);
+    }
     add_key(out, kind, parent->index, name, child->index, child->path);
     return true;
 }

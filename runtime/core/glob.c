@@ -63,22 +63,38 @@ static size_t match_item(pg_text glob, size_t at, char c) {
     return item == c || item == '?' ? at + 1 : 0;
 }
 
+static char folded(char c, bool fold) {
+    return fold ? to_lower(c) : c;
+}
+
+/* The first place at or after `from` where what follows a star could begin. */
+static size_t next_try(char item, pg_text text, size_t from, bool fold) {
+    if (item != '*' && item != '?' && item != '[' && item != '\\')
+        while (from < text.length && folded(text.bytes[from], fold) != item)
+            from++;
+    return from;
+}
+
 bool pg_glob_matches(pg_text glob, pg_text text, bool fold) {
     size_t g = 0, t = 0, after_star = 0, star_end = 0;
     while (t < text.length) {
         if (text_at(glob, g) == '*') {
             after_star = ++g;
-            star_end = t;
             if (g == glob.length)
                 return true;
+            t = star_end = next_try(glob.bytes[g], text, t, fold);
             continue;
         }
-        char c = fold ? to_lower(text.bytes[t]) : text.bytes[t];
-        size_t next = g < glob.length ? match_item(glob, g, c) : 0;
-        if (!next && !after_star)
+        size_t next = g < glob.length ? match_item(glob, g, folded(text.bytes[t], fold)) : 0;
+        if (next) {
+            g = next;
+            t++;
+        } else if (after_star) {
+            g = after_star;
+            t = star_end = next_try(glob.bytes[g], text, star_end + 1, fold);
+        } else {
             return false;
-        g = next ? next : after_star;
-        t = next ? t + 1 : ++star_end;
+        }
     }
     while (text_at(glob, g) == '*')
         g++;

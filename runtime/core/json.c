@@ -75,7 +75,8 @@ static size_t check_character(checker *c, const char *at) {
 static bool check_string(checker *c, const char *quote) {
     const char *at = quote + 1;
     while (at < c->end && *at != '"') {
-        size_t length = check_character(c, at);
+        unsigned char byte = (unsigned char)*at;
+        size_t length = byte >= ' ' && byte < 0x80 && byte != '\\' ? 1 : check_character(c, at);
         if (!length)
             return false;
         at += length;

@@ -3,20 +3,21 @@
 #include <unistd.h>
 
 #include "guard/guard.h"
-#include "guard/input.h"
+#include "guard/workspace.h"
 #include "world/facts.h"
 #include "world/world.h"
 
-enum { SIGNAL_STACK = 128 << 10, OUTPUT_BUFFER = 16 << 10 };
+enum { OUTPUT_BUFFER = 16 << 10 };
+
+/* Linkers put a common symbol last, so the small variables share a page and not one each. */
+__attribute__((common, used)) guard_workspace workspace;
 
 static volatile sig_atomic_t has_replied, reply_status;
 static const char *volatile last_reply;
 
 request_setting open_setting(const pg_policy *policy) {
-    /* Only the pages in use are ever touched. */
-    static char bytes[INPUT_ROOM + REQUEST_MEMORY];
     static arena memory;
-    memory = arena_open(bytes, sizeof bytes);
+    memory = arena_open(workspace.requests, sizeof workspace.requests);
     return (request_setting){.policy = policy,
                              .world = &real_world,
                              .memory = &memory,
@@ -97,8 +98,7 @@ static void refuse_and_exit(int number) {
 void refuse_on_fatal_signals(void) {
     static const int caught[] = {SIGSEGV, SIGBUS,  SIGILL,  SIGFPE, SIGTRAP, SIGSYS,
                                  SIGABRT, SIGALRM, SIGTERM, SIGINT, SIGHUP,  SIGQUIT};
-    static char stack[SIGNAL_STACK];
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = workspace.signal_stack, .ss_size = SIGNAL_STACK}, NULL);
 
     struct sigaction action = {.sa_handler = refuse_and_exit, .sa_flags = SA_ONSTACK};
     sigset_t blocked;

@@ -4,53 +4,47 @@
 #include <stdlib.h>
 
 #include "guard/masking.h"
+#include "guard/workspace.h"
 #include "hosts/payload.h"
 #include "store/mask.h"
 #include "store/saved/save.h"
 #include "store/saved/tidy.h"
 #include "tables/tables.h"
 
-enum {
-    MAX_SAVES = 1 << 17,
-    TEXT_ROOM = 16 << 20,
-    MAX_CALL = 1024,
-    MAX_MESSAGE = 2048,
-    NAMED_SAVES = 3
-};
+enum { MAX_CALL = 1024, MAX_MESSAGE = 2048, NAMED_SAVES = 3 };
 
-/* The judge has all of the request's memory while it speaks, so this has its own. */
+/* How much of the workspace's saves is in use. */
 static struct {
     size_t count, text_length;
     bool is_full;
 } heard;
-static pg_save heard_saves[MAX_SAVES];
-static char heard_text[TEXT_ROOM];
 
 static pg_text keep_text(pg_text text, pg_text last) {
     if (text_equals(text, last))
         return last;
-    heard.is_full |= text.length > TEXT_ROOM - heard.text_length;
+    heard.is_full |= text.length > SAVES_TEXT_ROOM - heard.text_length;
     if (heard.is_full || !text.length)
         return text_of("");
     heard.text_length += text.length;
-    return (pg_text){memcpy(heard_text + heard.text_length - text.length, text.bytes, text.length),
-                     text.length};
+    return (pg_text){
+        memcpy(workspace.saves_text + heard.text_length - text.length, text.bytes, text.length),
+        text.length};
 }
 
 void hear_save(void *context, const pg_save *save) {
     (void)context;
-    pg_save last = heard.count ? heard_saves[heard.count - 1]
+    pg_save last = heard.count ? workspace.saves[heard.count - 1]
                                : (pg_save){.root = TEXT(""), .path = TEXT(""), .name = TEXT("")};
     pg_save kept = {save->kind, keep_text(save->root, last.root), keep_text(save->path, last.path),
                     keep_text(save->name, last.name)};
     heard.is_full |= heard.count == MAX_SAVES;
     if (!heard.is_full)
-        heard_saves[heard.count++] = kept;
+        workspace.saves[heard.count++] = kept;
 }
 
 void begin_saving(request *r, saving *s, saving_mode mode) {
     static const pg_observer only_saves = {.save = hear_save};
-    *s = (saving){.mode = mode, .saves = heard_saves};
+    *s = (saving){.mode = mode, .saves = workspace.saves};
     heard.count = heard.text_length = 0;
     heard.is_full = false;
     r->call.saves = mode != LISTS_SAVES;
@@ -149,7 +143,7 @@ void finish_saving(request *r, saving *s, pg_text tool_name, bool may_run) {
                         .tool_name = tool_name,
                         .input = stored_input(r),
                         .tool = r->tool,
-                        .targets = heard_saves,
+                        .targets = workspace.saves,
                         .count = heard.count,
                         .policy = r->policy,
                         .most_bytes = limit_of(r->policy),
@@ -160,7 +154,7 @@ void finish_saving(request *r, saving *s, pg_text tool_name, bool may_run) {
         refuse_unsaved(r, &order, &result);
         return;
     }
-    s->count = one_for_each_label(heard_saves, result.count);
+    s->count = one_for_each_label(workspace.saves, result.count);
     s->id = result.id;
     s->bytes = result.bytes;
 }

@@ -156,8 +156,15 @@ typedef struct {
     uint32_t below; /* `under` and every descendant's marks, less exceptions and rules that allow:
                        one for each rule, strictest first */
     uint32_t prefixes, suffixes; /* 1 << length, for each such key that the node owns */
-    uint8_t effects;             /* of all marks at and below this node, exceptions too */
+    /* So that most names need no look-up: the bytes that its names and prefixes begin with, and
+     * those that its suffixes end with. */
+    uint64_t openers, closers;
+    uint8_t effects; /* of all marks at and below this node, exceptions too */
 } pg_path_node;
+
+static inline uint64_t pg_byte_bit(char byte) {
+    return (uint64_t)1 << (unsigned char)byte % 64;
+}
 
 /* A row of a list: a host or tool name that fits the glob has this mark. */
 typedef struct {

@@ -32,7 +32,7 @@ typedef struct branch {
 struct regex {
     piece *first;
     long *work;
-    uint8_t openers[32]; /* the bytes that a match can begin with */
+    bool openers[256]; /* the bytes that a match can begin with */
 };
 
 typedef struct {
@@ -278,8 +278,10 @@ const regex *pg_compile_regex(judge *j, value pattern, regex_options options) {
         made->first->next = whole;
         whole->next = new_piece(&c, options.whole_lines ? LINE_END : NO_WORD_AFTER);
     }
-    if (add_openers(made->first, made->openers))
-        memset(made->openers, UINT8_MAX, sizeof made->openers);
+    uint8_t openers[sizeof made->first->bytes] = {0};
+    bool may_be_empty = add_openers(made->first, openers);
+    for (size_t byte = 0; byte < COUNT_OF(made->openers); byte++)
+        made->openers[byte] = may_be_empty || has(openers, (char)byte);
     return c.failed ? NULL : made;
 }
 
@@ -374,7 +376,7 @@ fact pg_find_regex(const regex *compiled, value text, uint32_t from, regex_match
     matcher m = {text, match ? match : &unused, compiled->work, 0};
     *m.match = (regex_match){{0}, {0}};
     for (uint32_t at = from; at <= text.length && *m.work >= 0; at++) {
-        while (at < text.length && !has(compiled->openers, text.text[at]))
+        while (at < text.length && !compiled->openers[(uint8_t)text.text[at]])
             at++;
         if (match_from(&m, compiled->first, at, NULL) && *m.work >= 0)
             return FACT_YES;

@@ -56,17 +56,25 @@ static void follow_key(matcher *m, pg_key_kind kind, value name, position next) 
         visit(m, (position){key->target, next.at, next.arrived});
 }
 
+static void follow_affixes(matcher *m, pg_key_kind kind, uint32_t lengths, value name,
+                           position next) {
+    uint32_t longest = smaller(name.length, PG_LONGEST_AFFIX);
+    for (uint32_t length = 1; length <= longest && lengths >> length; length++) {
+        uint32_t start = kind == KEY_PATH_PREFIX ? 0 : name.length - length;
+        if (lengths >> length & 1)
+            follow_key(m, kind, slice(name, start, start + length), next);
+    }
+}
+
 static void follow_name(matcher *m, value name, position next) {
     const pg_policy *policy = m->j->policy;
     const pg_path_node *node = node_at(m, next.node);
-    uint32_t longest = smaller(name.length, PG_LONGEST_AFFIX);
-    follow_key(m, KEY_PATH_NAME, name, next);
-    for (uint32_t length = 1; length <= longest && node->prefixes >> length; length++)
-        if (node->prefixes >> length & 1)
-            follow_key(m, KEY_PATH_PREFIX, slice(name, 0, length), next);
-    for (uint32_t length = 1; length <= longest && node->suffixes >> length; length++)
-        if (node->suffixes >> length & 1)
-            follow_key(m, KEY_PATH_SUFFIX, after(name, name.length - length), next);
+    if (node->openers & pg_byte_bit(name.text[0])) {
+        follow_key(m, KEY_PATH_NAME, name, next);
+        follow_affixes(m, KEY_PATH_PREFIX, node->prefixes, name, next);
+    }
+    if (node->closers & pg_byte_bit(last_byte(name)))
+        follow_affixes(m, KEY_PATH_SUFFIX, node->suffixes, name, next);
     for (const pg_edge *edge = &policy->edges[node->wild]; edge->glob; edge++)
         if (concerns(m, edge->node) && pg_fits(policy, edge->glob, name))
             visit(m, (position){edge->node, next.at, next.arrived});
