@@ -9,6 +9,7 @@ import shlex
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from . import chart, report
 from .figures import hook_figures, hooks_by_verdict, spread
@@ -20,6 +21,7 @@ from .timing import (
     GUARD,
     UNCACHED,
     WARM_ROUNDS,
+    YARDSTICK,
     Race,
     decide,
     first_decision,
@@ -29,7 +31,6 @@ from .timing import (
 )
 
 CALLS_A_TURN = 100
-SCENARIO_CALLS = 20
 QUICK_CALLS = 300
 
 
@@ -103,8 +104,13 @@ def race_scenarios(options: argparse.Namespace, work: Path, guard: Path) -> Json
     for number, (name, scenario) in enumerate(SCENARIOS.items()):
         host = Host(work / f"scenario-{number}")
         host.clone(options.project)
-        calls = [scenario.prepare(host)] * SCENARIO_CALLS
+        calls = [scenario.prepare(host)] * scenario.calls
         figures[name] = hook_figures(race(host, own_hooks(guard), calls, options.rounds), GUARD)
+        if scenario.yardstick:
+            pair = {GUARD: own_hooks(guard)[GUARD], YARDSTICK: scenario.yardstick}
+            races = race(host, pair, calls, options.rounds)
+            ratio = median(each[GUARD].nanoseconds / each[YARDSTICK].nanoseconds for each in races)
+            figures[name]["beside"] = f"{ratio:.2f} × `{' '.join(scenario.yardstick[:2])}`"
     return figures
 
 

@@ -33,7 +33,8 @@ def scenario_table(scenarios: Json) -> Table:
         verdict = "refused" if hook["refused"] else "allowed"
         ratio = f"{hook['median_times_empty']:,.2f}"
         table.append([name, verdict, micros(hook["median_ns"]), ratio])
-    return table
+    beside = [hook.get("beside", "") for hook in scenarios.values()]
+    return [[*row, cell] for row, cell in zip(table, ["that is", *beside])] if any(beside) else table
 
 
 def memory_table(hooks: Json) -> Table:

@@ -13,6 +13,8 @@ class Scenario:
     command: str
     committed: dict[str, str] = field(default_factory=dict)
     uncommitted: dict[str, str] = field(default_factory=dict)
+    yardstick: tuple[str, ...] = ()  # a program that only reads; this one is run, and timed too
+    calls: int = 20
 
     def prepare(self, host: Host) -> Json:
         """Puts the files into the host's project, and returns the call."""
@@ -29,13 +31,23 @@ def write_files(host: Host, files: dict[str, str]) -> None:
         (host.project / name).write_text(text, "utf-8")
 
 
-SCRIPT = "set -e\n" + "".join(f"cp src/{number}.c out/{number}.c\n" for number in range(50))
+SCRIPT = "set -e\n" + "".join(f"cp src/{number}.c out/{number}.c\n" for number in range(199))
 NOTES = {f"notes/{number}.md": f"Note {number}\n" * 400 for number in range(100)}
+SOURCES = {f"tree/{n // 1000}/{n // 50}/{n}.c": f"int f{n}(void);\n" for n in range(100_000)}
 
 SCENARIOS = {
-    "runs a script of 50 commands": Scenario("bash copy.sh", committed={"copy.sh": SCRIPT}),
+    "runs a script of 200 lines": Scenario("bash copy.sh", committed={"copy.sh": SCRIPT}),
     "discards one file's edit": Scenario(
-        "git restore plan.md", committed={"plan.md": "old\n"}, uncommitted={"plan.md": "new\n"}
+        "git restore plan.md",
+        committed={"plan.md": "old\n"},
+        uncommitted={"plan.md": "a new plan\n"},
+        yardstick=("git", "status"),
+    ),
+    "searches 100,000 files": Scenario(
+        "grep -rn needle .",
+        uncommitted={**SOURCES, ".env": "API_KEY=k3y-0f-s0me-length\n"},
+        yardstick=("grep", "-rn", "needle", "."),
+        calls=2,
     ),
     "deletes 100 untracked files": Scenario("rm -rf notes", uncommitted=NOTES),
 }

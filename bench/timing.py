@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .subject import BUILD, Argv, BenchError, Host, Json, run
 
-EMPTY, GUARD = "empty", "policy-guard"
+EMPTY, GUARD, YARDSTICK = "empty", "policy-guard", "yardstick"
 UNCACHED = f"{GUARD}, from disk"
 WARM_ROUNDS = 21
 
@@ -58,10 +58,10 @@ def sum_up(name: str, call: Json, runs: list[list[str]]) -> Process:
     """`runs` are the stopwatch's records of one hook on one call."""
     times, peaks, faults, statuses, replies = zip(*runs)
     exit_codes = [os.waitstatus_to_exitcode(int(status)) for status in statuses]
-    if not set(exit_codes) <= {0, 2}:
+    if not set(exit_codes) <= ({0, 1} if name == YARDSTICK else {0, 2}):
         raise BenchError(f"{name} exited with {exit_codes} on {call['command']!r}")
     try:
-        refused = any(map(refuses, exit_codes, replies))
+        refused = name != YARDSTICK and any(map(refuses, exit_codes, replies))
     except ValueError as error:
         raise BenchError(f"{name} did not reply in JSON to {call['command']!r}") from error
     return Process(median(map(int, times)), median(map(int, faults)), max(map(int, peaks)), refused)

@@ -131,30 +131,42 @@ static bool add_names(judge *j, value folder, value names, word_list *paths) {
     return answered;
 }
 
+typedef enum { IN_INDEX, ONLY_IN_REVISION } difference;
+
+/* Where the index differs from the revision. Both kinds cost one run of git, as it is remembered. */
+static bool add_differences(judge *j, value folder, const word_list *pathspecs, value revision,
+                            difference wanted, word_list *paths) {
+    word_list words = {0};
+    pg_push(j, &words, revision);
+    pg_push(j, &words, LITERAL("--"));
+    for (uint32_t i = 0; pathspecs && i < pathspecs->count; i++)
+        pg_push(j, &words, pathspecs->items[i]);
+    value rest = ask(j, folder, LITERAL("diff-index --cached --name-status -z"), &words);
+    value repository = pg_repository_of(j, folder);
+    bool answered = rest.text != NULL;
+    while (rest.length) {
+        difference found = IS(pg_next_field(&rest, '\0'), "D") ? ONLY_IN_REVISION : IN_INDEX;
+        value name = pg_next_field(&rest, '\0');
+        if (found == wanted)
+            pg_push(j, paths, absolute(j, repository, name));
+    }
+    return answered;
+}
+
 static unsaved_work find_edits(judge *j, value folder, const word_list *pathspecs, unsigned depth) {
     unsaved_work work = {0};
     value entries = ask(j, folder, LITERAL("ls-files --stage --debug -z --"), pathspecs);
     work.known =
         entries.text && add_edited_files(j, folder, entries, depth, &work.files) &&
-        add_names(j, pg_repository_of(j, folder),
-                  ask(j, folder,
-                      LITERAL("diff-index --cached --name-only --diff-filter=d -z HEAD --"),
-                      pathspecs),
-                  &work.staged);
+        add_differences(j, folder, pathspecs, LITERAL("HEAD"), IN_INDEX, &work.staged);
     return work;
 }
 
 /* An untracked file is overwritten if the revision has one of its name. */
 static bool add_files_in_the_way(judge *j, value folder, const word_list *pathspecs, value revision,
                                  word_list *files) {
-    word_list words = {0}, added = {0};
-    pg_push(j, &words, revision);
-    pg_push(j, &words, LITERAL("--"));
-    for (uint32_t i = 0; pathspecs && i < pathspecs->count; i++)
-        pg_push(j, &words, pathspecs->items[i]);
-    value names =
-        ask(j, folder, LITERAL("diff-index --cached --name-only --diff-filter=D -z"), &words);
-    bool answered = add_names(j, pg_repository_of(j, folder), names, &added);
+    word_list added = {0};
+    bool answered = add_differences(j, folder, pathspecs, revision, ONLY_IN_REVISION, &added);
     for (uint32_t i = 0; i < added.count; i++) {
         value path = added.items[i];
         while (path.length > 1 && pg_inspect(j, path).kind == PG_FILE_MISSING)
