@@ -77,7 +77,7 @@ static const char *read_members(grant_file *file, grant *found) {
 }
 
 const char *parse_grant(pg_text json, grant *found) {
-    grant_file file;
+    static grant_file file;
     if (json.length > MAX_GRANT_FILE ||
         pg_json_parse(&file.json, json.bytes, json.length, file.tokens, MAX_TOKENS) != PG_JSON_OK)
         return NOT_A_GRANT;
