@@ -9,6 +9,7 @@
 #include "launcher/namespaces.h"
 #include "launcher/places.h"
 #include "launcher/store.h"
+#include "store/audit_log.h"
 #include "store/launched.h"
 #include <assert.h>
 #include <stdlib.h>
@@ -55,6 +56,16 @@ const char *make_temp_folder(void) {
     return folder;
 }
 
+/* So that a call has the same id in every run, and outside. */
+static void share_audit_key(const plan *launch) {
+    const char *folder = join_path(launch->run_state, GUARD_STATE);
+    pg_audit_key key;
+    if (pg_audit_make_key(&key))
+        require(make_folders(folder, PRIVATE_FOLDER_MODE) &&
+                create_file(join_path(folder, PG_AUDIT_KEY_FILE), key.bytes, sizeof key.bytes,
+                            PRIVATE_FILE_MODE));
+}
+
 void open_run(plan *launch) {
     if (access(launch->guard, X_OK) != 0)
         refuse("%s is missing; policy-guard must lie beside policy-launch, as `policyc build` "
@@ -73,6 +84,7 @@ void open_run(plan *launch) {
     require(mkdir(launch->run_state, PRIVATE_FOLDER_MODE) == 0 ||
             cannot("make", launch->run_state));
     remove_at_exit(launch->run_state);
+    share_audit_key(launch);
 }
 
 static const char *terminal_name(void) {

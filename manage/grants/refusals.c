@@ -63,7 +63,7 @@ const char *why_not_grantable(const json_t *record) {
     if (equal(text_member(record, "decision"), "allow"))
         return "it was allowed";
     if (!*text_member(record, "call"))
-        return "it was refused by the launcher, or by a guard that is older than grants";
+        return "its guard is older than grants, or could not write " PG_AUDIT_KEY_FILE;
     if (!json_is_true(json_object_get(record, "grantable")))
         return format("no grant reaches the rule %s", text_member(record, "rule"));
     return NULL;

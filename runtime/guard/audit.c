@@ -100,17 +100,24 @@ static void end_record(writer *out, const char *log) {
     pg_audit_append(log, out->bytes, out->length);
 }
 
+static void put_names(writer *out, hook_call *hook, granting *grants) {
+    request *r = &hook->request;
+    if (!*grants->call.hex && pg_audit_make_key(&(pg_audit_key){0}))
+        name_hook_call(hook, grants);
+    if (!*grants->call.hex)
+        return;
+    short_id *id = (void *)take(r, sizeof *id);
+    *id = id_of(text_of(grants->call.hex), text_of(r->verdict.rule));
+    r->id = text_of(id->text);
+    put_json_member(out, "id", r->id);
+    put_json_member(out, "call", text_of(grants->call.hex));
+}
+
 /* What `policyc why` and `policyc allow` need. */
 static void put_exception_members(writer *out, hook_call *hook, granting *grants) {
     request *r = &hook->request;
     const pg_verdict *verdict = &r->verdict;
-    if (!*grants->call.hex)
-        name_hook_call(hook, grants);
-    short_id *id = (void *)take(r, sizeof *id);
-    *id = id_of(text_of(grants->call.hex), text_of(verdict->rule));
-    r->id = text_of(id->text);
-    put_json_member(out, "id", r->id);
-    put_json_member(out, "call", text_of(grants->call.hex));
+    put_names(out, hook, grants);
     put_grants_member(out, grants);
     if (verdict->decision == PG_ALLOW)
         return;

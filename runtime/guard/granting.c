@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "guard/guard.h"
+#include "store/audit_log.h"
 #include "store/installed.h"
 #include "store/launched.h"
 #include "tables/tables.h"
@@ -22,8 +23,14 @@ struct held_grant {
 void name_call(request *r, granting *g, pg_text tool_name, pg_text arguments) {
     g->request = r;
     g->project = real_folder(r, project_of(r));
-    const pg_text parts[] = {g->project, real_folder(r, r->call.cwd), tool_name, arguments};
-    g->call = pg_sha256(parts, COUNT_OF(parts));
+    pg_audit_key key;
+    const pg_text parts[] = {g->project,
+                             real_folder(r, r->call.cwd),
+                             tool_name,
+                             arguments,
+                             {key.bytes, sizeof key.bytes}};
+    if (pg_audit_read_key(&key))
+        g->call = pg_sha256(parts, COUNT_OF(parts));
     keep_taken(r);
 }
 
@@ -107,7 +114,7 @@ static void add_roots(request *r, const granting *g, pg_call *call) {
 }
 
 bool find_grants(request *r, granting *g, pg_call *call) {
-    assert(*g->call.hex && r->verdict.decision != PG_ALLOW);
+    assert(g->request && r->verdict.decision != PG_ALLOW);
     if (!pg_can_be_granted(r->verdicts_policy, r->verdict.rule))
         return false;
     if (is_launched_guard(g->program))

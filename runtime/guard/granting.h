@@ -14,7 +14,7 @@ typedef struct held_grant held_grant;
 typedef struct {
     const char *program; /* the guard's argv[0] */
     request *request;
-    pg_digest call;   /* of all that makes it this call; empty until it is named */
+    pg_digest call;   /* of all that makes it this call; empty without the log's key */
     pg_text project;  /* its real path */
     held_grant *held; /* those that bear on the call, in the order of their ids */
     pg_grants asked;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <time.h>
@@ -137,6 +138,34 @@ bool pg_audit_append(const char *log, const char *record, size_t length) {
         return true;
     mark_loss();
     return false;
+}
+
+bool pg_audit_read_key(pg_audit_key *key) {
+    char path[PG_MAX_PATH];
+    int file = state_path(PG_AUDIT_KEY_FILE, "", "", path)
+                   ? open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)
+                   : -1;
+    if (file < 0)
+        return false;
+    bool is_whole = pread(file, key->bytes, sizeof key->bytes, 0) == sizeof key->bytes;
+    close(file);
+    return is_whole;
+}
+
+/* Guards that race each append their own, and then all read the first. */
+bool pg_audit_make_key(pg_audit_key *key) {
+    char path[PG_MAX_PATH];
+    struct stat status;
+    if (pg_audit_read_key(key))
+        return true;
+    if (getentropy(key->bytes, sizeof key->bytes) != 0 ||
+        !state_path(PG_AUDIT_KEY_FILE, "", "", path))
+        return false;
+    int file = open_log(path, &status);
+    if (file < 0)
+        return false;
+    bool is_written = write_record(file, 0, (pg_text){key->bytes, sizeof key->bytes});
+    return close(file) == 0 && is_written && pg_audit_read_key(key);
 }
 
 bool pg_trial_answer(const char *guard) {

@@ -31,6 +31,18 @@ bool pg_audit_path(const char *log, unsigned age, char path[PG_MAX_PATH]);
  * another process. */
 bool pg_audit_append(const char *log, const char *record, size_t length);
 
+/* Calls are named by a digest that is keyed with these random bytes, or a masked password could be
+ * guessed from the log. They are the start of a file beside it. */
+#define PG_AUDIT_KEY_FILE "audit.key"
+
+typedef struct {
+    char bytes[32];
+} pg_audit_key;
+
+/* False if there is no key; the second makes one first. */
+bool pg_audit_read_key(pg_audit_key *key);
+bool pg_audit_make_key(pg_audit_key *key);
+
 /* False if no trial is under way. */
 bool pg_trial_answer(const char *guard);
 

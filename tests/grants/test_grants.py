@@ -258,14 +258,32 @@ class Reports(GrantTest):
         for part in (PUSH_RULE, "packs/git.json:", "would run", f"policyc allow {refusal}"):
             self.assertIn(part, said)
 
-    def test_a_call_is_named_by_its_sha256(self):
+    def test_a_masked_password_cannot_be_guessed_from_the_log(self):
+        command = "mysql -phunter2 -e 'DROP TABLE t'"
+        key = self.state / "audit.key"
+        self.rule("ls")
+        self.assertFalse(key.exists())
+        with ThreadPoolExecutor(8) as pool:
+            (first,) = set(pool.map(self.refusal, [command] * 8))
+        self.assertEqual(key.stat().st_mode & 0o777, 0o600)
+        self.assertEqual(self.rule(f"cat {key}"), "secrets.private-key")
+        key.unlink()
+        self.assertNotEqual(self.refusal(command), first)
+        key.unlink()
+        key.mkdir()
+        self.assertEqual(self.rule(command), "databases.drop")
+        self.assertFalse({"id", "call"} & set(read_jsonl(self.state / "audit.jsonl")[-1]))
+        self.assertIn("audit.key", self.policyc("allow", "--last", status=1))
+
+    def test_a_call_is_named_by_its_keyed_sha256(self):
         commands = [f"{READ} {'.' * length}" for length in range(70)]
         stdin = "".join(json.dumps(self.call(command)) + "\n" for command in commands)
         run(GUARD, "hook", "claude", "--lines", stdin=stdin, env=self.env, cwd=self.project)
         folders = f"{self.project}\0{self.project}\0\0"
+        key = b"\0" + (self.state / "audit.key").read_bytes()
         self.assertEqual(
             [record["call"] for record in read_jsonl(self.state / "audit.jsonl")],
-            [hashlib.sha256((folders + command).encode()).hexdigest() for command in commands],
+            [hashlib.sha256((folders + each).encode() + key).hexdigest() for each in commands],
         )
 
     def test_the_morning_report(self):

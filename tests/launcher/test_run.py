@@ -305,6 +305,14 @@ class Run(PromotedTest):
         self.assertEqual(done.returncode, 2)
         self.assertIn("another run", done.stderr)
 
+    def test_the_guard_inside_has_the_key_of_the_users_log(self):
+        key = ".local/state/policy-guard/audit.key"
+        runs = '"$HOME"/.local/state/policy-launch/worktrees/*/run-*'
+        write(self.user.project / "agent", f"cat {runs}/{key} > seen")
+        self.assert_done(self.run_agent())
+        seen = (self.user.project / "seen").read_bytes()
+        self.assertEqual((len(seen), seen), (32, (self.user.home / key).read_bytes()))
+
     def test_only_whole_records_reach_the_audit_log(self):
         record = json.dumps({"version": 1, "decision": "deny", "rule": "files.example"})
         write(self.user.project / "log", f'junk\n{record}\n{{"version": 1, "deci')
