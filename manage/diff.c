@@ -113,10 +113,11 @@ static void print_json(const change_list *changes, size_t total) {
     for (size_t i = 0; i < changes->count; i++) {
         const change *group = changes->items[i];
         json_t *calls = json_array();
-        for (const call *item = group->calls.items;
-             item && item < group->calls.items + group->calls.count; item++)
+        for (size_t at = 0; at < group->calls.count; at++) {
+            const call *item = &group->calls.items[at];
             json_array_append_new(calls, json_pack("{sIso?}", "line", (json_int_t)item->line,
                                                    "call", parse_call(item)));
+        }
         json_array_append_new(groups, json_pack("{ssssssso}", "rule", group->rule, "from",
                                                 group->from, "to", group->to, "calls", calls));
     }

@@ -134,8 +134,8 @@ bool write_bundles(const user_store *user, const item_vector *history, const cha
                    bool dry_run) {
     buffer bundle = {0};
     size_t stashes = 0, bundles = 0;
-    for (const restored_item *each = history->items; each && each < history->items + history->count;
-         each++) {
+    for (size_t i = 0; i < history->count; i++) {
+        const restored_item *each = &history->items[i];
         const saved_item *item = &each->item;
         if (item->kind != ITEM_REF && item->kind != ITEM_STASH && item->kind != ITEM_PACK)
             continue;

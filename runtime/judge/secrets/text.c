@@ -57,10 +57,9 @@ masked pg_guess_text(judge *j, value text) {
 
 uint32_t pg_secret_bytes(const secret_text *text) {
     uint32_t count = 0;
-    for (const value *mask = text->masks.items;
-         mask && mask < text->masks.items + text->masks.count; mask++)
-        for (uint32_t i = 0; i < mask->length; i++)
-            count += mask->text[i] != 0;
+    for (uint32_t line = 0; line < text->masks.count; line++)
+        for (uint32_t i = 0; i < text->masks.items[line].length; i++)
+            count += text->masks.items[line].text[i] != 0;
     return count;
 }
 

@@ -57,7 +57,8 @@ static size_t look_at_places(const saved_store *store, restore_order *order, cha
                              pg_save *targets) {
     size_t count = 0;
     pg_text replaced = text_of("");
-    for (restored_item *each = order->items; each && each < order->items + order->count; each++) {
+    for (size_t i = 0; i < order->count; i++) {
+        restored_item *each = &order->items[i];
         each->found = pg_path_is_inside(each->item.path, replaced)
                           ? PLACE_EMPTY
                           : look_at_place(store->world, &each->item, each->id, buffer);
