@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "manage/hosts/checkup.h"
 #include "manage/hosts/trial.h"
+#include "manage/hosts/writable.h"
 #include "manage/subcommands.h"
 #include <stdint.h>
 #include <stdio.h>
@@ -223,9 +224,16 @@ int run_doctor(char **words) {
     size_t counts[HOST_UNPROTECTED + 1] = {0};
     for (size_t i = 0; i < hosts.count; i++)
         counts[check_host(hosts.items[i], names.count > 0, !no_start, reports)]++;
+    const char *store_fault = why_store_is_unwritable();
     if (as_json)
-        puts(dump_json(json_pack("{s:o}", "hosts", reports), JSON_COMPACT));
+        puts(dump_json(
+            json_pack("{s:o,s:s?}", "hosts", reports, "store_fault", json_path(store_fault)),
+            JSON_COMPACT));
     else if (counts[HOST_ABSENT] == hosts.count)
         puts("No host was found, so nothing is protected. Run `policyc install HOST`.");
-    return counts[HOST_ABSENT] == hosts.count || counts[HOST_UNPROTECTED];
+    if (store_fault && !as_json)
+        printf("saved copies: CANNOT BE WRITTEN\n  %s.\n  Until that is mended, the guard refuses "
+               "every call that would change or delete a file.\n",
+               printable(store_fault));
+    return counts[HOST_ABSENT] == hosts.count || counts[HOST_UNPROTECTED] || store_fault;
 }

@@ -2,11 +2,11 @@
 #include "manage/hosts/records.h"
 #include "base/files.h"
 #include "manage/hosts/tally.h"
+#include "manage/hosts/writable.h"
 #include "store/audit_log.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* Within a record these quotes would be escaped, so it can only be the start of one. */
@@ -135,24 +135,6 @@ void read_records(log_period *period, const char *log, record_visitor *visit, vo
             reader.first_time);
 }
 
-/* NULL if a guard could add to it. */
-static const char *why_unwritable(const char *path) {
-    struct stat status;
-    struct statvfs disk;
-    const char *nearest = path;
-    while (lstat(nearest, &status) != 0 && strcmp(nearest, "/") != 0)
-        nearest = parent_folder(nearest);
-    if (nearest == path && !S_ISREG(status.st_mode))
-        return "it is not a plain file";
-    if (nearest != path && !is_folder(nearest))
-        return format("%s is not a folder", nearest);
-    if (access(nearest, W_OK) != 0)
-        return format("%s: %s", nearest, strerror(errno));
-    if (statvfs(nearest, &disk) == 0 && disk.f_blocks && !disk.f_bavail)
-        return "its disk is full";
-    return NULL;
-}
-
 void find_losses(log_period *period) {
     const char *folder = parent_folder(log_path(PG_AUDIT_CALLS, 0));
     EACH (name, folder_names(folder).items) {
@@ -164,7 +146,7 @@ void find_losses(log_period *period) {
                 log_time(status.st_mtime));
     }
     EACH (log, WORDS(PG_AUDIT_CALLS, PG_AUDIT_RUNS)) {
-        const char *cause = why_unwritable(log_path(log, 0));
+        const char *cause = why_log_is_unwritable(log_path(log, 0));
         if (cause) {
             GAP(period, "unwritable", "%s cannot be written: %s.", log_path(log, 0), cause);
             return;

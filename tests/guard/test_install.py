@@ -220,6 +220,20 @@ class Doctor(InstallTest):
         self.settings.parent.mkdir()
         self.assertIn("policyc install claude", self.policyc("doctor", status=1))
 
+    def test_a_store_that_cannot_be_written(self):
+        self.install("claude")
+        store = self.home / ".local/state/policy-guard/saved"
+        self.assertIsNone(json.loads(self.policyc("doctor", "--json"))["store_fault"])
+        self.assertFalse(store.exists())
+        store.parent.mkdir(parents=True, exist_ok=True)
+        store.symlink_to(self.home / "disk")
+        self.assertIn(f"{store} is not a folder", self.policyc("doctor", status=1))
+        (self.home / "disk").mkdir()
+        self.policyc("doctor")
+        write(store / "entries", "")
+        report = json.loads(self.policyc("doctor", "--json", status=1))
+        self.assertEqual(report["store_fault"], f"{store}/entries is not a folder")
+
     def test_a_host_that_cannot_be_asked_is_never_called_protected(self):
         self.install("claude", "cursor")
         write(self.home / "bin/claude", "#!/bin/sh\necho 'too old' >&2; exit 3\n", 0o755)
