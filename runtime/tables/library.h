@@ -94,6 +94,7 @@ typedef enum {
     X(DO_INCLUDE, "include", ACTION_COMPUTES)                                                      \
     X(DO_EACH, "each", ACTION_COMPUTES)                                                            \
     X(DO_CONNECT, "connect", ACTION_COMPUTES)                                                      \
+    X(DO_CONNECT_FILE, "connect-file", ACTION_COMPUTES)                                            \
     X(DO_USE, NULL, ACTION_JUDGED)          /* in `roles`: one an argument, up to ROLE_FLAG */     \
     X(DO_USE_REPEATED, NULL, ACTION_JUDGED) /* likewise; the last is that of all the rest */       \
     X(DO_OPEN, "open", ACTION_JUDGED)                                                              \

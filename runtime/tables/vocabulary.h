@@ -27,11 +27,13 @@
     X(ROLE_WRITE_TREE, "write-tree")                                                               \
     X(ROLE_WRITE_INTO, "write-into")                                                               \
     X(ROLE_UNPACK_INTO, "unpack-into")                                                             \
+    X(ROLE_BUILD_OUTPUT, "build-output")                                                           \
     X(ROLE_MAKE_FOLDER, "make-folder")                                                             \
     X(ROLE_MAKE_ONE_FOLDER, "make-one-folder")                                                     \
     X(ROLE_MAKE_WORKTREE, "make-worktree")                                                         \
     X(ROLE_ATTRIBUTES, "attributes")                                                               \
     X(ROLE_DELETE, "delete")                                                                       \
+    X(ROLE_DELETE_COMMITTED, "delete-committed")                                                   \
     X(ROLE_DELETE_FILE, "delete-file")                                                             \
     X(ROLE_DELETE_EMPTY, "delete-empty")                                                           \
     X(ROLE_COPY_FROM, "copy-from")                                                                 \
@@ -51,6 +53,7 @@
     X(ROLE_DATA, "data")                                                                           \
     X(ROLE_SEND, "send")                                                                           \
     X(ROLE_SETTING, "setting")                                                                     \
+    X(ROLE_REQUEST_ITEM, "request-item")                                                           \
     X(ROLE_ADDRESS, "address")                                                                     \
     X(ROLE_ASSIGN, "assign")                                                                       \
     X(ROLE_PLACEHOLDER, "placeholder")                                                             \
@@ -171,6 +174,7 @@ enum {
     X(STYLE_GREP, "grep")                                                                          \
     X(STYLE_RIPGREP, "ripgrep")                                                                    \
     X(STYLE_CUT, "cut")                                                                            \
+    X(STYLE_CURL, "curl")                                                                          \
     X(STYLE_ON_HOST, "on-host")                                                                    \
     X(STYLE_IN_CONTAINER, "in-container")
 

@@ -48,6 +48,10 @@ class Discards(ProjectTest):
                 "git restore a.txt": "",
                 'git rm -r -- "$f"': "",
                 'git rm -rf -- "$f"': "shell.opaque",
+                'git rm -r "$f"': "",
+                "git rm -r -- $f": "",
+                "git rm $f": "shell.opaque",
+                'git rm "$option" a.txt': "shell.opaque",
                 "git checkout -- a.txt": "",
                 "git clean -fd": "",
             }

@@ -79,6 +79,23 @@ class Patterns(ProjectTest):
 
 
 class Databases(ProjectTest):
+    def test_a_script_may_drop_a_table_that_is_saved(self):
+        self.prepare({"dev.db": "data", "b.db": "data"})
+        python = "python3 -c \"import sqlite3; c = sqlite3.connect('{}'); {}.execute('DROP TABLE t')\""
+        node = "node -e \"const D = require('better-sqlite3'); new D('dev.db').exec('DELETE FROM t')\""
+        second = python.format("dev.db", "sqlite3.connect('b.db'); c")
+        saved = {python.format("dev.db", "c.cursor()"): 1, node: 1, second: 2}
+        for answer, count in zip(self.hook(saved), saved.values()):
+            self.assertEqual((answer["rule"], len(answer["saves"])), ("", count))
+        self.assert_rules({python.format("dev.db", "c"): "databases.drop"})
+        refused = [
+            python.format("/srv/shop.db", "c"),
+            python.format("dev.db", "c.execute('ATTACH ? AS b', path); c"),
+            python.format("dev.db", "import psycopg; psycopg.connect('dbname=shop')"),
+            python.format("dev.db", "from django.db import connection; connection.cursor()"),
+        ]
+        self.assert_rules(dict.fromkeys(refused, "databases.drop"), self.hook)
+
     def test_only_a_database_that_outlives_the_call_counts(self):
         self.prepare({"dev.db": "x"})
         drop = "databases.drop"

@@ -33,7 +33,7 @@ bool pg_refuse_origin(judge *j, value code) {
     return !any_known || (unknown_line && (code.flags & FOREIGN));
 }
 
-static bool may_open_more(judge *j, value sql) {
+bool pg_may_open_database(judge *j, value sql) {
     sql = pg_lower(j, sql);
     for (uint32_t at = 0; (at = pg_search(sql, LITERAL("attach"), at)) != NOT_FOUND; at++)
         if (!is_name_byte(byte_at(sql, at + sizeof "attach" - 1)))
@@ -52,8 +52,7 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
     if (language == LANGUAGE_NONE ||
         (language_has(language, IS_GENERAL) && pg_refuse_origin(j, code)))
         return;
-    /* It may go on to another database than the one that it was given. */
-    if (language == LANGUAGE_SQLITE && j->ruling.scope && may_open_more(j, code))
+    if (language == LANGUAGE_SQLITE && j->ruling.scope && pg_may_open_database(j, code))
         j->ruling.scope->recovery = CANNOT_TELL;
     const state *before = j->walk.state;
     sink *output = j->around.io.output;
@@ -65,6 +64,15 @@ void pg_run_code(judge *j, pg_language language, value code, const value *argume
     ascend(j);
     j->around.io.output = output;
     j->walk.state = before;
+}
+
+void pg_run_on_sqlite_file(judge *j, value file, value sql) {
+    scope hits;
+    pg_open_scope(j, &hits);
+    pg_open_database(j, file);
+    pg_run_code(j, LANGUAGE_SQLITE, pg_terminated(j, sql), NULL, 0);
+    pg_close_database(j);
+    pg_close_scope(j, &hits);
 }
 
 /* False unless the input is that of files on the disk, and all of them are read. */

@@ -138,3 +138,23 @@ recovery pg_judge_discard(judge *j, const invocation *run, value repository) {
                ? NEEDS_COPY
                : CANNOT_TELL;
 }
+
+/* Alone, such a word would have nothing to force, unless it is several. */
+static const value *find_possible_option(const invocation *run) {
+    uint32_t index = 0;
+    for (const argument *a = run->arguments; a < run->arguments + run->count; a++)
+        if (a->role == ROLE_DELETE_COMMITTED && index++ < run->dashes &&
+            byte_at(a->value, 0) == PG_UNKNOWN_TEXT &&
+            (run->operands > 1 || (a->value.flags & VALUE_SPREAD)))
+            return &a->value;
+    return NULL;
+}
+
+/* In `git rm $words`, one may be -f, and then any edit may go. */
+void pg_judge_possible_force(judge *j, const invocation *run) {
+    const value *word = find_possible_option(run);
+    value repository = word ? pg_repository_of_run(j, run) : EMPTY_VALUE;
+    if (word && (repository.length == 0 ||
+                 (pg_judge_discard(j, run, repository) != LOSES_NOTHING && !j->call->saves)))
+        pg_hit_opaque(j, *word);
+}

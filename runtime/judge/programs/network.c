@@ -150,7 +150,8 @@ void pg_take_data(judge *j, invocation *run, value data) {
     uint32_t at = 0;
     while (is_name_byte(byte_at(data, at)) || (at < data.length && strchr("-[].", data.text[at])))
         at++;
-    at += byte_at(data, at) == '=';
+    while (byte_at(data, at) == '=' || byte_at(data, at) == ':')
+        at++;
     if (byte_at(data, at) == '@' || (at && byte_at(data, at) == '<'))
         pg_send_file(j, run, slice(data, at + 1, find_byte(data, at, ';')));
 }

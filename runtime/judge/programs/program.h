@@ -123,6 +123,9 @@ void pg_send_file(judge *j, invocation *run, value path);
 void pg_judge_sending(judge *j, const invocation *run);
 bool pg_judge_name(judge *j, uint32_t marks, value name); /* whether any rule matched */
 
+/* curl.c: both `given` and the result begin with its name. */
+word_list pg_curl_words(judge *j, const value *given, uint32_t count);
+
 /* code.c */
 bool pg_refuse_origin(judge *j, value code); /* true if it is not known well enough to read */
 void pg_run_code(judge *j, pg_language language, value code, const value *arguments,

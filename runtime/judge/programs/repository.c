@@ -89,6 +89,7 @@ void pg_judge_repository(judge *j, invocation *run) {
         return;
     run->folder = pg_resolve(j, LITERAL("."), true).path;
     j->ruling.scope->recovery = judge_action(j, run);
+    pg_judge_possible_force(j, run);
     if (j->around.unreachable || !runs_here(j))
         return;
     j->disk.git.moved_work |= does(run, MOVES_WORK);

@@ -23,6 +23,7 @@ void pg_save_all_work(judge *j, value repository);
 
 /* discards.c and branches.c. Each saves what would be lost. */
 recovery pg_judge_discard(judge *j, const invocation *run, value repository);
+void pg_judge_possible_force(judge *j, const invocation *run);
 recovery pg_judge_branches(judge *j, const invocation *run, value repository);
 void pg_note_switch(judge *j, const invocation *run);
 

@@ -154,12 +154,32 @@ static bool packs_operands(const judge *j, const invocation *run) {
     return role == ROLE_READ_TREE || role == ROLE_DELETE || role == ROLE_MEMBER;
 }
 
-/* Without --force, `git rm` takes only files that a commit has, so their names need not be known.
- */
-static bool removes_only_committed(judge *j, const invocation *run, value word) {
-    return byte_at(word, 0) == PG_UNKNOWN_TEXT && run->form &&
-           run->form->repository == 1 << MOVES_WORK && pg_can_look(j) &&
-           pg_is_in_root(j, LITERAL("."));
+/* A commit has those files, so their names need not be known. */
+static void delete_committed(judge *j, value word) {
+    if (byte_at(word, 0) != PG_UNKNOWN_TEXT || !pg_can_look(j) || !pg_is_in_root(j, LITERAL(".")))
+        pg_judge_argument(j, ROLE_DELETE, word);
+}
+
+/* A folder, or type=tar,dest=FILE. Only the type `local` makes a folder of its `dest`. */
+static void write_build_output(judge *j, invocation *run, value word) {
+    value destination = has_byte(word, '=') ? EMPTY_VALUE : word;
+    bool is_folder = !has_byte(word, '=');
+    while (word.length) {
+        value field = pg_next_field(&word, ',');
+        is_folder |= IS(field, "type=local");
+        destination = STARTS(field, "dest=") ? after(field, sizeof "dest") : destination;
+    }
+    if (destination.length && !IS(destination, "-"))
+        pg_apply_role(j, run, is_folder ? ROLE_UNPACK_INTO : ROLE_WRITE, destination);
+}
+
+/* Header:value, or a field of the body or the query: a=b, a:=1, a==b, a@file. */
+static void read_request_item(judge *j, invocation *run, value item) {
+    uint32_t sign = (uint32_t)text_find_any(as_text(item), ":=@");
+    if (byte_at(item, sign) == ':' && !strchr("=@", byte_at(item, sign + 1)))
+        apply_setting(j, run, slice(item, 0, sign), after(item, sign + 1));
+    else
+        pg_take_data(j, run, item);
 }
 
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
@@ -204,6 +224,9 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
                            role == ROLE_UNPACK_INTO ? PG_LOSS_CONTENTS : PG_LOSS_NONE, PATH_FOLLOW);
         pg_judge_filling(j, word);
         break;
+    case ROLE_BUILD_OUTPUT:
+        write_build_output(j, run, word);
+        break;
     case ROLE_MAKE_FOLDER:
     case ROLE_MAKE_ONE_FOLDER:
     case ROLE_MAKE_WORKTREE:
@@ -215,8 +238,10 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         guess(j, run, word);
         break;
     case ROLE_DELETE:
-        if (!removes_only_committed(j, run, word))
-            pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE | PATH_RECURSIVE);
+        pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE | PATH_RECURSIVE);
+        break;
+    case ROLE_DELETE_COMMITTED:
+        delete_committed(j, word);
         break;
     case ROLE_DELETE_FILE:
         pg_judge_delete(j, word, PG_LOSS_ALL, PATH_TREE);
@@ -254,6 +279,9 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
         break;
     case ROLE_SETTING:
         read_setting(j, run, word);
+        break;
+    case ROLE_REQUEST_ITEM:
+        read_request_item(j, run, word);
         break;
     case ROLE_ADDRESS:
         read_address(j, run, word);

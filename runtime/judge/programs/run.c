@@ -82,6 +82,11 @@ static outcome run_known(judge *j, const value *words, uint32_t count) {
     bool matched = false;
     value input = j->around.io.input;
     uint32_t inputs_read = j->walk.inputs_read;
+    if (has_style(&run, STYLE_CURL)) {
+        word_list all = pg_curl_words(j, words, count);
+        words = all.items;
+        count = all.count;
+    }
     pg_read_arguments(j, &run, words + 1, count - 1);
     if (program->builtin) {
         matched = pg_match_rules(j, &run);

@@ -38,6 +38,12 @@ void pg_judge_origin(judge *j, unsigned origin);
 
 void pg_raise(judge *j, pg_finding finding);
 
+/* As `sqlite3 FILE SQL` would, so that a table which can be saved may be dropped. */
+void pg_run_on_sqlite_file(judge *j, value file, value sql);
+
+/* Whether SQLite's code may go on to another database than the one that it was given. */
+bool pg_may_open_database(judge *j, value sql);
+
 /* Whether the text holds a GraphQL mutation that deletes. */
 bool pg_has_deleting_mutation(value text);
 

@@ -268,15 +268,34 @@ static void redirect(script *s, object from, object to) {
         pg_raise(s->judge, FINDING_SOCKET_SHELL);
 }
 
+static void run_sql(script *s, value sql) {
+    pg_script_spend(s, sql.length);
+    s->has_other_database |= s->sqlite_files && pg_may_open_database(s->judge, sql);
+    if (s->has_other_database || s->sqlite_files == NULL) {
+        pg_read_sql(s->judge, LANGUAGE_POSTGRES, pg_terminated(s->judge, sql));
+        return;
+    }
+    for (const item *file = s->sqlite_files; file != NULL; file = file->next) {
+        pg_script_spend(s, file->next != NULL ? sql.length : 0);
+        pg_run_on_sqlite_file(s->judge, pg_as_value(file->object.text), sql);
+    }
+}
+
 /* SQL, or a Mongo command document such as {dropDatabase: 1}. */
 static void query(script *s, object statement) {
     if (is_options(&statement)) {
         if (IS(statement.items->key, "drop") || IS(statement.items->key, "dropDatabase"))
             pg_raise(s->judge, FINDING_DATA_DROP);
     } else if (begins_known(statement.text)) {
-        pg_script_spend(s, statement.text.length);
-        pg_read_sql(s->judge, LANGUAGE_POSTGRES, pg_terminated(s->judge, statement.text));
+        run_sql(s, statement.text);
     }
+}
+
+/* Base.metadata.drop_all(engine) */
+static bool names_throwaway_database(const item *arguments) {
+    while (arguments != NULL && !(arguments->object.text.flags & THROWAWAY_DATABASE))
+        arguments = arguments->next;
+    return arguments != NULL;
 }
 
 static bool is_unfiltered(const item *arguments) {
@@ -332,7 +351,8 @@ object pg_script_perform(script *s, pg_meaning meaning, item *arguments) {
         break;
     default:
         assert(meaning.action == DO_RAISE || meaning.action == DO_RAISE_UNFILTERED);
-        if (meaning.action == DO_RAISE || is_unfiltered(arguments))
+        if (meaning.action == DO_RAISE ? !names_throwaway_database(arguments)
+                                       : is_unfiltered(arguments))
             pg_raise(s->judge, (pg_finding)meaning.detail);
         break;
     }

@@ -313,15 +313,27 @@ static object decoded(object text, value encoding, bool needs_encoding) {
 }
 
 /* A database in memory or in scratch holds nothing that could be lost. */
-static object connected(value address) {
+static object connected(script *s, value address) {
     size_t scheme = STARTS(address, "sqlite:///") ? 10 : 0;
     address = after(address, scheme);
-    if (IS(address, ":memory:") || IS(address, "sqlite://") || STARTS(address, "/tmp/"))
-        return unknown_object(0);
+    if (IS(address, ":memory:") || STARTS(address, "file::memory:") || IS(address, "sqlite://") ||
+        STARTS(address, "/tmp/"))
+        return unknown_object(THROWAWAY_DATABASE);
+    s->has_other_database = true;
+    return object_of_type(TYPE_DATABASE, 0);
+}
+
+static object connected_file(script *s, object path) {
+    if (!begins_known(path.text) || IS(path.text, ":memory:") || STARTS(path.text, "file:"))
+        return connected(s, path.text);
+    object folder = variable(s, LITERAL("PWD"));
+    item *older = s->sqlite_files, **first = &s->sqlite_files;
+    pg_script_append(s, &first, pg_script_apply(s, DO_RESOLVE_PATH, folder, path))->next = older;
     return object_of_type(TYPE_DATABASE, 0);
 }
 
 static object library_object(script *s, pg_script_type type) {
+    s->has_other_database |= type == TYPE_DATABASE;
     if (type == TYPE_SOCKET) {
         s->has_socket = true;
         return object_of_type(type, FROM_SOCKET);
@@ -366,7 +378,7 @@ static object compute(script *s, pg_meaning meaning, item *arguments) {
     if (pg_kind_of_action(action) == ACTION_JUDGED)
         return pg_script_perform(s, meaning, arguments);
     if (arguments == NULL && action != DO_MAKE_PATH && action != DO_CONNECT &&
-        action != DO_LIST_NAMES)
+        action != DO_CONNECT_FILE && action != DO_LIST_NAMES)
         return unknown_object(0);
     object first = pg_script_argument(arguments, 0), second = pg_script_argument(arguments, 1);
     switch (meaning.action) {
@@ -421,7 +433,9 @@ static object compute(script *s, pg_meaning meaning, item *arguments) {
     case DO_EACH:
         return call_on_each(s, first, second);
     case DO_CONNECT:
-        return connected(first.text);
+        return connected(s, first.text);
+    case DO_CONNECT_FILE:
+        return connected_file(s, first);
     default:
         return first;
     }
