@@ -161,6 +161,14 @@ typedef enum {
     PG_USE_ASSIGNMENT /* NAME=value */
 } pg_value_use;
 
+/* An edit of the call's input that would leave a secret file out of a search, a pattern or an
+ * archive: `text` in place of `length` bytes. Only judging the edited call shows if it is enough.
+ */
+typedef struct {
+    size_t offset, length;
+    pg_text text;
+} pg_omission;
+
 /* Hears of all that a call would run and touch, perhaps more than once. Any member may be NULL.
  * The texts last until the function returns. */
 typedef struct {
@@ -170,6 +178,7 @@ typedef struct {
     void (*record)(void *context, const pg_effect_record *effect); /* `effect`, in full */
     void (*save)(void *context, const pg_save *save);              /* needs a world */
     void (*value)(void *context, pg_value_use use, pg_text text);
+    void (*omission)(void *context, const pg_omission *omission); /* needs a world */
 } pg_observer;
 
 /* What the user has permitted. `covers` is asked when a rule is about to decide, unless no grant

@@ -1,7 +1,9 @@
 /* What the agent is told, in the shape that its host honours. */
 #include "hosts/payload.h"
 
-enum { MAX_MESSAGE = 4096, MAX_QUOTED = 200 };
+#include "hosts/reworded.h"
+
+enum { MAX_MESSAGE = 4096 + MAX_REWORDED, MAX_QUOTED = 200 };
 
 static void put_offending_words(writer *out, const request *r) {
     size_t offset = r->verdict.offset;
@@ -46,6 +48,24 @@ static void put_advice(writer *out, const request *r) {
         put(out, " Leave this for the user, and go on with other work.");
 }
 
+/* On lines of its own, and only if it can be shown as it is. */
+static bool put_reworded(writer *out, request *r) {
+    pg_text command = without_secret_files(r);
+    writer before = *out;
+    put(out, " Instead, run it without the secret files:\n");
+    size_t start = out->length;
+    for (size_t at = 0, end = 0; at < command.length; at = end + 1) {
+        end = text_find(command, at, '\n');
+        put_escaped(out, text_slice(command, at, end), pg_escape_terminal);
+        put(out, "\n");
+    }
+    if (command.length &&
+        out->length - start == command.length + !text_ends(command, text_of("\n")))
+        return true;
+    *out = before;
+    return false;
+}
+
 static void put_path_and_roots(writer *out, const pg_verdict *verdict) {
     if (!*verdict->path)
         return;
@@ -71,7 +91,7 @@ pg_text refusal_message(request *r, bool asking) {
         put(&out, " It needs a person's approval, and none can be asked.");
     if (!asking)
         put(&out, " Nothing in the call ran. Do not reach the same effect another way.");
-    if (*r->verdict.instead)
+    if (*r->verdict.instead && !put_reworded(&out, r))
         put_advice(&out, r);
     if (r->id.length && !asking) {
         put(&out, " For the user: policyc why ");

@@ -132,7 +132,7 @@ class Log(LogTest):
         self.assertNotIn("rotated", self.gaps())
         for _ in range(3):
             fill_and_refuse()
-        self.assertEqual(len(list(self.log.parent.iterdir())), OLDEST + 1)
+        self.assertEqual(len(list(self.log.parent.glob("*.jsonl"))), OLDEST + 1)
         self.assertIn("rotated", self.gaps())
         self.assertNotIn("rotated", self.gaps("--since", "2999-01-01"))
 

@@ -11,6 +11,7 @@ uint32_t pg_note_listing(judge *j, listing made) {
     *added = made;
     added->older = older;
     added->folder = pg_folder(j);
+    added->typed = j->ruling.site && !j->around.nested ? j->ruling.site->words : NULL;
     added->mark = older ? older->mark << 1 & VALUE_LISTED : 0;
     if (!added->mark)
         added->mark = VALUE_FIRST_LISTED;

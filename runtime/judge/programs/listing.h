@@ -18,8 +18,9 @@ typedef struct listed_file {
 typedef struct listing {
     struct listing *older;
     uint32_t mark;
-    value stand_ins; /* one a line */
-    value folder;    /* where the search runs */
+    value stand_ins;      /* one a line */
+    value folder;         /* where the search runs */
+    const sh_word *typed; /* its command's words in the call's own text, or NULL */
 
     void (*evaluate)(judge *j, struct listing *self);
     const void *search;

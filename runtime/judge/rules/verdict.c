@@ -26,8 +26,7 @@ static bool holds(value field, const char *text) {
     return (uintptr_t)text - (uintptr_t)field.text < field.length;
 }
 
-/* The word that `text` came from, or NULL. */
-static const sh_word *source_of(const site *here, const char *text) {
+const sh_word *pg_source_of(const site *here, const char *text) {
     uint32_t field = 0;
     while (field < here->fields->count && !holds(here->fields->items[field], text))
         field++;
@@ -47,7 +46,7 @@ static void point_at(judge *j, const char *text) {
         j->ruling.end = (uint32_t)j->call->input.length;
         return;
     }
-    const sh_word *one = !here->fields ? here->words : text ? source_of(here, text) : NULL;
+    const sh_word *one = !here->fields ? here->words : text ? pg_source_of(here, text) : NULL;
     const sh_word *last = one ? one : here->words;
     j->ruling.offset = last->start;
     while (!one && last->next)

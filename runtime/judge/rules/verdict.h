@@ -62,6 +62,9 @@ typedef struct {
     const char *exposed_word; /* may be NULL */
 } ruling;
 
+/* The word that `text` came from, or NULL. The fields must be known. */
+const sh_word *pg_source_of(const site *here, const char *text);
+
 void pg_open_scope(judge *j, scope *hits);
 void pg_close_scope(judge *j, const scope *hits);
 

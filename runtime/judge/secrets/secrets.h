@@ -68,6 +68,10 @@ void pg_search_for_filter(judge *j, invocation *run, value folder);
 void pg_judge_tool_search(judge *j, value path, const word_list *globs);
 bool pg_packs_secret(judge *j, const invocation *run, value word);
 
+/* omissions.c: tells the observer how `word` could stand for all but that file. `run` is NULL for
+ * a redirection or a host's tool. */
+void pg_offer_omission(judge *j, const invocation *run, value word, value file);
+
 /* variables.c */
 value pg_list_environment(judge *j, const value *words, uint32_t count, bool selects);
 bool pg_load_env_file(judge *j, value word); /* false if it is none */

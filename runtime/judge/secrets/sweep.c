@@ -4,6 +4,7 @@
 #include "judge/shell/walk.h"
 
 typedef struct {
+    const invocation *run;     /* may be NULL */
     const grep_search *search; /* NULL: each file is read whole */
     bool shows;                /* the search's lines go somewhere; else the files only select */
     secret_text *found;
@@ -54,6 +55,8 @@ static void add_file(judge *j, sweep *s, const tree_file *file, uint32_t rule) {
         ((s->search && pg_grep_ignores(j, s->search, file)) ||
          (!pg_holds_variables(j, rule) && pg_is_committed(j, file->path) == FACT_YES)))
         return;
+    if (pg_secret_bytes(alone.found))
+        pg_offer_omission(j, s->run, s->word, file->path);
     if (!s->found)
         s->found = pg_new_secret_text(j, NULL);
     pg_add_lines(j, s->found, alone.found);
@@ -152,7 +155,8 @@ static value read_word(judge *j, sweep *s, unsigned how) {
 static sweep for_filter(judge *j, invocation *run, value word) {
     if (!run->grep)
         run->grep = pg_read_grep(j, run);
-    return (sweep){.search = run->grep, .shows = true, .found = run->secrets, .word = word};
+    return (sweep){
+        .run = run, .search = run->grep, .shows = true, .found = run->secrets, .word = word};
 }
 
 value pg_read_for_filter(judge *j, invocation *run, value word, unsigned how) {
@@ -224,7 +228,7 @@ bool pg_packs_secret(judge *j, const invocation *run, value word) {
         lists = IS(run->words[i], "--exclude") || IS(option, "-x") ||
                 (lists && byte_at(option, 0) != '-');
     }
-    sweep s = {.search = &search, .word = word};
+    sweep s = {.run = run, .search = &search, .word = word};
     sweep_word(j, &s, true);
     return s.found && pg_secret_bytes(s.found);
 }
