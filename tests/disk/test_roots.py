@@ -81,8 +81,12 @@ class Patterns(ProjectTest):
 class Databases(ProjectTest):
     def test_a_script_may_drop_a_table_that_is_saved(self):
         self.prepare({"dev.db": "data", "b.db": "data"})
-        python = "python3 -c \"import sqlite3; c = sqlite3.connect('{}'); {}.execute('DROP TABLE t')\""
-        node = "node -e \"const D = require('better-sqlite3'); new D('dev.db').exec('DELETE FROM t')\""
+        python = (
+            "python3 -c \"import sqlite3; c = sqlite3.connect('{}'); {}.execute('DROP TABLE t')\""
+        )
+        node = (
+            "node -e \"const D = require('better-sqlite3'); new D('dev.db').exec('DELETE FROM t')\""
+        )
         second = python.format("dev.db", "sqlite3.connect('b.db'); c")
         saved = {python.format("dev.db", "c.cursor()"): 1, node: 1, second: 2}
         for answer, count in zip(self.hook(saved), saved.values()):

@@ -145,8 +145,11 @@ OPTIONAL_COMMANDS = {
         'python3 -Sc \'import os; os.replace("a", "c.txt")\'',
         "python3 -Sc 'import os, sys; os.remove(sys.argv[1])' F",
     ],
-    "sqlite3": ["sqlite3 app.db 'drop table t'", "sqlite3 app.db 'delete from t'",
-    """python3 -c 'import sqlite3; sqlite3.connect("app.db").execute("drop table t")'"""],
+    "sqlite3": [
+        "sqlite3 app.db 'drop table t'",
+        "sqlite3 app.db 'delete from t'",
+        """python3 -c 'import sqlite3; sqlite3.connect("app.db").execute("drop table t")'""",
+    ],
     "rsync": ["rsync -a --delete D/ E/", "rsync -aI F G", "rsync -a --remove-source-files F D/"],
 }
 
