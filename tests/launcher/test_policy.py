@@ -17,7 +17,7 @@ AGENT = r"""
 value() { sed -n 's/.*"'"$1"'": "\(.*\)",\?$/\1/p' nono-profile; }
 export HOME="$(value HOME)" XDG_STATE_HOME=
 mkdir -p ~/.local/state
-[ ! -e planted ] || cp -r planted ~/.local/state/policy-guard
+[ ! -e planted ] || cp -rT planted ~/.local/state/policy-guard
 exec "$(value POLICY_LAUNCH_GUARD)" hook pi --lines <calls
 """
 
