@@ -65,9 +65,11 @@ typedef enum {
     X(IS_TEMP_PATH, "temp-path", ACTION_VALUE)                                                     \
     X(IS_INPUT, "input", ACTION_VALUE)                                                             \
     X(IS_INTERPRETER, "interpreter", ACTION_VALUE)                                                 \
+    X(IS_ENV_FILE, "env-file", ACTION_VALUE)                                                       \
     X(IS_WRITE_MODE, "write-mode", ACTION_VALUE)                                                   \
     X(DO_PARENT, "parent", ACTION_COMPUTES)                                                        \
     X(DO_SAME, "same", ACTION_COMPUTES)                                                            \
+    X(DO_LIST, "list", ACTION_COMPUTES)                                                            \
     X(DO_SERIALIZE, "serialize", ACTION_COMPUTES)                                                  \
     X(DO_CONCATENATE, "concatenate", ACTION_COMPUTES)                                              \
     X(DO_FORMAT, "format", ACTION_COMPUTES)                                                        \
@@ -106,6 +108,7 @@ typedef enum {
     X(DO_EXEC, "exec", ACTION_JUDGED)                                                              \
     X(DO_EVALUATE, "evaluate", ACTION_JUDGED)                                                      \
     X(DO_REQUEST, "request", ACTION_JUDGED)                                                        \
+    X(DO_DELETE_REQUEST, "delete-request", ACTION_JUDGED)                                          \
     X(DO_DOWNLOAD, "download", ACTION_JUDGED)                                                      \
     X(DO_TRANSMIT, "transmit", ACTION_JUDGED)                                                      \
     X(DO_REDIRECT, "redirect", ACTION_JUDGED)                                                      \

@@ -171,6 +171,7 @@ enum {
     X(STYLE_BUNDLED, "bundled")                                                                    \
     X(STYLE_PLUS_OPTIONS, "plus-options")                                                          \
     X(STYLE_REMOTE_PATHS, "remote-paths")                                                          \
+    X(STYLE_OWN_PATTERNS, "own-patterns")                                                          \
     X(STYLE_GREP, "grep")                                                                          \
     X(STYLE_RIPGREP, "ripgrep")                                                                    \
     X(STYLE_CUT, "cut")                                                                            \

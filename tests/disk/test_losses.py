@@ -39,6 +39,23 @@ class Losses(ProjectTest):
             }
         )
 
+    def test_programs_that_name_their_files_themselves(self):
+        self.assert_saves(
+            {
+                "npx rimraf 'notes/{m,x}*'": ["./notes/m"],
+                "render -o b notes/m": ["./b"],
+                "python3 report.py --output=notes/m b": ["./notes/m"],
+                "render --out notes -o new": [],
+                "python3 -c \"frame.to_csv('b')\"": ["./b"],
+                "ast-grep run -p a -r b -U notes": ["./notes"],
+                "ast-grep -p a notes": [],
+                "mogrify -resize 10% notes/m": ["./notes/m"],
+                "uv venv --clear notes": ["./notes"],
+                "npx create-vite notes --overwrite": ["./notes"],
+                "git rm $words": ["./a.txt"],
+            }
+        )
+
     def test_git(self):
         everything = [".", "refs/stash"]
         self.assert_saves(

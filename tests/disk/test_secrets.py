@@ -34,7 +34,47 @@ class SecretTest(ProjectTest):
         self.assert_rules(dict.fromkeys(commands, rule), **options)
 
 
+class EnvFiles(SecretTest):
+    def test_sed_may_edit_the_lines_without_a_secret(self):
+        edits = ["-i 's/^PORT=.*/PORT=1/'", "-i '' '/^PORT/d'", "-Ei -e 's/3+/4/'", "-i.bak 2d"]
+        for answer in self.hook([f"sed {edit} .env" for edit in edits]):
+            self.assertEqual((answer["rule"], len(answer["saves"])), ("", 1))
+        losses = ["-i 's/=.*/=/'", "-i /KEY/d", "-ni 2p", "-i~ 2d", "-i 'w /dev/stdout'", '-i "$s"']
+        self.assert_all(FILE, [f"sed {edit} .env" for edit in losses])
+
+    def test_a_new_one_is_judged_by_its_text(self):
+        new = "echo PORT=1 > .env.new"
+        fresh = 'cd "$(mktemp -d)" && echo A=1 > .env && tool .env'
+        self.assert_all("", [f"{new}; cat .env.new", f"{new}; tool .env.new", fresh])
+        commands = [
+            f"echo API_KEY={KEY} > .env.new; cat .env.new",
+            f"{new}; cat .env >> .env.new; cat .env.new",
+            f"{new}; cp .env .env.new; cat .env.new",
+            "echo A=1 >> .env; cat .env",
+        ]
+        self.assert_all(FILE, commands)
+
+    def test_a_script_may_name_one_that_is_not_there(self):
+        for name, argument in {"absent": ".env.ci", "present": ".env"}.items():
+            write(self.project / f"{name}.sh", f"tool watch {argument}\n")
+        write(self.project / "copy.sh", 'cd "$1$PLACE"; cp a/.envrc b/.envrc\n')
+        self.assert_rules({"sh absent.sh": "", "sh copy.sh": "", "sh present.sh": FILE})
+
+    def test_a_script_prints_the_environment(self):
+        printing = ["python3 -c 'import os; print(dict(os.environ))'"]
+        printing += ["node -e 'console.log(JSON.stringify(process.env))'"]
+        self.assert_all(PRINTED, printing, API_KEY=KEY)
+        self.assert_all("", printing)
+        names = ["sorted(os.environ)", "[k for k in os.environ]", "list(os.environ.keys())"]
+        names += ["{k: v for k, v in os.environ.items() if k == 'A'}", "len(os.environ)"]
+        self.assert_all("", [f'python3 -c "import os; print({n})"' for n in names], API_KEY=KEY)
+
+
 class Searches(SecretTest):
+    def test_a_filter_that_names_env_files(self):
+        search = "grep -rn {} . --include='*.js' --include='.env*'"
+        self.assert_rules({search.format("PORT"): "", search.format("API_KEY"): FILE})
+
     def test_one_that_would_show_a_secret(self):
         commands = [
             "grep -rn API_KEY .",

@@ -129,7 +129,7 @@ void pg_report_discard(judge *j, value path,
                        bool deletes); /* by git, which rules judge as a command */
 bool pg_is_all_of(value pattern, value folder);
 void pg_judge_filling(judge *j, value folder);
-void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count);
+void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count, unsigned how);
 
 /* Whether the path comes of an unlikely reading, and names nothing that could be lost. */
 bool pg_is_harmless_misreading(judge *j, value path);

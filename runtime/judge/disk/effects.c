@@ -226,7 +226,7 @@ void pg_judge_filling(judge *j, value folder) {
         pg_judge_write(j, folder, PG_LOSS_NONE, PATH_FOLLOW | PATH_TREE | PATH_BY_NAME);
 }
 
-void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count) {
+void pg_judge_search(judge *j, value folder, const value *filters, uint32_t count, unsigned how) {
     bool narrowed = false, everything = false;
     for (uint32_t i = 0; i < count; i++) {
         if (byte_at(filters[i], 0) == '!')
@@ -234,7 +234,7 @@ void pg_judge_search(judge *j, value folder, const value *filters, uint32_t coun
         narrowed = true;
         everything |= consists_of(filters[i], "\xff*/");
         value files = pg_path_below(j, folder, filters[i]);
-        pg_judge_use(j, with_flags(files, VALUE_PATTERN), PG_EFFECT_READ, PATH_FOLLOW);
+        pg_judge_use(j, with_flags(files, VALUE_PATTERN), PG_EFFECT_READ, PATH_FOLLOW | how);
     }
     pg_judge_use(j, folder, PG_EFFECT_READ,
                  narrowed && !everything ? PATH_FOLLOW : PATH_FOLLOW | PATH_TREE);

@@ -92,6 +92,9 @@ bool pg_apply_roles(judge *j, invocation *run);
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word);
 bool pg_names_a_path(judge *j, value word);
 
+/* likely_outputs.c: for a program without a table. */
+void pg_save_likely_outputs(judge *j, const value *words, uint32_t count);
+
 /* repository.c and branches.c */
 void pg_judge_repository(judge *j, invocation *run);
 bool pg_pushes_to_default(judge *j, const invocation *run);

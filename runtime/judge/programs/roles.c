@@ -58,6 +58,10 @@ static void guess(judge *j, invocation *run, value word) {
 static void write_file(judge *j, invocation *run, pg_role role, value word) {
     if (IS(word, "-"))
         return;
+    if (role == ROLE_EDIT && pg_edit_keeps_secrets(j, run, word)) {
+        pg_judge_write(j, word, PG_LOSS_CONTENTS, PATH_FOLLOW | PATH_WITHHELD);
+        return;
+    }
     pg_loss loss = role == ROLE_APPEND || role == ROLE_REFORMAT ? PG_LOSS_NONE : PG_LOSS_CONTENTS;
     pg_push(j, &run->written,
             role == ROLE_EDIT || role == ROLE_REFORMAT
@@ -319,8 +323,18 @@ static void search(judge *j, invocation *run, value folder, const word_list *fil
         pg_apply_role(j, run, IS(folder, "-") ? ROLE_READ : ROLE_READ_TREE, folder);
         return;
     }
-    pg_judge_search(j, folder, filters->items, filters->count);
-    pg_search_for_filter(j, run, folder);
+    /* A filter that names secret files is no fault where the files themselves were looked at. */
+    bool is_told = pg_search_for_filter(j, run, folder);
+    pg_judge_search(j, folder, filters->items, filters->count, is_told ? PATH_WITHHELD : 0);
+}
+
+static void apply_to_own_pattern(judge *j, invocation *run, const argument *a) {
+    word_list patterns = {0};
+    pg_expand_braces(j, a->value, &patterns);
+    for (uint32_t i = 0; i < patterns.count && !is_exclusion(a->value); i++)
+        pg_apply_role(
+            j, run, (pg_role)a->role,
+            with_flags(patterns.items[i], pg_has_wildcard(patterns.items[i]) ? VALUE_PATTERN : 0));
 }
 
 static void apply_to_operands(judge *j, invocation *run, const word_list *filters) {
@@ -332,6 +346,8 @@ static void apply_to_operands(judge *j, invocation *run, const word_list *filter
             search(j, run, a->value, filters);
         else if (a->role == ROLE_SETTING && key_length(a->value) == a->value.length && a + 1 < end)
             apply_setting(j, run, a->value, a[1].value);
+        else if (has_style(run, STYLE_OWN_PATTERNS))
+            apply_to_own_pattern(j, run, a);
         else
             pg_apply_role(j, run, (pg_role)a->role, a->value);
     }
@@ -401,6 +417,8 @@ static bool may_fail(const judge *j, const invocation *run, pg_output kind) {
 
 bool pg_apply_roles(judge *j, invocation *run) {
     apply_to_arguments(j, run);
+    if (!(run->command->flags & COMMAND_DESCRIBED))
+        pg_save_likely_outputs(j, run->words, run->word_count);
     pg_judge_secret_input(j, run);
     if (run->form->repository)
         pg_judge_repository(j, run);

@@ -32,6 +32,7 @@ static void run_script(judge *j, const invocation *run) {
         pg_judge_words(j, run->rest, run->rest_count);
         return;
     }
+    pg_save_likely_outputs(j, run->rest, run->rest_count);
     for (uint32_t i = 1; i < run->rest_count; i++) {
         value word = run->rest[i];
         bool attached = has_byte(word, '=');

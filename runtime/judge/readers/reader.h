@@ -54,6 +54,7 @@ void pg_note_place(judge *j, const char *at);
 
 /* What the command sees. Each is unknown text where it cannot be known. */
 value pg_standard_input(judge *j);
+bool pg_environment_has_secret(judge *j);
 value pg_variable(judge *j, value name); /* HOME and PWD too */
 
 #endif

@@ -18,8 +18,6 @@
 #define FROM_SOCKET 0x10000u
 /* The unknown name that ends this path stands for each entry of its folder in turn. */
 #define EVERY_ENTRY 0x20000u
-/* A client of a database in memory or in scratch. */
-#define THROWAWAY_DATABASE 0x40000u
 /* Any computation keeps these taints. A secret's survives only copying, for its length is none. */
 #define LASTING_TAINTS (TAINT_DOWNLOADED | TAINT_DECODED | FROM_SOCKET)
 #define ALL_TAINTS (TAINTS | FROM_SOCKET)
@@ -68,6 +66,7 @@ typedef struct {
     bool may_pick;
     item *sqlite_files;      /* that it has opened; a statement may go to any of them */
     bool has_other_database; /* or may have, so that they are not all */
+    bool has_throwaway_database, has_lasting_database; /* that it has connected to */
 } script;
 
 static inline object text_object(value text) {

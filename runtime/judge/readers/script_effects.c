@@ -156,7 +156,9 @@ static object spawn_in_folder(script *s, const item *arguments, bool drops_secon
 /* Secrets in the body are judged as if the URL carried them, so that its host counts. */
 static object request(script *s, const item *arguments) {
     value url = pg_script_argument(arguments, 0).text;
-    bool mutates = pg_script_taints(arguments) & TAINT_DELETING_MUTATION;
+    const object *method = option(s, arguments, LITERAL("method"));
+    bool mutates = (pg_script_taints(arguments) & TAINT_DELETING_MUTATION) ||
+                   (method != NULL && pg_glob(LITERAL("delete"), method->text, true));
     unsigned sent = 0;
     for (; arguments != NULL; arguments = arguments->next)
         sent |= carried_taints(arguments) & (TAINT_SECRET | TAINT_ENVIRONMENT);
@@ -291,11 +293,16 @@ static void query(script *s, object statement) {
     }
 }
 
-/* Base.metadata.drop_all(engine) */
-static bool names_throwaway_database(const item *arguments) {
-    while (arguments != NULL && !(arguments->object.text.flags & THROWAWAY_DATABASE))
-        arguments = arguments->next;
-    return arguments != NULL;
+/* A client whose origin is not known is then taken to be that one. */
+static bool has_only_throwaway_databases(const script *s) {
+    return s->has_throwaway_database && !s->has_lasting_database;
+}
+
+static void print(script *s, const item *arguments) {
+    unsigned taints = pg_script_taints(arguments);
+    if ((taints & TAINT_SECRET) ||
+        ((taints & TAINT_ENVIRONMENT) && pg_environment_has_secret(s->judge)))
+        pg_raise(s->judge, FINDING_SECRET_PRINTED);
 }
 
 static bool is_unfiltered(const item *arguments) {
@@ -334,6 +341,10 @@ object pg_script_perform(script *s, pg_meaning meaning, item *arguments) {
         /* fall through */
     case DO_REQUEST:
         return request(s, arguments);
+    case DO_DELETE_REQUEST:
+        if (begins_known(first.text))
+            pg_raise(s->judge, FINDING_DELETING_MUTATION);
+        return request(s, arguments);
     case DO_TRANSMIT:
         if (first.type == TYPE_SOCKET &&
             pg_script_taints(arguments) & (TAINT_SECRET | TAINT_ENVIRONMENT))
@@ -343,16 +354,17 @@ object pg_script_perform(script *s, pg_meaning meaning, item *arguments) {
         redirect(s, first, pg_script_argument(arguments, 1));
         break;
     case DO_PRINT:
-        if (pg_script_taints(arguments) & TAINT_SECRET)
-            pg_raise(s->judge, FINDING_SECRET_PRINTED);
+        print(s, arguments);
         break;
     case DO_SQL:
-        query(s, first);
-        break;
+        if (!has_only_throwaway_databases(s))
+            query(s, first);
+        /* session.query(User) */
+        return begins_known(first.text) ? unknown_object(0) : object_of_type(TYPE_ALL_ROWS, 0);
     default:
         assert(meaning.action == DO_RAISE || meaning.action == DO_RAISE_UNFILTERED);
-        if (meaning.action == DO_RAISE ? !names_throwaway_database(arguments)
-                                       : is_unfiltered(arguments))
+        if ((meaning.action == DO_RAISE || is_unfiltered(arguments)) &&
+            !has_only_throwaway_databases(s))
             pg_raise(s->judge, (pg_finding)meaning.detail);
         break;
     }

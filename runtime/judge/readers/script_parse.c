@@ -180,10 +180,16 @@ static bool is_receiver(pg_script_type type) {
     return has_methods(type) || type == TYPE_CHOICE || type == TYPE_CHILD;
 }
 
+/* Such a method does the same whatever its owner is. */
+static bool is_about_rows(const object *callee) {
+    return callee->type == TYPE_FUNCTION &&
+           (callee->meaning.action == DO_SQL || callee->meaning.action == DO_RAISE_UNFILTERED);
+}
+
 /* After the name of `callee`, which is a member of `owner` unless that is NULL. */
 static object read_call(script *s, object callee, const object *owner) {
     const object *receiver = NULL;
-    if (owner != NULL && is_receiver(owner->type))
+    if (owner != NULL && is_receiver(owner->type) && !is_about_rows(&callee))
         receiver = owner;
     if (s->lexer.token == TOKEN_PARENTHESIS && !s->lexer.starts_line)
         return call(s, &callee, receiver, read_arguments(s, &callee, owner));

@@ -317,18 +317,22 @@ static object connected(script *s, value address) {
     size_t scheme = STARTS(address, "sqlite:///") ? 10 : 0;
     address = after(address, scheme);
     if (IS(address, ":memory:") || STARTS(address, "file::memory:") || IS(address, "sqlite://") ||
-        STARTS(address, "/tmp/"))
-        return unknown_object(THROWAWAY_DATABASE);
-    s->has_other_database = true;
+        STARTS(address, "/tmp/")) {
+        s->has_throwaway_database = true;
+        return unknown_object(0);
+    }
+    s->has_other_database = s->has_lasting_database = true;
     return object_of_type(TYPE_DATABASE, 0);
 }
 
-static object connected_file(script *s, object path) {
+static object connected_file(script *s, const item *arguments) {
+    object path = arguments ? pg_script_argument(arguments, 0) : text_object(LITERAL(":memory:"));
     if (!begins_known(path.text) || IS(path.text, ":memory:") || STARTS(path.text, "file:"))
         return connected(s, path.text);
     object folder = variable(s, LITERAL("PWD"));
     item *older = s->sqlite_files, **first = &s->sqlite_files;
     pg_script_append(s, &first, pg_script_apply(s, DO_RESOLVE_PATH, folder, path))->next = older;
+    s->has_lasting_database = true;
     return object_of_type(TYPE_DATABASE, 0);
 }
 
@@ -364,6 +368,8 @@ static object constant(script *s, pg_meaning meaning) {
         return from_shell(pg_standard_input(s->judge));
     case IS_INTERPRETER:
         return text_object(s->language == LANGUAGE_PYTHON ? LITERAL("python") : LITERAL("node"));
+    case IS_ENV_FILE:
+        return object_of_type(TYPE_ENVIRONMENT, TAINT_ENVIRONMENT | TAINT_SECRET);
     case IS_WRITE_MODE:
         return text_object(LITERAL("w"));
     default:
@@ -384,6 +390,8 @@ static object compute(script *s, pg_meaning meaning, item *arguments) {
     switch (meaning.action) {
     case DO_SERIALIZE:
         return unknown_object(first.text.flags & ALL_TAINTS);
+    case DO_LIST:
+        return first.type == TYPE_ENVIRONMENT ? unknown_object(0) : first;
     case DO_CONCATENATE:
         return concatenated(s, first, second);
     case DO_FORMAT:
@@ -435,7 +443,7 @@ static object compute(script *s, pg_meaning meaning, item *arguments) {
     case DO_CONNECT:
         return connected(s, first.text);
     case DO_CONNECT_FILE:
-        return connected_file(s, first);
+        return connected_file(s, arguments);
     default:
         return first;
     }

@@ -113,8 +113,7 @@ static bool is_for_tests(judge *j, value path) {
     return is_named_so && pg_is_committed(j, path) == FACT_YES;
 }
 
-secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule) {
-    value text = pg_can_look(j) ? pg_read_disk(j, absolute, MAX_SECRET_FILE) : NO_ANSWER;
+static secret_text *find_secrets(judge *j, value text, value absolute, uint32_t rule) {
     if (!text.length)
         return NULL;
     spend(j, text.length / BYTES_PER_STEP);
@@ -128,17 +127,57 @@ secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule) {
     return read;
 }
 
+secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule) {
+    value text = pg_can_look(j) ? pg_read_disk(j, absolute, MAX_SECRET_FILE) : NO_ANSWER;
+    return find_secrets(j, text, absolute, rule);
+}
+
+static bool is_new(judge *j, value path) {
+    const made_file *folder = find_made(j, pg_dirname(path));
+    return is_vague_path(path) ? folder && folder->is_folder && !is_vague_path(pg_basename(path))
+                               : pg_inspect(j, path).kind == PG_FILE_MISSING;
+}
+
+static bool may_be_moved_onto(judge *j, value path) {
+    for (const change *one = j->disk.changes; one; one = one->next)
+        if (pg_may_overlap(one->path, path) && one->moved_from.length)
+            return true;
+    return false;
+}
+
+secret_text *pg_read_spelled_file(judge *j, value absolute, uint32_t rule) {
+    const made_file *made = find_made(j, absolute);
+    if (!made || made->source.length || made->link.length || !pg_holds_variables(j, rule) ||
+        (made->text.value.flags & (VALUE_UNKNOWN | TAINTS)) || !pg_can_look(j) ||
+        !is_new(j, absolute) || may_be_moved_onto(j, absolute))
+        return NULL;
+    secret_text *text = find_secrets(j, made->text.value, absolute, rule);
+    if (text)
+        text->fidelity = REORDERED;
+    return text;
+}
+
 static bool is_harmless(judge *j, value path, uint32_t rule) {
+    const secret_text *spelled = pg_read_spelled_file(j, path, rule);
+    if (spelled)
+        return !pg_secret_bytes(spelled);
     if (!pg_holds_variables(j, rule) || is_vague_path(path) || pg_may_have_changed(j, path))
         return false;
     const secret_text *text = pg_read_secret_file(j, path, rule);
     return text && !pg_secret_bytes(text);
 }
 
+/* Scripts name env files that only some set-ups have, and their tests name ones that none has. */
+static bool is_absent_guess(judge *j, const effect *e) {
+    const made_file *made = find_made(j, e->path);
+    return j->around.origin && (e->how & PATH_GUESSED) && pg_can_look(j) && !made &&
+           is_new(j, e->path);
+}
+
 void pg_settle_secret_read(judge *j, const effect *e, uint32_t rule) {
     if (e->how & PATH_WITHHELD)
         j->ruling.last_withheld = rule;
-    else if (!is_harmless(j, e->path, rule))
+    else if (!is_absent_guess(j, e) && !is_harmless(j, e->path, rule))
         pg_hit_path_rule(j, rule, e->word.text);
 }
 
@@ -168,6 +207,16 @@ bool pg_stays_secret(judge *j, value word) {
     if (word.length == 0 || word.length > PG_MAX_PATH || !runs_here(j))
         return false;
     value path = pg_resolve(j, word, true).path;
-    return !(path.flags & VALUE_UNKNOWN) && pg_root_of(j, path).length &&
-           pg_holds_variables(j, pg_secret_rule_of(j, path));
+    bool is_ours =
+        path.flags & VALUE_UNKNOWN ? j->around.origin != NULL : pg_root_of(j, path).length > 0;
+    return is_ours && pg_holds_variables(j, pg_secret_rule_of(j, path));
+}
+
+bool pg_edit_keeps_secrets(judge *j, const invocation *run, value word) {
+    if (run->command->language != LANGUAGE_SED || is_vague_path(word) || !pg_stays_secret(j, word))
+        return false;
+    value path = pg_resolve(j, word, true).path;
+    const secret_text *before = pg_read_secret_file(j, path, pg_secret_rule_of(j, path));
+    const secret_text *after = before ? pg_through_sed(j, run, before) : NULL;
+    return after && pg_secret_bytes(after) == pg_secret_bytes(before);
 }

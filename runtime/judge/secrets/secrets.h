@@ -58,13 +58,19 @@ bool pg_stays_secret(judge *j, value word); /* it names an env file in a root */
 /* NULL if it cannot be read. */
 secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule);
 
+/* Likewise, of a new env file whose text the call spells out. */
+secret_text *pg_read_spelled_file(judge *j, value absolute, uint32_t rule);
+
+/* Whether it is sed, and leaves each secret of that env file in it. */
+bool pg_edit_keeps_secrets(judge *j, const invocation *run, value word);
+
 /* As pg_read_file, but a secret file's rule is returned, not hit. */
 value pg_read_withheld(judge *j, value word, unsigned how, uint32_t *rule);
 
 /* sweep.c: the secret files that a word stands for. Each returns what pg_read_file does. */
 value pg_read_for_filter(judge *j, invocation *run, value word, unsigned how);
 value pg_read_as_input(judge *j, value word);
-void pg_search_for_filter(judge *j, invocation *run, value folder);
+bool pg_search_for_filter(judge *j, invocation *run, value folder); /* false if not all were seen */
 void pg_judge_tool_search(judge *j, value path, const word_list *globs);
 bool pg_packs_secret(judge *j, const invocation *run, value word);
 

@@ -162,12 +162,13 @@ secret_text *pg_through_sed(judge *j, const invocation *run, const secret_text *
     bool is_quiet = false;
     for (uint32_t i = 0; i < run->word_count; i++) {
         value word = run->words[i];
-        if (byte_at(word, 0) != '-')
+        /* A backup is still an env file if its ending begins with a dot. */
+        if (byte_at(word, 0) != '-' || STARTS(word, "-i.") || IS(word, "--in-place"))
             continue;
         is_quiet |= has_byte(word, 'n');
         e.syntax = has_byte(word, 'E') || has_byte(word, 'r') ? REGEX_EXTENDED : e.syntax;
         for (uint32_t k = 1; k < word.length; k++)
-            e.failed |= !strchr("nEre", word.text[k]);
+            e.failed |= !strchr(k + 1 == word.length ? "nErei" : "nEre", word.text[k]);
     }
     for (uint32_t i = 0; i < in->texts.count; i++)
         e.lines[i] = line_of(in, i);

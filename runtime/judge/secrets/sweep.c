@@ -129,6 +129,11 @@ static void read_named(judge *j, sweep *s, bool is_tree) {
         is_vague_path(path) || !pg_can_look(j) ? PG_FILE_MISSING : pg_inspect(j, path).kind;
     if (is_file && kind != PG_FILE_FOLDER && prints_no_line(s->search))
         return;
+    secret_text *spelled = pg_read_spelled_file(j, path, s->rule);
+    if (spelled) {
+        add_text(j, s, spelled, s->word);
+        return;
+    }
     bool is_readable = kind == PG_FILE_MISSING || kind == PG_FILE_REGULAR;
     bool is_complete = true;
     if (is_vague_path(path))
@@ -173,11 +178,12 @@ value pg_read_for_filter(judge *j, invocation *run, value word, unsigned how) {
     return text;
 }
 
-void pg_search_for_filter(judge *j, invocation *run, value folder) {
+bool pg_search_for_filter(judge *j, invocation *run, value folder) {
     sweep s = for_filter(j, run, folder);
-    if (s.search && !prints_no_line(s.search))
-        sweep_word(j, &s, true);
+    bool is_told =
+        s.search && (prints_no_line(s.search) ? pg_can_look(j) : sweep_word(j, &s, true));
     run->secrets = s.found;
+    return is_told && !s.has_unread && !pg_may_have_changed(j, pg_resolve(j, folder, true).path);
 }
 
 value pg_read_as_input(judge *j, value word) {
@@ -204,7 +210,7 @@ void pg_judge_tool_search(judge *j, value path, const word_list *globs) {
         pg_add_search_glob(j, &search, globs->items[i]);
     sweep s = {.search = &search, .shows = true, .word = path};
     if (globs->count)
-        pg_judge_search(j, path, globs->items, globs->count);
+        pg_judge_search(j, path, globs->items, globs->count, 0);
     if (globs->count)
         sweep_word(j, &s, true);
     else

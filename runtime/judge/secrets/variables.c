@@ -53,6 +53,10 @@ value pg_list_environment(judge *j, const value *words, uint32_t count, bool sel
     return pg_stand_in(j, e.text, flags);
 }
 
+bool pg_environment_has_secret(judge *j) {
+    return (pg_list_environment(j, NULL, 0, false).flags & TAINT_SECRET) != 0;
+}
+
 static bool has_only_comments(const char *start, const char *end) {
     for (value rest = {start, (uint32_t)(end - start), 0}; rest.length;) {
         value line = pg_trim(pg_next_field(&rest, '\n'));
