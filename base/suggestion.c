@@ -37,9 +37,9 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
-const char *did_you_mean(const char *word, const char *const *choices) {
-    /* Near is one edit in three letters, and three edits at most. */
-    size_t length = strlen(word), too_far = least((length + 1) / 3, 3) + 1;
+/* NULL unless one is fewer than `too_far` edits away. */
+static const char *nearest_choice(const char *word, const char *const *choices, size_t too_far) {
+    size_t length = strlen(word);
     const char *nearest = NULL;
     for (; *choices && length <= LONGEST_SUGGESTION; choices++) {
         size_t other = strlen(*choices);
@@ -51,5 +51,15 @@ const char *did_you_mean(const char *word, const char *const *choices) {
             nearest = *choices;
         }
     }
+    return nearest;
+}
+
+const char *did_you_mean(const char *word, const char *const *choices) {
+    /* Near is one edit in three letters, and three edits at most. */
+    const char *nearest = nearest_choice(word, choices, least((strlen(word) + 1) / 3, 3) + 1);
     return nearest ? format("; did you mean \"%s\"?", nearest) : "";
+}
+
+bool is_one_slip_from(const char *word, const char *const *choices) {
+    return nearest_choice(word, choices, 2) != NULL;
 }

@@ -106,6 +106,7 @@ struct command {
     const char *name; /* "git push" */
     command *parent;
     command_origin origin;
+    bool is_shipped; /* its table */
     uint16_t styles;
     uint8_t language, builtin;
     VECTOR(spelling) spellings;

@@ -44,16 +44,24 @@ static command_option *known_option(const term_writer *writer, const char *name)
     return visible_option(writer->model, &owner, name);
 }
 
-static void report_unknown_option(const command *subject, const node *place, const char *name) {
+/* Returns whether it counts all the same. A later release may describe any command that a policy
+ * names, and that policy must still compile. */
+static bool report_unknown_option(const command *subject, const node *place, const char *name) {
     strings names = {0};
     for (const command *at = subject; at; at = at->parent)
         for (size_t i = 0; i < at->spellings.count; i++)
             PUSH(names, at->spellings.items[i].name);
     PUSH(names, NULL);
-    const char *nearest = strlen(name) > 2 ? did_you_mean(name, names.items) : "";
-    error_at(place, "unknown option \"%s\" of \"%s\"%s", name, subject->name,
-             *nearest ? nearest
-                      : format("; if it is a real flag, declare it: \"flags\": [\"%s\"]", name));
+    bool is_long = strlen(name) > 2;
+    const char *nearest = is_long ? did_you_mean(name, names.items) : "";
+    const char *problem =
+        format("unknown option \"%s\" of \"%s\"%s", name, subject->name,
+               *nearest ? nearest
+                        : format("; if it is a real flag, declare it: \"flags\": [\"%s\"]", name));
+    if (!subject->is_shipped || (is_long && is_one_slip_from(name, names.items)))
+        return error_at(place, "%s", problem);
+    warning_at(place, "%s", problem);
+    return true;
 }
 
 static void add_option_term(const term_writer *writer, const node *place, command_option *option,
@@ -87,6 +95,10 @@ static bool is_spelling(const char *name) {
     return name[0] == '-' && name[1] && !strpbrk(name, "= ");
 }
 
+static bool has_dashed_operands(const command *subject) {
+    return wraps_words(subject) || subject->styles & 1 << STYLE_OPTIONS_FIRST;
+}
+
 /* `text` is "-f" or "-X=GLOB". */
 static void test_option(const term_writer *writer, const node *place, const char *text) {
     const char *equals = strchr(text, '='), *value = equals ? equals + 1 : NULL;
@@ -97,22 +109,22 @@ static void test_option(const term_writer *writer, const node *place, const char
     }
     const command *owner = writer->subject;
     command_option *option = visible_option(writer->model, &owner, name);
-    if (!option && owner->origin == FROM_TABLE && strcmp(name, "--") != 0) {
-        report_unknown_option(owner, place, name);
+    if (!option && owner->origin == FROM_TABLE && strcmp(name, "--") != 0 &&
+        !report_unknown_option(owner, place, name))
         return;
-    }
     if (!option) {
         check_name(place, name);
         option = new_option();
         add_spelling(writer->model, writer->subject, name, option);
     }
-    if (value && option->role == ROLE_FLAG && owner->origin == FROM_TABLE)
+    if (value && option->role == ROLE_FLAG && owner->origin == FROM_TABLE &&
+        !(option->from_rule && owner->is_shipped))
         error_at(place, "\"%s\" of \"%s\" takes no value", name, owner->name);
     else if (value && option->role == ROLE_FLAG)
         option->role = ROLE_GUESS;
     add_option_term(writer, place, option, value);
     /* In `uv run pytest --lf`, it is among the operands of uv run. */
-    if (option->from_rule && strcmp(name, "--") != 0 && wraps_words(writer->subject))
+    if (option->from_rule && strcmp(name, "--") != 0 && has_dashed_operands(writer->subject))
         add_term(writer, (term){.kind = TERM_OPERAND, .glob = check_glob(place, text)});
 
     /* `tool --force rm` means `tool rm --force`, though the two have different owners. */
@@ -174,7 +186,7 @@ size_t check_option_words(policy *model, command *subject, const node *place,
 /* `kill -- -1` has such an operand, and so has a wrapped command. */
 static bool is_read_as_option(const command *subject, const char *text) {
     return subject && text[0] == '-' && text[1] && !isdigit((unsigned char)text[1]) &&
-           !wraps_words(subject) && !(subject->styles & 1 << STYLE_OPTIONS_FIRST);
+           !has_dashed_operands(subject);
 }
 
 static void test_entry(const term_writer *writer, pg_term_kind kind, const node *entry) {

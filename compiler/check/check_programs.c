@@ -70,6 +70,7 @@ static void check_commands(table_reader *reader, command *owner, const node *obj
 
 static command *check_command(table_reader *reader, const command_name *name, const node *object) {
     command *described = add_command(reader->model, name->owner, name->name, FROM_TABLE);
+    described->is_shipped = reader->file->shipped;
     check_keys(object,
                WORDS("options", "global_options", "operands", "input", "output", "repository",
                      "forms", "subcommands", "alias", "language", "settings", "style"));

@@ -322,6 +322,8 @@ class Recipes(FilesTest):
         write(self.project / "Makefile", MAKEFILE + "# edited\n")
         self.assert_rules({"make system": OUTSIDE, "make deep": "", "make clean": ""})
         self.assert_rules({f"printf 'a:\\n\\t{HARM}\\n' > m && make -f m": OUTSIDE})
+        self.assert_rules({f"make -f - <<'EOF'\na:\n\t{HARM}\nEOF": OUTSIDE})
+        self.assert_rules({"make -f - purge < rules.mk": OUTSIDE, "./generate | make -f -": ""})
 
     def test_just(self):
         self.prepare({"justfile": JUSTFILE, "a/b": ""})

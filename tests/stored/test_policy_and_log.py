@@ -4,6 +4,7 @@ import json
 import shutil
 import unittest
 
+from compiler.policies import PolicyTest, rule
 from support import GUARD, POLICYC, ROOT, batch, environment, read_jsonl, run, temp_folder
 
 STORED = ROOT / "tests/stored/81de773"
@@ -21,6 +22,20 @@ class Policy(unittest.TestCase):
                 self.assertEqual(
                     (answer["decision"], answer["rule"]), (case["expect"], case["rule"])
                 )
+
+
+class LaterTables(PolicyTest):
+    def test_a_rule_holds_for_a_command_that_has_since_got_a_table(self):
+        commands = ["npm test --watch", "git revert --no-edit", "flask run --debug", "uv add --dev"]
+        commands += ["just deploy --prod", "docker stop -q", "turbo run build --force"]
+        rules = [rule(command, id=f"my.r{n}") for n, command in enumerate(commands)]
+        rules.append(rule("helm template", id="my.value", options=["--cluster=prod*"]))
+        cases = [(command, f"deny my.r{n}") for n, command in enumerate(commands)]
+        cases += [(" ".join(command.split()[:-1]), "allow") for command in commands]
+        cases += [("helm template --cluster prod-1 .", "deny my.value")]
+        cases += [("helm template --cluster=test .", "allow")]
+        source = self.policy({"version": 1, "packs": [], "rules": rules})
+        self.assert_verdicts(self.build(source), cases)
 
 
 class AuditLog(unittest.TestCase):

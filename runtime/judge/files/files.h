@@ -10,6 +10,7 @@
 /* load.c. Paths are resolved. NULL for what is not read: docs/disk.md lists that. */
 code_file *pg_load_script(judge *j, value path);
 code_file *pg_load_tasks(judge *j, value path); /* also one that the call itself has written */
+code_file *pg_load_input(judge *j);             /* tasks that come on standard input */
 code_file *pg_load_nearest(judge *j, value folder, value names); /* each name ends with a space */
 
 /* within.c. Calls `read` with `self` as the origin. A limit that is met there ends only that. */

@@ -87,6 +87,20 @@ code_file *pg_load_script(judge *j, value path) {
     return load(j, path);
 }
 
+static code_file *add_new_file(judge *j, value path, value text) {
+    text.flags &= VALUE_UNKNOWN;
+    return add_file(j,
+                    (code_file){.path = path, .text = pg_terminated(j, text), .asked_git = true});
+}
+
+code_file *pg_load_input(judge *j) {
+    const streams *io = &j->around.io;
+    value files = io->files;
+    if (files.length && (io->input.flags & VALUE_UNKNOWN))
+        return pg_load_tasks(j, pg_next_field(&files, '\0'));
+    return add_new_file(j, LITERAL("/dev/stdin"), io->input);
+}
+
 code_file *pg_load_tasks(judge *j, value path) {
     const made_file *made = find_made(j, path);
     if (!made || !made->text.value.length)
@@ -95,9 +109,7 @@ code_file *pg_load_tasks(judge *j, value path) {
     code_file *old = pg_load_script(j, path); /* to which the call may have appended */
     if (old && !IS(pg_basename(path), "package.json"))
         text = pg_concat(j, old->text, text);
-    text.flags &= VALUE_UNKNOWN;
-    return add_file(j,
-                    (code_file){.path = path, .text = pg_terminated(j, text), .asked_git = true});
+    return add_new_file(j, path, text);
 }
 
 code_file *pg_load_nearest(judge *j, value folder, value names) {

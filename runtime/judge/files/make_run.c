@@ -215,8 +215,11 @@ static void find_makefiles(judge *j, const invocation *run, make_call *call) {
     call->files = (code_file **)take(j, names.count * sizeof(code_file *));
     for (uint32_t i = 0; i < names.count; i++) {
         value name = names.items[i];
-        code_file *file =
-            name.length <= PG_MAX_PATH ? pg_load_tasks(j, pg_resolve(j, name, true).path) : NULL;
+        code_file *file = NULL;
+        if (IS(name, "-") || pg_is_standard_input(name))
+            file = pg_load_input(j);
+        else if (name.length <= PG_MAX_PATH)
+            file = pg_load_tasks(j, pg_resolve(j, name, true).path);
         if (file)
             call->files[call->file_count++] = file;
     }
