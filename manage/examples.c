@@ -64,9 +64,12 @@ static void check_example(const example *item, const json_t *answer) {
         error_at(item->place, "false example of \"%s\": it cannot be judged. %s", id,
                  answer_text(answer, "reason"));
     else if (item->hit && !matched)
-        error_at(item->place,
-                 "false example: \"%s\" does not match this hit; the verdict is %s%s%s", id,
-                 answer_text(answer, "decision"), *decider ? ", by " : "", decider);
+        error_at(
+            item->place, "false example: \"%s\" does not match this hit; the verdict is %s%s%s%s",
+            id, answer_text(answer, "decision"), *decider ? ", by " : "", decider,
+            item->rule->file->shipped
+                ? ". If your programs/ describes this command, renew that from the shipped table"
+                : "");
     else if (!item->hit && matched)
         error_at(item->place, "false example: \"%s\" matches this miss", id);
 }

@@ -44,6 +44,15 @@ static command_option *known_option(const term_writer *writer, const char *name)
     return visible_option(writer->model, &owner, name);
 }
 
+/* Such a rule may be newer than a table of the user's, which cannot have known of it. */
+static bool is_in_shipped_pack(const policy *model, const node *place) {
+    const policy_files *packs = &model->sources.packs;
+    for (size_t i = 0; i < packs->count; i++)
+        if (packs->items[i].root && packs->items[i].root->source == place->source)
+            return packs->items[i].shipped;
+    return false;
+}
+
 /* Returns whether it counts all the same. A later release may describe any command that a policy
  * names, and that policy must still compile. */
 static bool report_unknown_option(const command *subject, const node *place, const char *name) {
@@ -109,7 +118,9 @@ static void test_option(const term_writer *writer, const node *place, const char
     }
     const command *owner = writer->subject;
     command_option *option = visible_option(writer->model, &owner, name);
-    if (!option && owner->origin == FROM_TABLE && strcmp(name, "--") != 0 &&
+    bool is_checked = owner->origin == FROM_TABLE &&
+                      (owner->is_shipped || !is_in_shipped_pack(writer->model, place));
+    if (!option && is_checked && strcmp(name, "--") != 0 &&
         !report_unknown_option(owner, place, name))
         return;
     if (!option) {
@@ -117,7 +128,7 @@ static void test_option(const term_writer *writer, const node *place, const char
         option = new_option();
         add_spelling(writer->model, writer->subject, name, option);
     }
-    if (value && option->role == ROLE_FLAG && owner->origin == FROM_TABLE &&
+    if (value && option->role == ROLE_FLAG && is_checked &&
         !(option->from_rule && owner->is_shipped))
         error_at(place, "\"%s\" of \"%s\" takes no value", name, owner->name);
     else if (value && option->role == ROLE_FLAG)

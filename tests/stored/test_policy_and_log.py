@@ -4,7 +4,7 @@ import json
 import shutil
 import unittest
 
-from compiler.policies import PolicyTest, rule
+from compiler.policies import PolicyTest, rule, table
 from support import GUARD, POLICYC, ROOT, batch, environment, read_jsonl, run, temp_folder
 
 STORED = ROOT / "tests/stored/81de773"
@@ -36,6 +36,11 @@ class LaterTables(PolicyTest):
         cases += [("helm template --cluster=test .", "allow")]
         source = self.policy({"version": 1, "packs": [], "rules": rules})
         self.assert_verdicts(self.build(source), cases)
+
+    def test_a_table_need_not_list_what_a_later_shipped_rule_tests(self):
+        own = table({"aws": {"options": {"--profile": "text"}, "operands": ["text..."]}})
+        done = self.check(self.policy(packs=["clouds"], files={"programs/aws.json": own}))
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
 
 
 class AuditLog(unittest.TestCase):
