@@ -142,7 +142,7 @@ struct rule {
     const policy_file *file;                /* NULL, like the next, if it is built in */
     const node *place;
     VECTOR(rule *) overrides;
-    bool overridden, yields, matches_unknown;
+    bool overridden, overridden_by_command, yields, matches_unknown;
     const policy_file *lock; /* the deepest layer that locks it, or NULL */
     uint8_t holds;           /* pg_secret_kind */
     VECTOR(alternative *) alternatives;

@@ -124,6 +124,7 @@ static void check_overrides(policy *model, const dormant_ids *dormant, rule *sub
             /* Regrading may have made it the laxer one, which loses anyway. */
             PUSH(subject->overrides, beaten);
             beaten->overridden = true;
+            beaten->overridden_by_command |= subject->kind == COMMAND_RULE;
         }
     }
 }

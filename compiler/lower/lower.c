@@ -10,7 +10,7 @@ static void lower_rule(image *out, const rule *subject) {
     for (size_t i = 0; i < subject->overrides.count; i++)
         PUSH(beaten, subject->overrides.items[i]->index);
     pg_rule row = {.decision = (uint8_t)subject->decision,
-                   .is_overridden = subject->overridden,
+                   .is_overridden = subject->overridden_by_command,
                    .yields = subject->yields,
                    .matches_unknown = subject->matches_unknown && subject->decision != PG_ALLOW,
                    .is_grantable = !why_never_granted(subject),

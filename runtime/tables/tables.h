@@ -183,7 +183,7 @@ typedef struct {
     uint32_t line;
     uint32_t overrides; /* list in `overridden` */
     uint8_t decision;   /* after regrading */
-    bool is_overridden; /* by some rule */
+    bool is_overridden; /* by some command rule; marks settle that among themselves */
     bool yields;        /* to a run that loses nothing, or only what is saved */
     bool matches_unknown;
     bool is_grantable;

@@ -10,7 +10,7 @@ static const char *const folders[] = {"/Users", "/Users/me", "/Users/me/App", "/
 enum { FOLDER_COUNT = sizeof folders / sizeof *folders };
 
 typedef struct {
-    bool ignores_case, is_mute;
+    bool ignores_case, is_mute, listed_users;
     unsigned questions;
     char saved[PG_MAX_PATH];
 } machine;
@@ -47,6 +47,7 @@ static long read_file(void *context, const char *path, char *bytes, size_t capac
 
 static long list(void *context, const char *path, char *entries, size_t capacity, size_t most) {
     (void)most;
+    ((machine *)context)->listed_users |= strcmp(path, "/Users") == 0;
     return read_file(context, path, entries, capacity);
 }
 
@@ -121,6 +122,13 @@ static void a_pattern_that_cannot_be_listed_saves_its_folder(void **state) {
     assert_string_equal(m.saved, "/Users/me/App/src");
 }
 
+static void a_search_is_not_run_for_a_call_that_is_refused_anyway(void **state) {
+    (void)state;
+    machine m = {0};
+    assert_string_equal(rule_for(&m, "find /Users -name '*.log' -delete"), "files.delete-outside");
+    assert_false(m.listed_users);
+}
+
 static void everyday_calls_ask_nothing(void **state) {
     (void)state;
     machine m = {0};
@@ -134,6 +142,7 @@ int main(void) {
         cmocka_unit_test(home_and_roots_ignore_case_where_the_disk_does),
         cmocka_unit_test(an_unknown_answer_gives_the_verdict_of_the_text),
         cmocka_unit_test(a_pattern_that_cannot_be_listed_saves_its_folder),
+        cmocka_unit_test(a_search_is_not_run_for_a_call_that_is_refused_anyway),
         cmocka_unit_test(everyday_calls_ask_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,8 +153,7 @@ bool pg_apply_marks(judge *j, const pg_mark *marks, uint32_t count, const char *
     for (const pg_mark *mark = marks; mark < marks + count; mark++) {
         if (mark->except)
             continue;
-        bool is_void = j->policy->rules[mark->rule].is_overridden &&
-                       is_overridden(j->policy, marks, count, mark->rule);
+        bool is_void = is_overridden(j->policy, marks, count, mark->rule);
         if (j->ruling.withheld && withholds(j, mark->rule, is_void, word))
             continue;
         if (is_void)
