@@ -46,11 +46,6 @@ long long pg_present_time(judge *j);              /* as a file's */
 bool pg_next_entry(value *listing, folder_entry *entry);
 
 /* resolve.c */
-typedef struct {
-    value path; /* absolute and normal, or beginning with unknown text */
-    bool missing, linked;
-} resolution;
-
 value pg_normalize(judge *j, value path);                 /* by spelling alone, as cd does it */
 resolution pg_resolve(judge *j, value path, bool follow); /* as the present command would find it */
 value pg_resolve_before_call(judge *j, value absolute, bool follow);

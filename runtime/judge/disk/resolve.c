@@ -96,10 +96,25 @@ static resolution walk_from(judge *j, resolution base, value path, unsigned link
     return (resolution){UNKNOWN_VALUE, true, true};
 }
 
+/* Most paths are relative to the call's own folder, so the way to that is walked once. */
+static resolution walk_to_folder(judge *j, resolution root, unsigned links) {
+    value folder = pg_folder(j);
+    bool is_start = !(links & MADE_LINKS) && !folder.flags && same_text(folder, j->disk.start);
+    resolution *known = &j->disk.walked_start[links & REAL_LINKS];
+    if (is_start && known->path.length)
+        return *known;
+    resolution found = walk_from(j, root, folder, links | EVEN_LAST);
+    if (is_start) {
+        *known = found;
+        keep(j);
+    }
+    return found;
+}
+
 static resolution walk(judge *j, value path, unsigned links) {
     resolution base = {EMPTY_VALUE, !(links & REAL_LINKS), false};
     if (byte_at(path, 0) != '/' && byte_at(path, 0) != PG_UNKNOWN_TEXT)
-        base = walk_from(j, base, pg_folder(j), links | EVEN_LAST);
+        base = walk_to_folder(j, base, links);
     return walk_from(j, base, path, links);
 }
 

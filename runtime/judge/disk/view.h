@@ -28,12 +28,18 @@ typedef struct {
     word_list dropped; /* branches */
 } git_changes;
 
-enum { ANSWER_BUCKETS = 32 };
+typedef struct {
+    value path; /* absolute and normal, or beginning with unknown text */
+    bool missing, linked;
+} resolution;
+
+enum { ANSWER_BUCKETS = 64 };
 
 typedef struct {
-    value start;           /* the call's folder */
-    anchors spelled, real; /* as the call gave them; without symbolic links */
-    word_list roots;       /* the worktree too */
+    value start;                /* the call's folder */
+    resolution walked_start[2]; /* as spelled, and through links; empty until needed */
+    anchors spelled, real;      /* as the call gave them; without symbolic links */
+    word_list roots;            /* the worktree too */
     bool has_anchors, has_tmpdir, has_roots;
 
     struct other_name *other_names;
