@@ -5,9 +5,10 @@
 
 /* What the script reader can do with an argument. */
 static const pg_role argument_roles[] = {
-    ROLE_TEXT,       ROLE_READ,        ROLE_READ_TREE,  ROLE_WRITE,  ROLE_WRITE_TREE,
-    ROLE_WRITE_INTO, ROLE_MAKE_FOLDER, ROLE_ATTRIBUTES, ROLE_DELETE, ROLE_DELETE_EMPTY,
-    ROLE_CHDIR,      ROLE_URL,         ROLE_SEND,       ROLE_SHELL,  ROLE_COMMAND};
+    ROLE_TEXT,       ROLE_READ,       ROLE_READ_TREE,    ROLE_WRITE,
+    ROLE_WRITE_TREE, ROLE_WRITE_INTO, ROLE_UNPACK_INTO,  ROLE_MAKE_FOLDER,
+    ROLE_ATTRIBUTES, ROLE_DELETE,     ROLE_DELETE_EMPTY, ROLE_CHDIR,
+    ROLE_URL,        ROLE_SEND,       ROLE_SHELL,        ROLE_COMMAND};
 
 static const pg_finding data_findings[] = {FINDING_DATA_DROP, FINDING_DATA_TRUNCATE,
                                            FINDING_DATA_DELETE_ALL, FINDING_DATA_UPDATE_ALL};

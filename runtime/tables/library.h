@@ -70,6 +70,7 @@ typedef enum {
     X(DO_PARENT, "parent", ACTION_COMPUTES)                                                        \
     X(DO_SAME, "same", ACTION_COMPUTES)                                                            \
     X(DO_LIST, "list", ACTION_COMPUTES)                                                            \
+    X(DO_PAIRS, "pairs", ACTION_COMPUTES)                                                          \
     X(DO_SERIALIZE, "serialize", ACTION_COMPUTES)                                                  \
     X(DO_CONCATENATE, "concatenate", ACTION_COMPUTES)                                              \
     X(DO_FORMAT, "format", ACTION_COMPUTES)                                                        \

@@ -42,6 +42,12 @@ class EnvFiles(SecretTest):
         losses = ["-i 's/=.*/=/'", "-i /KEY/d", "-ni 2p", "-i~ 2d", "-i 'w /dev/stdout'", '-i "$s"']
         self.assert_all(FILE, [f"sed {edit} .env" for edit in losses])
 
+    def test_head_and_tail(self):
+        self.assert_all("", ["head -3 .env", "cat .env | head -n 2", "tail -c1 .env | od -c"])
+        shown = ["head -4 .env", "tail -1 .env", "tail -n +2 .env", "head -n -1 .env", "head .env"]
+        shown += ["sort .env | head -2", "head -1 -c 99 .env", "tac .env | head -1"]
+        self.assert_all(FILE, [*shown, "sed 1,3d .env | head -1", "grep -v '^[#P]' .env | head -2"])
+
     def test_a_new_one_is_judged_by_its_text(self):
         new = "echo PORT=1 > .env.new"
         fresh = 'cd "$(mktemp -d)" && echo A=1 > .env && tool .env'

@@ -158,3 +158,16 @@ void pg_judge_possible_force(judge *j, const invocation *run) {
                  (pg_judge_discard(j, run, repository) != LOSES_NOTHING && !j->call->saves)))
         pg_hit_opaque(j, *word);
 }
+
+void pg_save_edits(judge *j) {
+    const pg_observer *observer = j->call->observer;
+    if (!observer || !observer->save || j->around.origin || !pg_can_look(j))
+        return;
+    value folder = pg_resolve(j, LITERAL("."), true).path;
+    value repository = is_vague_path(folder) ? EMPTY_VALUE : pg_repository_of(j, folder);
+    if (!repository.length || !pg_root_of(j, repository).length)
+        return;
+    unsaved_work work = pg_find_edits(j, repository, &(word_list){0}, EMPTY_VALUE);
+    if (work.known)
+        save_each(j, PG_SAVE_FILES, &work.files);
+}

@@ -38,6 +38,9 @@ void pg_judge_origin(judge *j, unsigned origin);
 
 void pg_raise(judge *j, pg_finding finding);
 
+/* For inline code that changes a file of unknown name: saves the edited files of the repository. */
+void pg_save_edits(judge *j);
+
 /* As `sqlite3 FILE SQL` would, so that a table which can be saved may be dropped. */
 void pg_run_on_sqlite_file(judge *j, value file, value sql);
 

@@ -64,6 +64,7 @@ typedef struct {
     bool has_socket;
     const char *unsearched; /* the code, until a listing makes us search it for words that pick */
     bool may_pick;
+    bool changes_unknown_file;
     item *sqlite_files;      /* that it has opened; a statement may go to any of them */
     bool has_other_database; /* or may have, so that they are not all */
     bool has_throwaway_database, has_lasting_database; /* that it has connected to */

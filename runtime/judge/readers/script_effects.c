@@ -23,6 +23,8 @@ static void run_shell(script *s, value command) {
 
 static void use_text(script *s, pg_role role, value text) {
     pg_script_spend(s, text.length + 1);
+    s->changes_unknown_file |=
+        (role == ROLE_WRITE || role == ROLE_DELETE) && is_unknown_byte(byte_at(text, 0));
     if (role == ROLE_DELETE && (text.flags & EVERY_ENTRY) && last_byte(text) == PG_UNKNOWN_NAME)
         text = pg_concat(s->judge, slice(text, 0, text.length - 1),
                          with_flags(LITERAL("*"), VALUE_PATTERN));

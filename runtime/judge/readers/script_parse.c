@@ -480,5 +480,7 @@ void pg_read_script(judge *j, pg_language language, value code, const value *arg
     if (pg_code_path(j, code).length)
         bind_own_path(&s, pg_code_path(j, code));
     pg_script_evaluate(&s, code);
+    if (s.changes_unknown_file)
+        pg_save_edits(j);
     assert(s.depth == 0 && s.brackets == 0);
 }

@@ -222,6 +222,21 @@ static object list_of(script *s, object only) {
     return list;
 }
 
+static object pairs_of(script *s, object dictionary) {
+    if (dictionary.type != TYPE_LIST)
+        return unknown_object(dictionary.text.flags & LASTING_TAINTS);
+    object pairs = object_of_type(TYPE_LIST, 0);
+    item **tail = &pairs.items;
+    for (const item *entry = dictionary.items; entry != NULL; entry = entry->next) {
+        object pair = list_of(s, entry->key.length ? text_object(entry->key) : unknown_object(0));
+        item **second = &pair.items->next;
+        pg_script_spend(s, 1);
+        pg_script_append(s, &second, entry->object);
+        pg_script_append(s, &tail, pair);
+    }
+    return pairs;
+}
+
 /* The one pattern stands for all its matches. */
 static object matches_of(script *s, object pattern) {
     pattern.text.flags |= VALUE_PATTERN;
@@ -283,8 +298,8 @@ static object indexed(script *s, object collection, value key) {
 
 /* "os.path", "node:fs/promises" */
 static object imported(script *s, value name) {
-    if (STARTS(name, "node:"))
-        name = after(name, 5);
+    if (STARTS(name, "node:") || STARTS(name, "bun:"))
+        name = after(name, find_byte(name, 0, ':') + 1);
     uint32_t length = 0;
     while (length < name.length && length <= PG_MAX_NAME && name.text[length] != '/' &&
            name.text[length] != '.')
@@ -392,6 +407,8 @@ static object compute(script *s, pg_meaning meaning, item *arguments) {
         return unknown_object(first.text.flags & ALL_TAINTS);
     case DO_LIST:
         return first.type == TYPE_ENVIRONMENT ? unknown_object(0) : first;
+    case DO_PAIRS:
+        return pairs_of(s, first);
     case DO_CONCATENATE:
         return concatenated(s, first, second);
     case DO_FORMAT:

@@ -137,3 +137,31 @@ secret_text *pg_through_cut(judge *j, const invocation *run, const secret_text *
         pg_add_masked(j, out, cut_line(j, line_of(in, i), list, separator));
     return out;
 }
+
+/* The lines of -5, -n5 or -n 5, if that is the only option. */
+static uint32_t excerpt_length(const invocation *run) {
+    uint32_t count = NOT_FOUND, options = 0;
+    for (uint32_t i = 0; i < run->word_count; i++) {
+        options += byte_at(run->words[i], 0) == '-';
+        if (byte_at(run->words[i], 0) == '-')
+            count = pg_number(after(run->words[i], 1));
+    }
+    value given = pg_option_value(run, LITERAL("-n"), LITERAL("--lines"));
+    return options != 1 ? NOT_FOUND : given.text ? pg_number(given) : count;
+}
+
+secret_text *pg_through_excerpt(judge *j, const invocation *run, const secret_text *in) {
+    bool is_tail = IS(pg_basename(run->name), "tail");
+    uint32_t count = excerpt_length(run), total = in->texts.count;
+    /* Whether the file ends with a newline. */
+    if (is_tail && run->word_count <= 3 &&
+        IS(pg_option_value(run, LITERAL("-c"), LITERAL("--bytes")), "1"))
+        return pg_new_secret_text(j, NULL);
+    if (in->fidelity != IN_ORDER || in->is_guessed || count >= total ||
+        !(is_tail || IS(pg_basename(run->name), "head")))
+        return NULL;
+    secret_text *out = pg_new_secret_text(j, in);
+    for (uint32_t i = 0; i < count; i++)
+        pg_add_masked(j, out, line_of(in, is_tail ? total - count + i : i));
+    return out;
+}

@@ -70,6 +70,8 @@ static secret_text *pass_through(judge *j, const invocation *run, const secret_t
             (run->command->language == LANGUAGE_SED ? pg_through_sed : pg_through_awk)(j, run, in);
     else if (has_style(run, STYLE_CUT))
         out = pg_through_cut(j, run, in);
+    else if (kind == OUTPUT_EXCERPT && (out = pg_through_excerpt(j, run, in)))
+        return out;
     else if (keeps_lines(kind))
         return copy_as(j, in, kind == OUTPUT_CONTENTS ? IN_ORDER : REORDERED);
     else if (joins_lines(j, run))

@@ -92,6 +92,7 @@ value pg_filter_secrets(judge *j, const invocation *run, value output);
 secret_text *pg_through_grep(judge *j, const grep_search *search, const secret_text *in,
                              value name);
 secret_text *pg_through_cut(judge *j, const invocation *run, const secret_text *in);
+secret_text *pg_through_excerpt(judge *j, const invocation *run, const secret_text *in);
 secret_text *pg_through_sed(judge *j, const invocation *run, const secret_text *in);
 secret_text *pg_through_awk(judge *j, const invocation *run, const secret_text *in);
 

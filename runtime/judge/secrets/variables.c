@@ -33,6 +33,9 @@ static bool add_if_secret(judge *j, const binding *entry, const void *context) {
 
 value pg_list_environment(judge *j, const value *words, uint32_t count, bool selects) {
     uint32_t flags = selects ? 0 : TAINT_ENVIRONMENT | VALUE_VARIABLES;
+    for (uint32_t i = 0; selects && i < count; i++)
+        if (pg_variable(j, words[i]).flags & TAINT_SECRET)
+            return with_flags(UNKNOWN_VALUE, TAINT_SECRET);
     /* As an option's value, as in `go run -exec env`, it gets a command to run. */
     if (!j->call->world || !runs_here(j) || (j->around.deferred && j->around.nested))
         return with_flags(UNKNOWN_VALUE, flags);
