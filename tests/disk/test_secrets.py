@@ -34,7 +34,7 @@ class SecretTest(ProjectTest):
         self.assert_rules(dict.fromkeys(commands, rule), **options)
 
 
-class EnvFiles(SecretTest):
+class ChangedEnvFiles(SecretTest):
     def test_sed_may_edit_the_lines_without_a_secret(self):
         edits = ["-i 's/^PORT=.*/PORT=1/'", "-i '' '/^PORT/d'", "-Ei -e 's/3+/4/'", "-i.bak 2d"]
         for answer in self.hook([f"sed {edit} .env" for edit in edits]):
@@ -59,6 +59,22 @@ class EnvFiles(SecretTest):
             "echo A=1 >> .env; cat .env",
         ]
         self.assert_all(FILE, commands)
+
+    def test_one_that_the_call_changes(self):
+        passing = [
+            "echo A=1 >> .env && grep ^A= .env",
+            "sed -i 's/3000/1/' .env && grep PORT .env",
+            "sed -i '/^PORT/a HOST=x' .env",
+            "cp .env.example .env.new && sed -i '1i # mine' .env.new && cat .env.new",
+        ]
+        self.assert_all("", passing)
+        shown = [
+            "sed -i 's/3000/1/' .env && cat .env",
+            "cp .env .env.new || cp .env.example .env.new; cat .env.new",
+            'echo "A=$(openssl rand -hex 16)" >> .env && grep ^A= .env',
+            "cp .env .env.a; cp .env.a .env.b; cat .env.b",
+        ]
+        self.assert_all(FILE, shown)
 
     def test_a_script_may_name_one_that_is_not_there(self):
         for name, argument in {"absent": ".env.ci", "present": ".env"}.items():

@@ -146,7 +146,7 @@ typedef struct made_file {
     value source;          /* the file on the disk that it is a copy of */
     uint32_t program;      /* the command row of what it is a copy of */
     const sh_node *reader; /* it is >(reader) */
-    bool is_folder;
+    bool is_folder, has_several_sources;
 } made_file;
 
 made_file *pg_note_file(judge *j, value path);

@@ -108,7 +108,9 @@ static bool spares_existing(const invocation *run) {
 static void note_copy(judge *j, value path, value source) {
     if (path.length == 0 || source.length > PG_MAX_PATH || is_vague_path(source))
         return;
-    pg_note_file(j, path)->source = pg_resolve(j, source, true).path;
+    made_file *copy = pg_note_file(j, path);
+    copy->has_several_sources |= copy->source.length > 0;
+    copy->source = pg_resolve(j, source, true).path;
     keep(j);
 }
 

@@ -101,7 +101,7 @@ void pg_take_url(judge *j, invocation *run, value url, bool saved) {
     pg_apply_role(j, run, ROLE_WRITE, pg_path_below(j, LITERAL("."), name));
 }
 
-static bool is_local_url(value url) {
+bool pg_is_local_url(value url) {
     return is_loopback(split_url(url).host);
 }
 
@@ -115,7 +115,7 @@ static bool may_be_remote_endpoint(judge *j, const binding *variable, const void
     if (!is_endpoint(j, variable, command))
         return false;
     for (const possibility *one = variable->each; one < variable->each + variable->count; one++)
-        if (one->kind != HOLDS_VALUES || one->count != 1 || !is_local_url(one->items[0]))
+        if (one->kind != HOLDS_VALUES || one->count != 1 || !pg_is_local_url(one->items[0]))
             return true;
     return false;
 }
@@ -124,7 +124,7 @@ static bool may_be_remote_endpoint(judge *j, const binding *variable, const void
 bool pg_has_local_endpoint(judge *j, const invocation *run) {
     word_list given = pg_arguments_in(j, run, ROLE_ENDPOINT);
     if (given.count)
-        return is_local_url(given.items[given.count - 1]);
+        return pg_is_local_url(given.items[given.count - 1]);
     const trie *variables = j->walk.state->variables;
     return pg_trie_any(j, variables, is_endpoint, run->command) &&
            !pg_trie_any(j, variables, may_be_remote_endpoint, run->command);

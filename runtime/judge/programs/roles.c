@@ -59,7 +59,9 @@ static void write_file(judge *j, invocation *run, pg_role role, value word) {
     if (IS(word, "-"))
         return;
     if (role == ROLE_EDIT && pg_edit_keeps_secrets(j, run, word)) {
-        pg_judge_write(j, word, PG_LOSS_CONTENTS, PATH_FOLLOW | PATH_WITHHELD);
+        /* So that later commands take it to hold the secrets that it had, and no others. */
+        pg_note_text(j, pg_judge_write(j, word, PG_LOSS_CONTENTS, PATH_FOLLOW | PATH_WITHHELD),
+                     LITERAL("\n"));
         return;
     }
     pg_loss loss = role == ROLE_APPEND || role == ROLE_REFORMAT ? PG_LOSS_NONE : PG_LOSS_CONTENTS;

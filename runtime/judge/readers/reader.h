@@ -47,6 +47,8 @@ void pg_run_on_sqlite_file(judge *j, value file, value sql);
 /* Whether SQLite's code may go on to another database than the one that it was given. */
 bool pg_may_open_database(judge *j, value sql);
 
+bool pg_is_local_url(value url);
+
 /* Whether the text holds a GraphQL mutation that deletes. */
 bool pg_has_deleting_mutation(value text);
 

@@ -65,6 +65,7 @@ typedef struct {
     const char *unsearched; /* the code, until a listing makes us search it for words that pick */
     bool may_pick;
     bool changes_unknown_file;
+    bool is_unknown_client;  /* the owner of the method being called */
     item *sqlite_files;      /* that it has opened; a statement may go to any of them */
     bool has_other_database; /* or may have, so that they are not all */
     bool has_throwaway_database, has_lasting_database; /* that it has connected to */
@@ -146,6 +147,9 @@ object pg_script_apply(script *s, pg_action action, object first, object second)
 object pg_script_argument(const item *arguments, size_t position);
 const object *pg_script_keyed(const item *items, value key);
 unsigned pg_script_taints(const item *items);
+
+/* A database in memory or in scratch holds nothing that could be lost. */
+bool pg_is_throwaway_address(value address);
 
 /* script_effects.c */
 void pg_script_use(script *s, pg_role role, object used);

@@ -165,7 +165,7 @@ static object request(script *s, const item *arguments) {
     for (; arguments != NULL; arguments = arguments->next)
         sent |= carried_taints(arguments) & (TAINT_SECRET | TAINT_ENVIRONMENT);
     pg_script_spend(s, url.length);
-    if (mutates && begins_known(url))
+    if (mutates && begins_known(url) && !pg_is_local_url(url))
         pg_raise(s->judge, FINDING_DELETING_MUTATION);
     if (sent & ~url.flags)
         url = with_flags(pg_concat(s->judge, url, LITERAL("/?\xff")), sent);
@@ -295,9 +295,17 @@ static void query(script *s, object statement) {
     }
 }
 
-/* A client whose origin is not known is then taken to be that one. */
-static bool has_only_throwaway_databases(const script *s) {
-    return s->has_throwaway_database && !s->has_lasting_database;
+/* A client whose origin is not known is taken to be on a throw-away database, if the script shows
+ * one and no other: it names its address, or makes its tables first. */
+static bool is_on_throwaway_database(script *s, value sql) {
+    if (!s->is_unknown_client || s->has_lasting_database)
+        return false;
+    sql = pg_trim(sql);
+    sql.length = smaller(sql.length, sizeof "create table if");
+    s->has_throwaway_database |=
+        pg_glob(LITERAL("create table *"), sql, true) && !pg_glob(LITERAL("* if?"), sql, true);
+    return s->has_throwaway_database ||
+           pg_is_throwaway_address(pg_variable(s->judge, LITERAL("DATABASE_URL")));
 }
 
 static void print(script *s, const item *arguments) {
@@ -344,7 +352,7 @@ object pg_script_perform(script *s, pg_meaning meaning, item *arguments) {
     case DO_REQUEST:
         return request(s, arguments);
     case DO_DELETE_REQUEST:
-        if (begins_known(first.text))
+        if (begins_known(first.text) && !pg_is_local_url(first.text))
             pg_raise(s->judge, FINDING_DELETING_MUTATION);
         return request(s, arguments);
     case DO_TRANSMIT:
@@ -359,14 +367,14 @@ object pg_script_perform(script *s, pg_meaning meaning, item *arguments) {
         print(s, arguments);
         break;
     case DO_SQL:
-        if (!has_only_throwaway_databases(s))
+        if (!is_on_throwaway_database(s, first.text))
             query(s, first);
         /* session.query(User) */
         return begins_known(first.text) ? unknown_object(0) : object_of_type(TYPE_ALL_ROWS, 0);
     default:
         assert(meaning.action == DO_RAISE || meaning.action == DO_RAISE_UNFILTERED);
         if ((meaning.action == DO_RAISE || is_unfiltered(arguments)) &&
-            !has_only_throwaway_databases(s))
+            !is_on_throwaway_database(s, EMPTY_VALUE))
             pg_raise(s->judge, (pg_finding)meaning.detail);
         break;
     }

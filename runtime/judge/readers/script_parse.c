@@ -191,8 +191,13 @@ static object read_call(script *s, object callee, const object *owner) {
     const object *receiver = NULL;
     if (owner != NULL && is_receiver(owner->type) && !is_about_rows(&callee))
         receiver = owner;
-    if (s->lexer.token == TOKEN_PARENTHESIS && !s->lexer.starts_line)
-        return call(s, &callee, receiver, read_arguments(s, &callee, owner));
+    bool is_unknown_client = owner && owner->type != TYPE_DATABASE && owner->type != TYPE_ALL_ROWS;
+    if (s->lexer.token == TOKEN_PARENTHESIS && !s->lexer.starts_line) {
+        object arguments = read_arguments(s, &callee, owner);
+        s->is_unknown_client = is_unknown_client;
+        return call(s, &callee, receiver, arguments);
+    }
+    s->is_unknown_client = is_unknown_client;
     if (callee.type != TYPE_FUNCTION && callee.type != TYPE_ROUTINE)
         return callee;
     bool is_tagged_template = s->lexer.token == TOKEN_QUOTE && !s->lexer.spaced;

@@ -227,6 +227,7 @@ object pg_script_string(script *s) {
     string str = string_quoted(s->lexer.quoting);
     object text = str.quoting.quoted == QUOTED_HEREDOC ? read_heredoc(s) : read_body(s, &str);
     text = made_of(s, &str, text);
+    s->has_throwaway_database |= STARTS(text.text, "sqlite:") && pg_is_throwaway_address(text.text);
     s->lexer.token = TOKEN_QUOTE;
     pg_script_advance(s);
     return text;

@@ -327,12 +327,14 @@ static object decoded(object text, value encoding, bool needs_encoding) {
     return unknown_object((text.text.flags & ALL_TAINTS) | TAINT_DECODED);
 }
 
-/* A database in memory or in scratch holds nothing that could be lost. */
+bool pg_is_throwaway_address(value address) {
+    address = after(address, STARTS(address, "sqlite:///") ? 10 : 0);
+    return IS(address, ":memory:") || STARTS(address, "file::memory:") ||
+           IS(address, "sqlite://") || STARTS(address, "/tmp/");
+}
+
 static object connected(script *s, value address) {
-    size_t scheme = STARTS(address, "sqlite:///") ? 10 : 0;
-    address = after(address, scheme);
-    if (IS(address, ":memory:") || STARTS(address, "file::memory:") || IS(address, "sqlite://") ||
-        STARTS(address, "/tmp/")) {
+    if (pg_is_throwaway_address(address)) {
         s->has_throwaway_database = true;
         return unknown_object(0);
     }

@@ -113,14 +113,12 @@ static bool is_for_tests(judge *j, value path) {
     return is_named_so && pg_is_committed(j, path) == FACT_YES;
 }
 
-static secret_text *find_secrets(judge *j, value text, value absolute, uint32_t rule) {
+static secret_text *find_secrets(judge *j, value text, uint32_t rule) {
     if (!text.length)
         return NULL;
     spend(j, text.length / BYTES_PER_STEP);
     marker m = {text, memset(take(j, text.length), 0, text.length)};
     (pg_holds_variables(j, rule) ? mark_variables : mark_credentials)(m);
-    if (pg_holds_variables(j, rule) && memchr(m.mask, 1, text.length) && is_for_tests(j, absolute))
-        memset(m.mask, 0, text.length);
     secret_text *read = pg_new_secret_text(j, NULL);
     read->rule = rule;
     pg_add_masked(j, read, (masked){text, {m.mask, text.length, 0}});
@@ -129,7 +127,10 @@ static secret_text *find_secrets(judge *j, value text, value absolute, uint32_t 
 
 secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule) {
     value text = pg_can_look(j) ? pg_read_disk(j, absolute, MAX_SECRET_FILE) : NO_ANSWER;
-    return find_secrets(j, text, absolute, rule);
+    secret_text *read = find_secrets(j, text, rule);
+    if (read && pg_holds_variables(j, rule) && pg_secret_bytes(read) && is_for_tests(j, absolute))
+        memset((char *)read->masks.items[0].text, 0, text.length);
+    return read;
 }
 
 static bool is_new(judge *j, value path) {
@@ -145,22 +146,40 @@ static bool may_be_moved_onto(judge *j, value path) {
     return false;
 }
 
-secret_text *pg_read_spelled_file(judge *j, value absolute, uint32_t rule) {
+/* False if the file is there and cannot be read. */
+static bool add_from_disk(judge *j, builder *all, value path) {
+    if (is_new(j, path))
+        return true;
+    value text = is_vague_path(path) ? NO_ANSWER : pg_read_disk(j, path, MAX_SECRET_FILE);
+    if (text.length) {
+        pg_append(j, all, text);
+        pg_append(j, all, LITERAL("\n"));
+    }
+    return text.text != NULL;
+}
+
+secret_text *pg_read_changed_file(judge *j, value absolute, uint32_t rule) {
     const made_file *made = find_made(j, absolute);
-    if (!made || made->source.length || made->link.length || !pg_holds_variables(j, rule) ||
+    if (!made || made->has_several_sources || made->link.length || !pg_holds_variables(j, rule) ||
         (made->text.value.flags & (VALUE_UNKNOWN | TAINTS)) || !pg_can_look(j) ||
-        !is_new(j, absolute) || may_be_moved_onto(j, absolute))
+        may_be_moved_onto(j, absolute))
         return NULL;
-    secret_text *text = find_secrets(j, made->text.value, absolute, rule);
+    builder all = {.value = EMPTY_VALUE};
+    if (!add_from_disk(j, &all, absolute) ||
+        (made->source.length && (pg_may_have_changed(j, made->source) || is_new(j, made->source) ||
+                                 !add_from_disk(j, &all, made->source))))
+        return NULL;
+    pg_append(j, &all, made->text.value);
+    secret_text *text = find_secrets(j, all.value, rule);
     if (text)
         text->fidelity = REORDERED;
     return text;
 }
 
 static bool is_harmless(judge *j, value path, uint32_t rule) {
-    const secret_text *spelled = pg_read_spelled_file(j, path, rule);
-    if (spelled)
-        return !pg_secret_bytes(spelled);
+    const secret_text *changed = pg_read_changed_file(j, path, rule);
+    if (changed)
+        return !pg_secret_bytes(changed);
     if (!pg_holds_variables(j, rule) || is_vague_path(path) || pg_may_have_changed(j, path))
         return false;
     const secret_text *text = pg_read_secret_file(j, path, rule);
@@ -213,10 +232,13 @@ bool pg_stays_secret(judge *j, value word) {
 }
 
 bool pg_edit_keeps_secrets(judge *j, const invocation *run, value word) {
-    if (run->command->language != LANGUAGE_SED || is_vague_path(word) || !pg_stays_secret(j, word))
+    if (run->command->language != LANGUAGE_SED || has_role(run, ROLE_CODE_FILE) ||
+        is_vague_path(word) || !pg_stays_secret(j, word))
         return false;
     value path = pg_resolve(j, word, true).path;
-    const secret_text *before = pg_read_secret_file(j, path, pg_secret_rule_of(j, path));
+    uint32_t rule = pg_secret_rule_of(j, path);
+    const secret_text *before =
+        (find_made(j, path) ? pg_read_changed_file : pg_read_secret_file)(j, path, rule);
     const secret_text *after = before ? pg_through_sed(j, run, before) : NULL;
     return after && pg_secret_bytes(after) == pg_secret_bytes(before);
 }

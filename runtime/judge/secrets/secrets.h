@@ -58,8 +58,9 @@ bool pg_stays_secret(judge *j, value word); /* it names an env file in a root */
 /* NULL if it cannot be read. */
 secret_text *pg_read_secret_file(judge *j, value absolute, uint32_t rule);
 
-/* Likewise, of a new env file whose text the call spells out. */
-secret_text *pg_read_spelled_file(judge *j, value absolute, uint32_t rule);
+/* Likewise, of an env file that the call has written: all that it may hold now, if that is known.
+ */
+secret_text *pg_read_changed_file(judge *j, value absolute, uint32_t rule);
 
 /* Whether it is sed, and leaves each secret of that env file in it. */
 bool pg_edit_keeps_secrets(judge *j, const invocation *run, value word);

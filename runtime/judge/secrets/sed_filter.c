@@ -139,6 +139,11 @@ static void run_command(editor *e) {
         run_substitution(e, &a);
         return;
     }
+    if (!(e->script.flags & VALUE_UNKNOWN) && (accept(e, 'a') || accept(e, 'i'))) {
+        while (last_byte(pg_next_field(&e->script, '\n')) == '\\')
+            continue;
+        return;
+    }
     bool deletes = accept(e, 'd');
     e->failed |= !deletes && !accept(e, 'p');
     for (uint32_t i = 0; !e->failed && i < e->in->texts.count; i++) {

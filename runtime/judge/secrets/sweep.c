@@ -129,9 +129,9 @@ static void read_named(judge *j, sweep *s, bool is_tree) {
         is_vague_path(path) || !pg_can_look(j) ? PG_FILE_MISSING : pg_inspect(j, path).kind;
     if (is_file && kind != PG_FILE_FOLDER && prints_no_line(s->search))
         return;
-    secret_text *spelled = pg_read_spelled_file(j, path, s->rule);
-    if (spelled) {
-        add_text(j, s, spelled, s->word);
+    secret_text *changed = pg_read_changed_file(j, path, s->rule);
+    if (changed) {
+        add_text(j, s, changed, s->word);
         return;
     }
     bool is_readable = kind == PG_FILE_MISSING || kind == PG_FILE_REGULAR;
