@@ -23,6 +23,7 @@ static value piece_of(value text) {
 
 /* Each line is `name = "value"`, `--name value` or the like. */
 static void add_config(judge *j, word_list *words, value text) {
+    spend(j, text.length / 8);
     while (text.length) {
         value line = pg_trim(pg_next_field(&text, '\n'));
         value name = slice(line, 0, (uint32_t)text_find_any(as_text(line), " \t=:"));
