@@ -5,7 +5,8 @@ file(GLOB_RECURSE shipped CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      policy-src/* grammar/* runtime/hosts/adapters/* launcher/adapters/* examples/*)
 list(FILTER shipped EXCLUDE REGEX "/node_modules/")
 file(GLOB table_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     runtime/policyguard.h runtime/tables/*.h launcher/inputs.h)
+     runtime/policyguard.h runtime/core/hash.h runtime/core/text.h runtime/tables/*.h
+     launcher/inputs.h)
 list(APPEND shipped ${table_headers})
 
 # The list is a file so that deleting a source also counts as a change.
