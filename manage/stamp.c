@@ -35,8 +35,10 @@ static mode_t program_mode(void) {
 /* macOS runs no program whose bytes differ from those that were signed. */
 static bool sign(const char *path) {
 #ifdef __APPLE__
-    return child_succeeds(
-        &(child){.argv = WORDS("/usr/bin/codesign", "--force", "--sign", "-", path)});
+    buffer said = {0}; /* on success, only that it replaced the blank's signature */
+    child job = {.argv = WORDS("/usr/bin/codesign", "--force", "--sign", "-", path),
+                 .errors = &said};
+    return run_child(&job) == 0 || complain("cannot sign %s: %s", path, said.bytes);
 #else
     (void)path;
     return true;
