@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Starts the native program that this file is named after. Hooks never come through here: `policyc
 // install` registers a native guard by its own path.
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -22,7 +22,16 @@ function nativeProgram() {
   }
 }
 
-const done = spawnSync(nativeProgram(), process.argv.slice(2), { stdio: "inherit" });
-if (done.error) console.error(`${name}: ${done.error.message}`);
-if (done.signal) process.kill(process.pid, done.signal);
-process.exit(done.status ?? FAILED);
+// Whoever stops this process means the program, which may have an agent to end first.
+for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]))
+  process.on(signal, () => program.kill(signal));
+
+const program = spawn(nativeProgram(), process.argv.slice(2), { stdio: "inherit" });
+program.on("error", (error) => {
+  console.error(`${name}: ${error.message}`);
+  process.exit(FAILED);
+});
+program.on("exit", (status, signal) => {
+  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  process.exit(status ?? FAILED);
+});
