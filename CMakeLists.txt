@@ -11,6 +11,8 @@ option(PG_QUICK "Build fast: -O1 with asserts, and no musl or link-time optimisa
 option(PG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PG_FUZZ "Also build the libFuzzer targets; needs clang and PG_SANITIZE" OFF)
 option(PG_WERROR "Make the compiler's warnings errors" OFF)
+set(PG_NATIVE_POLICYC policyc CACHE STRING "For a cross build: a policyc that runs here")
+set(PG_LICENCES "" CACHE PATH "For a cross build: a folder with its libraries' licences")
 
 include(cmake/Toolchain.cmake)
 include(cmake/ImageFormat.cmake)
@@ -109,7 +111,9 @@ target_link_libraries(blank-launcher PRIVATE pg_launch)
 
 set_target_properties(blank-guard blank-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PG_LIB})
 
-add_subdirectory(bench)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(bench)
+endif()
 add_subdirectory(packaging)
 
 find_package(cmocka CONFIG QUIET)

@@ -43,9 +43,9 @@ set(generated_stamp ${PROJECT_BINARY_DIR}/generated.stamp)
 add_custom_command(
   OUTPUT ${generated_stamp}
   BYPRODUCTS ${policy_tables} ${launch_tables} ${grammar_sources} ${grammar_headers}
-  COMMAND policyc policy-src -o ${PG_GENERATED}
+  COMMAND ${PG_NATIVE_POLICYC} policy-src -o ${PG_GENERATED}
   COMMAND ${CMAKE_COMMAND} -E touch ${generated_stamp}
-  DEPENDS policyc ${shipped_stamp}
+  DEPENDS ${PG_NATIVE_POLICYC} ${shipped_stamp}
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   COMMENT "Compiling policy-src"
   VERBATIM)

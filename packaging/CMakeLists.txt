@@ -27,10 +27,15 @@ install(DIRECTORY completions/fish/ DESTINATION share/fish/vendor_completions.d)
 install(FILES ../README.md ../LICENSE DESTINATION share/doc/policy-guard)
 install(DIRECTORY ../docs DESTINATION share/doc/policy-guard)
 # These are linked into the programs, and their licences ask that the notice go along.
-foreach(library libjansson-dev libjsmn-dev libmd-dev libxxhash-dev musl)
-  install(FILES /usr/share/doc/${library}/copyright RENAME ${library}
-          DESTINATION share/doc/policy-guard/third-party OPTIONAL)
-endforeach()
+set(notices share/doc/policy-guard/third-party)
+if(PG_LICENCES)
+  install(DIRECTORY ${PG_LICENCES}/ DESTINATION ${notices})
+else()
+  foreach(library libjansson-dev libjsmn-dev libmd-dev libxxhash-dev musl)
+    install(FILES /usr/share/doc/${library}/copyright RENAME ${library} DESTINATION ${notices}
+            OPTIONAL)
+  endforeach()
+endif()
 
 set(CPACK_GENERATOR TGZ)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -38,13 +43,21 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 set(CPACK_PACKAGE_FILE_NAME
     ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The policy-guard authors")
 set(CPACK_PACKAGE_DESCRIPTION
     "policyc compiles one reviewed policy into policy-guard, which judges each tool
 call of a coding agent, and policy-launch, which starts the agent in a sandbox.")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianLayout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(CMAKE_CROSSCOMPILING)
+  # The linker has stripped these programs, and bound them to the glibc that dist/tasks.sh names.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.34)")
+  set(debian_name_of_aarch64 arm64)
+  set(debian_name_of_x86_64 amd64)
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE ${debian_name_of_${CMAKE_SYSTEM_PROCESSOR}})
+else()
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "re2c, lemon")
 include(CPack)
