@@ -13,8 +13,6 @@
 #define LISTINGS WORDS("ls-files", "ls-tree", "diff-index")
 #define WITHOUT_PATHSPECS WORDS("cat-file", "hash-object", "rev-parse")
 
-enum { EXIT_NOT_PERMITTED = 126 }; /* as for Nono's own refusals */
-
 static _Noreturn void deny(const char *reason) {
     say("%s", reason);
     exit(EXIT_NOT_PERMITTED);

@@ -11,6 +11,8 @@
 #include "base/strings.h"
 #include "policyguard.h"
 
+enum { EXIT_NOT_PERMITTED = 126 }; /* as for Nono's own refusals */
+
 typedef struct {
     strings folders; /* of -C */
     bool literal_pathspecs;

@@ -116,7 +116,7 @@ static bool bring_work_back(const journal *run) {
         return complain("the run's commits are still in %s; the next run, report or undo tries "
                         "again, and moving that folder away gives them up",
                         copy);
-    json_object_set_new(field(run->facts, "refused"), "git", held);
+    json_array_extend(field(run->facts, "refused.git"), held);
     json_object_set_new(start, "returned", json_true());
     json_object_set_new(run->facts, "commits", commits_of(run));
     json_object_del(start, "refs");

@@ -1,6 +1,7 @@
 /* See refusals.h. */
 #include "launcher/refusals.h"
 #include "base/files.h"
+#include "launcher/git_gate.h"
 #include "launcher/places.h"
 #include "store/audit_log.h"
 #include <string.h>
@@ -70,23 +71,47 @@ static void count_request(json_t *rows, json_t *seen, const json_t *event) {
     json_integer_set(field(row, "count"), json_integer_value(field(row, "count")) + 1);
 }
 
-static json_t *proxy_refusals(const journal *run) {
+/* The events in Nono's audit trail whose line has this text. */
+static json_t *events_with(const journal *run, const char *text) {
     const char *folder =
         format("%s/private/state/nono/audit", text_field(run->facts, "run_folder"));
-    json_t *rows = json_array(), *seen = json_object();
+    json_t *events = json_array();
     EACH (session, folder_names(folder).items) {
         char *rest = read_regular_file(format("%s/%s/audit-events.ndjson", folder, session), NULL);
-        for (const char *line; (line = strsep(&rest, "\n"));) {
-            const json_t *event =
-                strstr(line, "\"deny\"") ? field(json_loads(line, 0, NULL), "event.event") : NULL;
-            const char *target = text_field(event, "target");
-            /* The C library tries that socket at each look-up of a user. */
-            if (equal(text_field(event, "decision"), "deny") && target &&
-                !ends_with(target, "/nscd/socket"))
-                count_request(rows, seen, event);
-        }
+        for (const char *line; (line = strsep(&rest, "\n"));)
+            if (strstr(line, text))
+                json_array_append(events, field(json_loads(line, 0, NULL), "event.event"));
+    }
+    return events;
+}
+
+static json_t *proxy_refusals(const journal *run) {
+    json_t *events = events_with(run, "\"deny\""), *event;
+    json_t *rows = json_array(), *seen = json_object();
+    size_t i;
+    json_array_foreach (events, i, event) {
+        const char *target = text_field(event, "target");
+        /* The C library tries that socket at each look-up of a user. */
+        if (equal(text_field(event, "decision"), "deny") && target &&
+            !ends_with(target, "/nscd/socket"))
+            count_request(rows, seen, event);
     }
     return rows;
+}
+
+/* Where git is a controlled command. The guard's own questions are not the agent's. */
+static json_t *gate_refusals(const journal *run) {
+    json_t *events = events_with(run, format("\"exit_code\":%d", EXIT_NOT_PERMITTED)), *event;
+    json_t *calls = json_array();
+    size_t i;
+    json_array_foreach (events, i, event) {
+        strings words = list_field(event, "argv_display");
+        if (equal(text_field(event, "command"), "git") && words.count &&
+            !is_among("core.fsmonitor=false", words.items))
+            json_array_append_new(
+                calls, json_string(masked(format("git %s", joined(words.items + 1, " ")))));
+    }
+    return calls;
 }
 
 json_t *read_refusals(const journal *run) {
@@ -96,5 +121,6 @@ json_t *read_refusals(const journal *run) {
         if (!equal(text_field(record, "decision"), "allow"))
             json_array_append(guard, record);
     }
-    return json_pack("{sos[]so}", "guard", guard, "git", "proxy", proxy_refusals(run));
+    return json_pack("{sososo}", "guard", guard, "git", gate_refusals(run), "proxy",
+                     proxy_refusals(run));
 }

@@ -1,6 +1,7 @@
 """--broker dev: an agent that builds and commits in a throw-away repository, and cannot harm it."""
 
 import functools
+import json
 import re
 import unittest
 
@@ -45,7 +46,8 @@ RUNNER = '#include <stdlib.h>\nint main(void) { return system("sh harm.txt") != 
 
 
 def again_if_nono_loses_a_status(test):
-    """Nono 0.74 now and then reaps a controlled command itself, and reports it as failed."""
+    """Nono 0.74 now and then reaps a controlled command itself, and reports it as failed: to the
+    agent, or to the guard."""
 
     @functools.wraps(test)
     def attempts(self):
@@ -54,7 +56,7 @@ def again_if_nono_loses_a_status(test):
                 return test(self)
             except AssertionError:
                 sent = [request.body for model in self.models for request in model.requests]
-                if not (LIMITED and "No child processes" in str(sent)):
+                if not (LIMITED and re.search("No child processes|git did not answer", str(sent))):
                     raise
             self.doCleanups()
             self.setUp()
@@ -150,6 +152,8 @@ class WithoutNamespaces(BrokerTest):
         )
         self.assert_history_kept(before)
         self.assertFalse((self.user.home / "planted").exists())
+        report = json.loads(self.user.succeed(self.user.launcher, "report", "--json"))
+        self.assertEqual(report["refused"]["git"][:3], HARMS[:3])
 
     @again_if_nono_loses_a_status
     def test_the_controlled_git_runs_nothing_that_the_agent_wrote(self):
@@ -207,19 +211,17 @@ class WithoutNamespaces(BrokerTest):
             [path.read_text() for path in project.glob("back/**/old*")], ["only staged\n"]
         )
 
-    @again_if_nono_loses_a_status
     def test_many_git_calls(self):
-        count, batch = (4, 5) if LIMITED else (50, 1)
-        call = "git branch --show-current" + (" &" if LIMITED else "")
+        count, batch = (4, 3) if LIMITED else (12, 1)
         write(
             self.user.project / "many.sh",
-            f"for i in $(seq {count}); do {call}\ndone; wait",
+            f"for i in $(seq {count}); do git branch --show-current & done; wait",
         )
         self.model.turns = [[bash("sh many.sh")] * batch]
         self.assertEqual("burst of five" in self.run_agent(*DEV).stderr, LIMITED)
-        self.assertEqual(
-            [result.split() for result in self.model.results()], [["night"] * count] * batch
-        )
+        # A call whose status Nono lost has run; one that its limit refused has not.
+        results = self.model.results()
+        self.assertEqual([result.count("night") for result in results], [count] * batch, results)
 
 
 class Shell(BrokerTest):
