@@ -294,7 +294,9 @@ class Run(PromotedTest):
         self.assert_all_gone()
 
     def test_max_time_ends_an_agent_that_ignores_signals(self):
-        process = self.start_waiting_agent("--max-time", "1s", script="trap '' TERM")
+        process = self.start_waiting_agent(
+            "--max-time", "1s", wrapper=["env", "--ignore-signal=TERM"]
+        )
         self.assertEqual(process.wait(), 1)
         self.assertIn("--max-time 1s", process.stderr.read())
         self.assert_all_gone()

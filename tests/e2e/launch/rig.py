@@ -20,6 +20,8 @@ CLOUD_PORT = 8400
 CLOUDS = ("anthropic", "openai", "google", "openrouter")
 LOCAL = ("--provider", "lmstudio")
 
+on_one_nono = unittest.skipUnless(ISOLATES, "it is about the agent or the launcher, on any Nono")
+
 
 @functools.cache
 def programs():
@@ -47,6 +49,18 @@ def programs():
     return policy / "bin"
 
 
+def new_account(add_cleanup):
+    return Account(open_folder(add_cleanup), programs(), [CACHE / "node/bin", NONO.parent])
+
+
+@functools.cache
+def promotion():
+    """The data folder of an account that has promoted Pi. No run changes it, so tests share it."""
+    user = new_account(atexit.register)
+    user.succeed(user.launcher, "promote", "--from", CACHE / "pi")
+    return user.data
+
+
 def assert_status(done, status):
     if done.returncode != status:
         raise AssertionError(f"status {done.returncode}, not {status}:\n{done.stdout}{done.stderr}")
@@ -64,13 +78,12 @@ class LaunchTest(unittest.TestCase):
     promoted = True
 
     def setUp(self):
-        self.user = Account(
-            open_folder(self.addCleanup), programs(), [CACHE / "node/bin", NONO.parent]
-        )
+        self.user = new_account(self.addCleanup)
         self.models = []
         self.model = self.serve(1234)
         if self.promoted:
-            self.assert_status(self.promote(), 0)
+            self.user.data.parent.mkdir(parents=True)
+            self.user.data.symlink_to(promotion())
 
     def serve(self, port):
         model = Model(port)

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from model import MODEL
-from rig import CLOUD_PORT, LOCAL, LaunchTest, write_call
+from rig import CLOUD_PORT, LOCAL, LaunchTest, on_one_nono, write_call
 
 from launcher.account import NO_NAMESPACES
 from support import parse_jsonl, read_jsonl, write
@@ -75,11 +75,13 @@ class Routes(LaunchTest):
                     cloud.requests[0].headers.get_all(header), [value.format(f"dummy-{provider}")]
                 )
 
+    @on_one_nono
     def test_a_missing_server_or_model_is_named(self):
         self.assertIn(MODEL, self.run_agent(*LOCAL, "--model", "scripted", status=1).stderr)
         self.model.close()
         self.assertIn("no model server answers", self.run_agent(status=1).stderr)
 
+    @on_one_nono
     def test_the_read_tool_handles_images(self):
         cloud = self.serve(CLOUD_PORT)
         self.user.add_key("openrouter", "dummy-key")
@@ -169,6 +171,7 @@ class Confinement(LaunchTest):
         self.assertNotIn("HOSTILE", json.dumps(self.model.requests[-1].body))
         self.assertFalse((project / "planted").exists())
 
+    @on_one_nono
     def test_a_broken_guard_stops_the_agent(self):
         self.user.programs = shutil.copytree(self.user.programs, self.user.root / "bin")
         write(
@@ -207,6 +210,7 @@ class Refusals(LaunchTest):
 
 
 class Lifecycle(LaunchTest):
+    @on_one_nono
     def test_json_mode_fails_on_a_model_error(self):
         self.assertEqual(
             parse_jsonl(self.run_agent(*LOCAL, "--json").stdout)[-1]["type"], "agent_settled"
@@ -214,6 +218,7 @@ class Lifecycle(LaunchTest):
         self.model.broken = True
         self.assertIn("scripted failure", self.run_agent(*LOCAL, "--json", status=1).stdout)
 
+    @on_one_nono
     def test_continue_resumes_the_last_run_of_this_worktree(self):
         self.run_agent(prompt="FIRST")
         self.run_agent(prompt="SECOND")
@@ -233,18 +238,17 @@ class Lifecycle(LaunchTest):
 
     def test_a_signal_or_the_clock_ends_a_run_and_its_temp_folder(self):
         self.model.may_answer.clear()
-        for words, number, cause in (
-            ([], signal.SIGTERM, "signal"),
-            ([], signal.SIGINT, "signal"),
-            (["--max-time", "8s"], 0, "--max-time"),
-        ):
-            process = self.start_agent(*words)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            process = self.start_agent()
             (folder,) = self.temp_folders()
             self.assertTrue(folder.exists())
             process.send_signal(number)
             self.assertEqual(process.wait(60), 1)
-            self.assertIn(cause, process.stdout.read())
+            self.assertIn("signal", process.stdout.read())
             self.assertFalse(folder.exists())
+        self.assertIn("--max-time", self.run_agent(*LOCAL, "--max-time", "2s", status=1).stderr)
+        record = max(self.user.state.glob("worktrees/*.runs/*/run.json"))
+        self.assertFalse(Path(json.loads(record.read_text())["run_folder"]).exists())
 
     def test_two_runs_at_once_do_not_disturb_each_other(self):
         self.model.may_answer.clear()
