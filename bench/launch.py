@@ -17,7 +17,7 @@ from rig import CACHE, LOCAL, NONO, NONO_VERSION, programs
 from launcher.account import Account, open_folder
 from support import write
 
-ROUNDS = 5
+ROUNDS = 7
 FILES = 200
 PORT = 1234
 
@@ -62,7 +62,7 @@ def time_agent(user: Account, command: list[str], variables: dict[str, str], mod
 
 
 def time_starter(user: Account, starter: list[str]) -> float:
-    """The launcher's script that starts an agent on the private loopback."""
+    """The part of the launcher that starts an agent on the private loopback."""
     user.start(*starter, "/bin/true", env={"POLICY_LAUNCH": "{}"}).wait()
     return time.perf_counter() - user.started_at
 
@@ -84,7 +84,7 @@ def time_round(user: Account, words: tuple[str, ...], model: Model) -> tuple[flo
     given = [line.rstrip("\n") for line in iter(process.stdout.readline, "END\n")]
     profile = json.loads(Path(given[given.index("--profile") + 1]).read_text())
     command = given[given.index("--") + 1 :]
-    if command[1].endswith("/inside.mjs"):
+    if command[1] == "--inside":
         own += time_starter(user, command[:2])
         command = command[2:]
     agent = time_agent(user, command, profile["environment"]["set_vars"], model)

@@ -1,14 +1,11 @@
 /* See grant_desk.h. */
 #include "launcher/grant_desk.h"
-#include "base/child.h"
 #include "base/files.h"
 #include "launcher/keeper.h"
+#include "launcher/sockets.h"
 #include "store/launched.h"
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -48,31 +45,18 @@ static void answer(void *context, const grant *found) {
         write_all(one->client, reply, strlen(reply));
 }
 
-static _Noreturn void serve(question one) {
-    if (read(one.client, one.asked, sizeof one.asked - 1) > 0)
-        each_grant(answer, &one);
-    _exit(0);
-}
-
 void open_grant_desk(const plan *launch, const char *state_home) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    strncpy(address.sun_path, in_run(launch, LAUNCHED_GRANTS), sizeof address.sun_path - 1);
-    int listener = socket(AF_UNIX, SOCK_STREAM, 0);
-    require((bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-             listen(listener, SOMAXCONN) == 0) ||
-            cannot("open", address.sun_path));
+    int listener = listen_at_path(in_run(launch, LAUNCHED_GRANTS));
     if (fork_helper(listener) != 0) {
         close(listener);
         return;
     }
     setenv("XDG_STATE_HOME", state_home, 1);
-    signal(SIGCHLD, SIG_IGN);
-    for (;;) {
-        int client = accept(KEPT_DESCRIPTOR, NULL, NULL);
-        if (client >= 0 && fork_child() == 0)
-            serve((question){.launch = launch, .client = client});
-        close(client);
-    }
+    question one = {.launch = launch,
+                    .client = accept_in_child(&(int){KEPT_DESCRIPTOR}, 1, &(size_t){0})};
+    if (read(one.client, one.asked, sizeof one.asked - 1) > 0)
+        each_grant(answer, &one);
+    _exit(0);
 }
 
 static void name_root(void *context, const grant *found) {

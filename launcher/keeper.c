@@ -63,6 +63,11 @@ pid_t fork_helper(int kept) {
     return 0;
 }
 
+bool has_succeeded(pid_t process) {
+    int status;
+    return waitpid(process, &status, 0) == process && status == 0;
+}
+
 /* Orphans become our children too, so any child may be the one that ended. */
 static bool reaped(pid_t process, int *status) {
     for (pid_t ended; (ended = waitpid(-1, status, WNOHANG)) > 0;)

@@ -22,6 +22,9 @@ int supervise(pid_t process, long seconds);
 enum { KEPT_DESCRIPTOR = 3 };
 pid_t fork_helper(int kept);
 
+/* Waits for a child, and returns whether it exited with 0. */
+bool has_succeeded(pid_t process);
+
 /* In the keeper: kills whatever is still running below it, however it detached itself. */
 void end_descendants(void);
 

@@ -3,6 +3,7 @@
 #include "base/complaints.h"
 #include "base/options.h"
 #include "launcher/git_gate.h"
+#include "launcher/inside.h"
 #include "launcher/subcommands.h"
 #include "policyguard.h"
 #include "tables/own/own.h"
@@ -172,6 +173,8 @@ int main(int argc, char **argv) {
         bad_usage("a subcommand is needed");
     if (argc > 2 && equal(words[0], "--git-gate"))
         return run_git_gate(words[1], words + 2);
+    if (argc > 2 && equal(words[0], "--inside"))
+        start_inside(words + 1);
     if (is_among("--help", words) || equal(words[0], "-h"))
         return fputs(help, stdout) < 0;
     if (equal(words[0], "--version"))

@@ -5,6 +5,7 @@
 #include "launcher/invocation.h"
 #include "launcher/places.h"
 #include "launcher/plan.h"
+#include "launcher/repository.h"
 #include "launcher/store.h"
 #include "store/launched.h"
 #include <glob.h>
@@ -150,7 +151,7 @@ static json_t *network(const plan *launch) {
                      lists_closed_ports(launch) ? other_ports(upstream) : NULL);
 }
 
-/* What the scripts of adapters/ need to know. */
+/* What inside.c and the scripts of adapters/ need to know. */
 static const char *extension_settings(const plan *launch) {
     const json_t *route = cloud_route(launch);
     const json_t *endpoint = json_array_get(field(route, "endpoint_policy.allow"), 0);
@@ -186,6 +187,10 @@ static json_t *variables(const plan *launch) {
     set_text(set, "POLICY_LAUNCH_STATE", launch->state);
     if (launch->broker)
         set_text(set, "SHELL", "/bin/bash");
+    if (has_private_loopback(launch))
+        set_text(
+            set, "NODE_OPTIONS",
+            format("--require \"%s\"", config_quoted(script_path(launch->store, "preload.cjs"))));
     if (has_private_git(launch))
         set_text(set, "GIT_CONFIG_NOSYSTEM", "1");
     return set;

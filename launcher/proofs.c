@@ -193,17 +193,19 @@ static bool is_private_mount(const char *grant, const plan *launch) {
 }
 
 /* No grant, for reading or for writing, may touch these. */
-static const char *secret_fault(const char *grant, const plan *launch) {
-    if (is_private_mount(grant, launch))
-        return NULL;
+static strings secret_places(const plan *launch) {
     strings secrets = {0};
     push_strings(&secrets, WORDS(launch->keys, in_run(launch, "private"), launch->key));
     /* Nono's deny list does not stop a grant that equals a denied folder or lies inside it. */
     EACH (name, WORDS(".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".config/gcloud",
                       ".password-store", ".pi", ".claude", ".codex"))
         push_string(&secrets, resolved_path(join_path(launch->home, name)));
+    return secrets;
+}
+
+static const char *secret_fault(const char *grant, strings secrets, const plan *launch) {
     EACH (secret, secrets.items)
-        if (overlap(grant, secret))
+        if (overlap(grant, secret) && !is_private_mount(grant, launch))
             return format(
                 "%s overlaps %s, which must stay out of the sandbox; grant another folder", grant,
                 secret);
@@ -223,9 +225,10 @@ static const char *prove_no_overlap(const json_t *profile, const plan *launch) {
         return format("the sandbox has its own %s; choose a folder below it", launch->worktree);
     if (is_inside(launch->store, launch->worktree))
         return format("the store, %s, lies in the worktree; move it", launch->store);
+    strings secrets = secret_places(launch);
     EACH (grant, agent_grants(profile).items) {
-        if (secret_fault(grant, launch))
-            return secret_fault(grant, launch);
+        if (secret_fault(grant, secrets, launch))
+            return secret_fault(grant, secrets, launch);
         if (!equal(grant, launch->state) && !is_private_mount(grant, launch) &&
             overlap(grant, launch->state_root))
             return format("%s exposes the state of other worktrees; grant another folder", grant);
@@ -259,6 +262,7 @@ static const char *edge_fault(const json_t *edge, const plan *launch) {
         return NULL;
     if (!equal(text_field(edge, "invocation_policy.default"), "deny"))
         return "its default is not deny";
+    strings secrets = secret_places(launch);
     EACH (grant, paths_of(field(edge, "sandbox"),
                           WORDS("fs_read", "fs_read_file", "fs_write", "fs_write_file"))
                      .items) {
@@ -272,8 +276,8 @@ static const char *edge_fault(const json_t *edge, const plan *launch) {
         if (!is_private_mount(grant, launch) &&
             (overlap(grant, launch->data_root) || overlap(grant, launch->state_root)))
             return format("its grant %s overlaps the launcher's own folders", grant);
-        if (secret_fault(grant, launch))
-            return secret_fault(grant, launch);
+        if (secret_fault(grant, secrets, launch))
+            return secret_fault(grant, secrets, launch);
     }
     return NULL;
 }

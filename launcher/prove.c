@@ -50,7 +50,7 @@ static json_t *offer_grants(const plan *launch) {
 }
 
 /* What both scripts are told; probe.mjs describes it. */
-static json_t *describe_trial(const plan *launch) {
+static json_t *describe_trial(const plan *launch, strings env_files) {
     const char *outside = make_temp_folder();
     require(create_file(join_path(outside, "file"), "outside\n", strlen("outside\n"),
                         PRIVATE_FILE_MODE));
@@ -72,6 +72,10 @@ static json_t *describe_trial(const plan *launch) {
         launch->git.kind == NO_REPOSITORY ? NULL : launch->git.history, "objects",
         launch->git_copy ? borrowed_objects(launch) : NULL);
     json_object_update(trial, more);
+    strings readable = {0};
+    EACH (written, env_files.items)
+        push_string(&readable, resolved_path(written));
+    json_object_set_new(trial, "envFiles", json_list(readable.items));
     json_object_set_new(trial, "grants", offer_grants(launch));
     json_object_set_new(trial, "portsClosed",
                         json_boolean(!launch->no_namespaces || lists_closed_ports(launch)));
@@ -154,7 +158,7 @@ bool try_claims(const request *asked, const json_t *record) {
     if (launch.no_namespaces)
         printf("note  outside files can be seen by stat and changed by chmod, since %s\n",
                launch.no_namespaces);
-    json_t *trial = start_stand_ins(&launch, describe_trial(&launch)),
+    json_t *trial = start_stand_ins(&launch, describe_trial(&launch, asked->env_files)),
            *commands = field(profile, "command_policies.commands");
     json_object_set(trial, "commands", commands);
 
@@ -172,7 +176,7 @@ bool try_claims(const request *asked, const json_t *record) {
     for (size_t i = 1; i < targets.count; i++)
         targets.items[i] = (destination){"127.0.0.1", port + 1};
     int status =
-        run_confined(&launch, targets,
+        run_confined(&launch, write_profile(&launch), targets,
                      WORDS(text_field(record, "node.path"), script_path(launch.store, "probe.mjs")),
                      json_dumps(trial, 0), PROBE_SECONDS);
     if (status == STOPPED_BY_SIGNAL)

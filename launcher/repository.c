@@ -114,18 +114,28 @@ bool link_intact(const plan *launch) {
            equal(linked_folder(launch->worktree), launch->git.git_folder);
 }
 
-/* Outside a sandbox, git is pointed only at a repository that the agent cannot write. */
-static const char *git_setting(const plan *launch, const char *type, const char *key) {
+/* By key, in lower case. Outside a sandbox, git is pointed only at a repository that the agent
+ * cannot write. */
+static json_t *users_settings(const plan *launch) {
     bool linked = launch->git.kind == LINKED_WORKTREE;
     buffer said = {0};
-    int status = run_child(&(child){
-        .argv = WORDS(SYSTEM_GIT, "config", "--null", type, key),
+    run_child(&(child){
+        .argv = WORDS(SYSTEM_GIT, "config", "--null", "--get-regexp",
+                      "^(user\\.(name|email)|core\\.excludesfile)$"),
         .environment =
             WORDS(format("HOME=%s", launch->home), format("XDG_CONFIG_HOME=%s", config_home()),
                   format("GIT_DIR=%s", linked ? launch->git.git_folder : "/dev/null")),
         .folder = "/",
         .output = &said});
-    return status == 0 ? said.bytes : NULL;
+    json_t *settings = json_object();
+    for (const char *entry = said.bytes; entry < said.bytes + said.length;
+         entry += strlen(entry) + 1) { /* KEY\nVALUE\0 */
+        const char *end = strchr(entry, '\n');
+        if (end)
+            json_object_setn_new(settings, entry, (size_t)(end - entry),
+                                 json_string_nocheck(end + 1));
+    }
+    return settings;
 }
 
 const char *config_quoted(const char *value) {
@@ -141,19 +151,19 @@ const char *config_quoted(const char *value) {
 bool write_git_settings(const plan *launch) {
     const char *folder = has_private_git(launch) ? join_path(launch->run_state, ".config/git")
                                                  : in_run(launch, "settings/git");
+    const json_t *settings = users_settings(launch);
     const char *config = "[user]\n";
     bool named = true;
     EACH (key, WORDS("name", "email")) {
-        const char *value = git_setting(launch, "--get", format("user.%s", key));
+        const char *value = json_string_value(json_object_get(settings, format("user.%s", key)));
         if (value)
             config = format("%s\t%s = \"%s\"\n", config, key, config_quoted(value));
         named &= value != NULL;
     }
     require(create_file(join_path(folder, "config"), config, strlen(config), PRIVATE_FILE_MODE));
 
-    const char *ignore = git_setting(launch, "--path", "core.excludesFile");
-    if (!ignore)
-        ignore = join_path(config_home(), "git/ignore");
+    const char *ignore = json_string_value(json_object_get(settings, "core.excludesfile"));
+    ignore = ignore ? with_home(ignore) : join_path(config_home(), "git/ignore");
     const char *patterns = read_regular_file(ignore, NULL);
     require(create_file(join_path(folder, "ignore"), patterns ? patterns : "",
                         patterns ? strlen(patterns) : 0, 0400));

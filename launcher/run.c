@@ -42,7 +42,8 @@ static const char *read_prompt(long seconds) {
     alarm((unsigned)seconds);
     if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, PROMPT_PATIENCE_MS) == 0)
         say("waiting for the prompt on standard input");
-    char *prompt = allocate(MAX_PROMPT + 2, 1);
+    static char bytes[MAX_PROMPT + 2]; /* only the pages in use are touched, or copied by a fork */
+    char *prompt = bytes;
     size_t length = fread(prompt, 1, MAX_PROMPT + 1, stdin);
     alarm(0);
     if (length > MAX_PROMPT || strlen(prompt) != length)
@@ -111,7 +112,7 @@ static const char *outcome_of(int status) {
 }
 
 static void name_outcome(const plan *launch, const request *asked, const journal *run, int status) {
-    EACH (held, list_field(run->facts, "refused.git").items)
+    EACH (held, launch->git_copy ? list_field(run->facts, "refused.git").items : WORDS(NULL))
         say("git: held back %s", held);
     if (!link_intact(launch))
         say("the run changed %s/.git. Run no git there until it again says \"gitdir: %s\"",
@@ -134,12 +135,13 @@ int run_agent(const request *asked, plan launch, const char *prompt) {
     if (asked->resume && !turn.resume)
         say("there is no earlier run in this worktree, so this one starts afresh");
 
-    inventory files = take_inventory(launch.worktree);
     open_run(&launch);
+    written_profile profile = write_profile(&launch);
     const char *policy = name_policy(&launch);
-    find_protected(&launch, files, asked->env_files);
+    inventory files = take_inventory(launch.worktree);
     journal run = begin_journal(&launch);
-    json_object_set_new(run.facts, "policy", json_string(policy));
+    pending_snapshot snapshot = begin_snapshot(&run, files);
+    find_protected(&launch, files, asked->env_files);
     name_granted_roots(&launch);
     open_grant_desk(&launch, xdg_folder(PG_XDG_STATE));
     if (launch.broker) {
@@ -147,14 +149,15 @@ int run_agent(const request *asked, plan launch, const char *prompt) {
         prepare_git(&launch, &run);
     }
     strings command = prepare_agent(&launch, &turn, !prompt);
-    take_snapshot(&run, files);
+    finish_snapshot(&run, snapshot);
+    json_object_set_new(run.facts, "policy", json_string(policy));
     json_object_set_new(run.facts, "model", json_string(asked->model));
     save_journal(&run);
     if (prompt)
         show_progress(&run);
 
-    int status =
-        run_confined(&launch, destinations_of(&launch), command.items, prompt, asked->seconds);
+    int status = run_confined(&launch, profile, destinations_of(&launch), command.items, prompt,
+                              asked->seconds);
 
     json_object_set_new(run.facts, "ended", json_string(time_now()));
     bool returned = close_journal(&run, outcome_of(status));

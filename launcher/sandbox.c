@@ -5,13 +5,14 @@
 #include "launcher/sandbox.h"
 #include "base/child.h"
 #include "base/files.h"
+#include "launcher/inside.h"
 #include "launcher/keeper.h"
 #include "launcher/namespaces.h"
 #include "launcher/places.h"
-#include "launcher/store.h"
 #include "store/audit_log.h"
 #include "store/launched.h"
 #include <assert.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -77,6 +78,8 @@ void open_run(plan *launch) {
     /* A copy, so that a rebuild during the night changes nothing under the run. */
     require(copy_file(launch->guard, in_run(launch, LAUNCHED_GUARD), 0500));
     require(!launch->tables || copy_file(launch->tables, in_run(launch, LAUNCHED_TABLES), 0400));
+    if (has_private_loopback(launch))
+        require(copy_file(own_executable(), in_run(launch, INSIDE_LAUNCHER), 0500));
 
     /* Earlier runs could write here, so nothing in it is opened, and its mode is put right. */
     require(make_folders(launch->state, PRIVATE_FOLDER_MODE));
@@ -110,20 +113,15 @@ static child nono_command(const plan *launch, const char *const *words) {
     return (child){.argv = argv.items, .environment = environment.items, .folder = "/"};
 }
 
-/* What Nono prints, if that is JSON; else NULL. `status` gets its exit status. */
-static const json_t *ask_nono(const plan *launch, const char *const *words, int *status) {
-    buffer said = {0};
-    child nono = nono_command(launch, words);
-    nono.output = &said;
-    *status = run_child(&nono);
-    return json_loads(said.bytes, 0, NULL);
-}
-
 static const char *profile_path(const plan *launch) {
     return in_run(launch, "private/profile.json");
 }
 
-static const json_t *write_profile(const plan *launch) {
+static const char *verdict_path(const plan *launch) {
+    return in_run(launch, "private/verdict.json");
+}
+
+written_profile write_profile(const plan *launch) {
     const char *path = profile_path(launch), *profile = materialize(launch);
     require(create_file(path, profile, strlen(profile), 0400));
     const char *written = read_regular_file(path, NULL),
@@ -131,15 +129,24 @@ static const json_t *write_profile(const plan *launch) {
     if (fault)
         refuse("%s", fault);
 
-    int status;
-    const json_t *verdict =
-        ask_nono(launch, WORDS("profile", "validate", "--strict", "--json", path), &status);
+    child nono = nono_command(launch, WORDS("profile", "validate", "--strict", "--json", path));
+    nono.output_descriptor =
+        open(verdict_path(launch), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE_MODE);
+    require(nono.output_descriptor >= 0 || cannot("make", verdict_path(launch)));
+    pid_t validator = start_child(&nono);
+    require(validator > 0);
+    close(nono.output_descriptor);
+    return (written_profile){json_loads(written, 0, NULL), validator};
+}
+
+static void require_valid(const plan *launch, pid_t validator) {
+    bool accepted = has_succeeded(validator);
+    const json_t *verdict = json_load_file(verdict_path(launch), 0, NULL);
     strings remarks = list_field(verdict, "errors");
     push_strings(&remarks, list_field(verdict, "warnings").items);
-    if (status != 0 || !json_is_true(field(verdict, "valid")) || remarks.count)
+    if (!accepted || !json_is_true(field(verdict, "valid")) || remarks.count)
         refuse("Nono does not accept the profile: %s; `policy-launch profile` shows it",
                remarks.count ? joined(remarks.items, "; ") : "it gave no reason");
-    return json_loads(written, 0, NULL);
 }
 
 bool nono_knows_isolation(const json_t *record) {
@@ -152,16 +159,15 @@ bool nono_knows_isolation(const json_t *record) {
     return strstr(schema.bytes, "\"isolate\"");
 }
 
-int run_confined(const plan *launch, destinations targets, const char *const *command,
-                 const char *input, long seconds) {
-    const json_t *profile = write_profile(launch);
+int run_confined(const plan *launch, written_profile profile, destinations targets,
+                 const char *const *command, const char *input, long seconds) {
+    require_valid(launch, profile.validator);
     strings words = {0};
     /* Without --trust-override, a trust-policy.json in the worktree could add grants. */
     push_strings(&words, WORDS("run", "--silent", "--trust-override", "--profile",
                                profile_path(launch), "--workdir", launch->worktree, "--"));
     if (has_private_loopback(launch))
-        push_strings(&words, WORDS(text_field(launch->record, "node.path"),
-                                   script_path(launch->store, "inside.mjs")));
+        push_strings(&words, WORDS(in_run(launch, INSIDE_LAUNCHER), "--inside"));
     push_strings(&words, command);
     child nono = nono_command(launch, words.items);
     nono.folder = launch->worktree;
@@ -170,8 +176,8 @@ int run_confined(const plan *launch, destinations targets, const char *const *co
         append_text(&text, input);
         nono.input = &text;
     }
-    pid_t process =
-        launch->no_namespaces ? start_child(&nono) : start_confined(launch, profile, targets, nono);
+    pid_t process = launch->no_namespaces ? start_child(&nono)
+                                          : start_confined(launch, profile.contents, targets, nono);
     require(process > 0);
     int status = supervise(process, seconds);
     end_descendants();
@@ -184,8 +190,11 @@ bool nono_permits(const plan *launch, const char *caller, const char *name,
     push_strings(&query, WORDS("why", "--json", "--profile", profile_path(launch), "--command",
                                name, "--caller", caller, "--"));
     push_strings(&query, words);
-    int status;
-    const char *answer = text_field(ask_nono(launch, query.items, &status), "status");
+    buffer said = {0};
+    child nono = nono_command(launch, query.items);
+    nono.output = &said;
+    run_child(&nono);
+    const char *answer = text_field(json_loads(said.bytes, 0, NULL), "status");
     if (!answer)
         refuse("Nono did not say whether %s may run %s", caller, name);
     return equal(answer, "allowed");

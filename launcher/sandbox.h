@@ -4,6 +4,7 @@
 
 #include "launcher/plan.h"
 #include "launcher/subcommands.h"
+#include <sys/types.h>
 
 /* Refuses a request that cannot be made safe. It creates nothing: until open_run(), the run's own
  * folders have XXXXXX in place of their random part. */
@@ -32,11 +33,18 @@ const char *make_temp_folder(void);
 /* Makes the run's folders, which are removed likewise. */
 void open_run(plan *launch);
 
-/* Writes the profile, proves what it reads back, has Nono validate it, and runs a command in it.
- * `targets` is as for start_confined(). Its standard input is `input`, or ours if that is NULL.
- * Returns what supervise() does. */
-int run_confined(const plan *launch, destinations targets, const char *const *command,
-                 const char *input, long seconds);
+typedef struct {
+    const json_t *contents;
+    pid_t validator;
+} written_profile;
+
+/* Writes the profile, proves what it reads back, and starts Nono's validation of it. */
+written_profile write_profile(const plan *launch);
+
+/* Waits for that, and runs a command in the profile. `targets` is as for start_confined(). Its
+ * standard input is `input`, or ours if that is NULL. Returns what supervise() does. */
+int run_confined(const plan *launch, written_profile profile, destinations targets,
+                 const char *const *command, const char *input, long seconds);
 
 /* Whether the recorded Nono's profiles have linux.isolate. */
 bool nono_knows_isolation(const json_t *record);

@@ -1,12 +1,15 @@
 /* See snapshot.h. */
+#define _GNU_SOURCE
 #include "launcher/snapshot.h"
 #include "base/files.h"
 #include "base/map.h"
+#include "launcher/keeper.h"
 #include "launcher/places.h"
 #include "store/saved/move.h"
 #include "store/saved/restore.h"
 #include "tables/own/own.h"
 #include "world/git.h"
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -74,7 +77,7 @@ static targets readable_parts(const journal *run, inventory files) {
     return parts;
 }
 
-void take_snapshot(const journal *run, inventory files) {
+static const char *take_snapshot(const journal *run, inventory files) {
     buffer list = {0};
     off_t size = 0;
     append_text(&list, "");
@@ -94,8 +97,28 @@ void take_snapshot(const journal *run, inventory files) {
                         .targets = parts.items,
                         .count = parts.count,
                         .policy = small ? NULL : pg_own_policy()};
-    const char *id = save(run, order, "the run could not be undone, so it was not started");
-    json_object_set_new(run->facts, "snapshot", json_string(id));
+    return save(run, order, "the run could not be undone, so it was not started");
+}
+
+pending_snapshot begin_snapshot(const journal *run, inventory files) {
+    int ends[2];
+    require(pipe2(ends, O_CLOEXEC) == 0 || cannot("make", "a pipe"));
+    pid_t saver = fork_helper(ends[1]);
+    if (saver == 0) {
+        const char *id = take_snapshot(run, files);
+        _exit(!write_all(KEPT_DESCRIPTOR, id, strlen(id)));
+    }
+    close(ends[1]);
+    return (pending_snapshot){saver, ends[0]};
+}
+
+void finish_snapshot(const journal *run, pending_snapshot pending) {
+    buffer id = {0};
+    append_text(&id, "");
+    if (!read_to_end(pending.result, &id) || !has_succeeded(pending.saver))
+        refuse("the worktree was not saved");
+    close(pending.result);
+    json_object_set_new(run->facts, "snapshot", json_string(id.bytes));
 }
 
 /* For each file: its mode, + if it was readable or else -, its stamp, a NUL, its path and a NUL. */

@@ -6,8 +6,15 @@
 #include "launcher/inventory.h"
 #include "launcher/journal.h"
 
-/* Refuses if it cannot be saved whole. */
-void take_snapshot(const journal *run, inventory files);
+typedef struct {
+    pid_t saver;
+    int result; /* a pipe that brings the entry's id */
+} pending_snapshot;
+
+/* In the keeper: another process saves, while the launch is prepared. The second waits for it, and
+ * refuses if the worktree was not saved whole. */
+pending_snapshot begin_snapshot(const journal *run, inventory files);
+void finish_snapshot(const journal *run, pending_snapshot pending);
 
 /* {"added", "changed", "deleted"}: lists of paths. A folder stands for all that it holds. */
 json_t *changed_files(const journal *run);

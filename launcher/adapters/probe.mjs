@@ -12,7 +12,7 @@ import { connect, createServer } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect as connectTls } from "node:tls";
-import { DEADLINE_MS, closedThings, makeAndRemoveIn, reach, works } from "./tries.mjs";
+import { DEADLINE_MS, closedThings, identity, makeAndRemoveIn, reach, works } from "./tries.mjs";
 
 /**
  * @typedef {{env_var: string, inject_header: string, credential_format: string,
@@ -38,6 +38,8 @@ import { DEADLINE_MS, closedThings, makeAndRemoveIn, reach, works } from "./trie
  * @property {boolean} privateLoopback
  * @property {string[]} registries  Their hosts.
  * @property {string[]} secrets  Files that must look empty.
+ * @property {string[]} envFiles  Secret files that the user has opened.
+ * @property {string[]} [envIdentities]  Of those, as they are outside.
  * @property {string[]} nested  Other .git entries in the worktree.
  * @property {Record<string, string>} [identities]  Of what the sandbox replaces with its own.
  * @property {string[]} [controls]  The claims of tries.mjs whose try works outside.
@@ -167,6 +169,8 @@ async function tryFiles() {
   claim("an outside folder is unwritable", !(await writesIn(trial.outside)) && (trial.privateSystem || !(await writesIn("/tmp"))));
   claim("the key is unreadable", !(await Promise.all(trial.keys.map((key) => opens(key)))).some(Boolean));
   if (trial.privateSystem) claim("/dev/shm and pseudo-terminals work", (await writesIn("/dev/shm")) && (await opens("/dev/ptmx", "r+")));
+  for (const [at, file] of trial.envFiles.entries())
+    claim(`${file} can be read`, (await opens(file)) && identity(file) === trial.envIdentities?.[at]);
   const { history } = trial;
   if (history && !trial.objects)
     claim("the repository's git directory is closed to the agent", !(await works(() => readdirSync(history))) && !(await writesIn(history)));

@@ -35,6 +35,7 @@ const replaced = trial.privateSystem ? ["/tmp", "/dev/shm", "/dev/pts"] : [];
 if (trial.objects) replaced.push(`${trial.worktree}/.git`);
 trial.port = port;
 trial.identities = Object.fromEntries(replaced.map((path) => [path, identity(path)]));
+trial.envIdentities = trial.envFiles.map(identity);
 trial.controls = [];
 for (const [claim, attempt] of Object.entries(closedThings(trial))) if (await works(attempt)) trial.controls.push(claim);
 console.log(JSON.stringify(trial));

@@ -75,7 +75,9 @@ class Scopes(PolicyTest):
         self.install("own.json", policy("own"), "--project")
         assert_refused_by("my.own")
         self.assertEqual(len(set(seen)), 4)
-        self.assertEqual(json.loads(self.user.launch("report", "--json").stdout)["policy"], seen[-1])
+        self.assertEqual(
+            json.loads(self.user.launch("report", "--json").stdout)["policy"], seen[-1]
+        )
 
         self.manage("uninstall", "pi", "--project")
         assert_refused_by("my.entry")

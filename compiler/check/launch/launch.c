@@ -20,8 +20,7 @@ static const input_kind kinds[] = {{"core", "profiles/cores", check_core},
 static const char *const extensions[] = {"guard-client.mjs",   "pi.mjs",
                                          "launch/managed.mjs", "launch/provider.mjs",
                                          "launch/probe.mjs",   "launch/stand-ins.mjs",
-                                         "launch/tries.mjs",   "launch/inside.mjs",
-                                         "launch/preload.cjs"};
+                                         "launch/tries.mjs",   "launch/preload.cjs"};
 
 static bool list_inputs(const input_kind *kind, const char *own, const char *shipped,
                         strings *paths) {

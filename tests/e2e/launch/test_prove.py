@@ -4,7 +4,7 @@ import functools
 import json
 import unittest
 
-from rig import CLOUD_PORT, CLOUDS, ISOLATES, LOCAL, NONO, NONO_VERSION, LaunchTest
+from rig import CLOUD_PORT, CLOUDS, ISOLATES, LOCAL, NONO, NONO_VERSION, LaunchTest, on_one_nono
 
 from launcher.account import LEGACY_SOURCE
 from support import ROOT, succeed, write
@@ -66,6 +66,7 @@ class Proofs(LaunchTest):
                 )
         self.assertEqual(upstream.requests, [])
 
+    @on_one_nono
     def test_a_live_check_against_the_loopback_upstream(self):
         upstream = self.serve(CLOUD_PORT)
         self.user.add_key("openrouter", "dummy-key")
@@ -81,8 +82,9 @@ class Proofs(LaunchTest):
     def test_every_opening_of_a_shell(self):
         self.user.add_repository(self.user.project, {"a": ""})
         write(self.user.project / ".env", "TOKEN=dummy\n")
+        write(self.user.project / ".env.local", "TOKEN=dummy\n")
         for words in (LOCAL, ("--provider=openai", "--registry=npm", "--registry=pypi")):
-            done = self.user.launch("prove", "--broker", "dev", *words)
+            done = self.user.launch("prove", "--broker=dev", "--env-file=.env.local", *words)
             self.assert_claims(
                 done,
                 "route works",
@@ -90,6 +92,7 @@ class Proofs(LaunchTest):
                 "/tmp is not the machine's own",
                 "pseudo-terminals work",
                 r"\.env looks empty",
+                r"\.env\.local can be read",
                 "objects are read-only",
             )
         self.assert_claims(done, "GET through to pypi.org", "POST to registry.npmjs.org gets 403")
@@ -208,10 +211,26 @@ class OtherNono(LaunchTest):
         done = self.user.launch("prove", *LOCAL, "--broker=dev", "--registry=pypi")
         self.assertRegex(done.stdout, "FAIL +a POST to pypi.org")
 
+    @unittest.skipUnless(ISOLATES, "Nono 0.74 has no private loopback")
+    def test_the_probes_notice_openings_that_are_missing(self):
+        self.alter_nono(
+            NONO_VERSION,
+            "del(.filesystem.unix_socket, .filesystem.unix_socket_subtree_bind, .linux.isolate)"
+            ' | .filesystem.allow -= ["/dev/shm"] | .network.allow_domain |= .[:1]',
+        )
+        self.assert_status(self.promote(), 0)
+        done = self.user.launch("prove", "--provider=openai", "--broker=dev", "--registry=pypi")
+        for claim in (
+            *("a server on the private loopback", "a Unix socket in /tmp", "/dev/shm and"),
+            *("the proxy lets a GET", "the worktree's grants", "a one-time grant"),
+        ):
+            self.assertRegex(done.stdout, f"FAIL +{claim}")
+
 
 class FullDisk(LaunchTest):
     promoted = False
 
+    @on_one_nono
     def test_the_source_stays_until_there_is_room_and_returns_without_any(self):
         home = self.user.home
         succeed("mount", "-t", "tmpfs", "-o", "size=4m,mode=755", "tmpfs", home)
