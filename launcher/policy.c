@@ -50,7 +50,20 @@ static bool has_own_policy(scope installed) {
            !json_is_null(field(json_load_file(record, 0, NULL), "policy"));
 }
 
+/* A guard that lends no tables cannot be taken along, and its rules must not be left behind. */
+static void require_current(const char *project) {
+    const char *path = installed_file(project, INSTALLED_RECORD);
+    const json_t *record = json_load_file(path, 0, NULL);
+    if (text_field(record, "policy") && !text_field(record, "digest"))
+        refuse("an earlier release installed the policy %s; run `policyc install all%s` again, or "
+               "remove %s",
+               text_field(record, "policy"), project ? " --project" : "", parent_folder(path));
+}
+
 void choose_policy(plan *launch, const char *checkout) {
+    require_current(NULL);
+    EACH (project, WORDS(launch->worktree, checkout))
+        require_current(project);
     scope nearer = nearest_scope(WORDS(launch->worktree, checkout));
     launch->guard = join_path(parent_folder(own_executable()), INSTALLED_GUARD);
     if (has_own_policy(nearer)) {

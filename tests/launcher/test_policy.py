@@ -92,6 +92,16 @@ class Scopes(PolicyTest):
         done = self.user.launch(*RUN, "--broker", "dev", stdin="go")
         self.assertRegex(done.stderr, "sees these as empty.*/vault")
 
+    def test_a_policy_that_an_earlier_release_installed_is_not_passed_over(self):
+        self.install("mine.json", policy("mine"))
+        installed = self.user.home / ".local/share/policy-guard/installed/user"
+        (installed / "tables").unlink()
+        record = {"version": 1, "policy": str(self.user.home / "mine.json")}
+        write(installed / "installed.json", record)
+        self.assert_refused(self.user.launch(*RUN, stdin="go"), "policyc install all")
+        self.manage("install", "all")
+        self.assertEqual(self.refusals("mine"), ["my.mine"])
+
     def test_damaged_tables_stop_the_run(self):
         self.install("mine.json", policy("mine", projects={"~/project": {"default": "ask"}}))
         (tables,) = self.user.home.glob(".local/share/policy-guard/installed/tables/*")
