@@ -76,7 +76,8 @@ if(PG_RELEASE)
       judge/files/.* runtime/store/.* known secret_files redact/output
       awk.* javascript perl python redis ruby sed.* sql.* script_.* regex shell_escapes main_path
       batch check explain masking given_folders mcp patch git git_state env_file secrets scan
-      branches copies discards find find_tests listing per_input tests filters secrets/variables)
+      powershell branches copies discards find find_tests listing per_input tests filters
+      secrets/variables)
   list(JOIN rare "|" rare)
   set(rare "/(${rare})\\.c$")
   set(rare_sources ${usual_sources})

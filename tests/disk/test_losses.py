@@ -45,7 +45,30 @@ class Losses(ProjectTest):
                 "npx rimraf 'notes/{m,x}*'": ["./notes/m"],
                 "render -o b notes/m": ["./b"],
                 "python3 report.py --output=notes/m b": ["./notes/m"],
-                "render --out notes -o new": [],
+                "render --out notes -o new": ["./notes"],
+                "render --output-dir . --dest /tmp": [],
+                "rewrite --in-place old new b 'notes/m'": ["./b", "./notes/m"],
+                "rewrite old new b": [],
+                "python3 -m json.tool a.txt b": ["./b"],
+                "python3 -m json.tool b": [],
+                "mkdocs build -d notes": ["./notes"],
+                "rails new notes --force": ["./notes"],
+                "gunzip -f b.gz": ["./b"],
+                "gunzip b.gz": [],
+                "mlr -I --csv sort -f name b": ["./b"],
+                "mlr --csv sort -f name b": [],
+                "nbstripout b": ["./b"],
+                "fdupes -rdN notes": ["./notes"],
+                "python3 -c \"import zipfile; zipfile.ZipFile('b', 'w')\"": ["./b"],
+                "python3 -c \"import zipfile; zipfile.ZipFile('b').extractall('notes')\"": [
+                    "./notes"
+                ],
+                "python3 -c \"import nbformat; nbformat.write(book, 'b')\"": ["./b"],
+                "xz -f a": ["./a.txt"],
+                "rename 's/m/n/' notes/m": ["./notes/m"],
+                "ditto /opt/notes notes": ["./notes"],
+                "pwsh -c 'Set-Location notes; Remove-Item m'": ["./notes/m"],
+                "python3 -c \"torch.save(model, 'b')\"": ["./b"],
                 "python3 -c \"frame.to_csv('b')\"": ["./b"],
                 "python3 -c \"shutil.unpack_archive('a.zip', 'notes')\"": ["./notes"],
                 "python3 -c \"for f in pick(): open(f, 'w')\"": ["./a.txt"],
@@ -71,3 +94,9 @@ class Losses(ProjectTest):
                 "git stash -u && git stash drop": everything,
             }
         )
+
+    def test_a_guess_does_not_save_a_large_folder(self):
+        self.prepare(setup="mkdir few many; touch few/{1..999} many/{1..1000}")
+        few, many = self.batch(["render -o few", "render -o many"])
+        self.assertEqual(few["saves"], [str(self.project / "few")])
+        self.assertEqual((many["rule"], many.get("saves", [])), ("", []))

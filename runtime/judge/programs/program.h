@@ -92,8 +92,10 @@ bool pg_apply_roles(judge *j, invocation *run);
 void pg_apply_role(judge *j, invocation *run, pg_role role, value word);
 bool pg_names_a_path(judge *j, value word);
 
-/* likely_outputs.c: for a program without a table. */
-void pg_save_likely_outputs(judge *j, const value *words, uint32_t count);
+/* likely_outputs.c: files that may be replaced, and that meet no rule for it. */
+void pg_save_if_small(judge *j, value word);
+void pg_save_likely_outputs(judge *j, const value *words, uint32_t count); /* without a table */
+void pg_save_namesakes(judge *j, value word); /* with one ending more, or less */
 
 /* repository.c and branches.c */
 void pg_judge_repository(judge *j, invocation *run);

@@ -214,6 +214,14 @@ void pg_apply_role(judge *j, invocation *run, pg_role role, value word) {
     case ROLE_REFORMAT:
         write_file(j, run, role, word);
         break;
+    case ROLE_COMPRESSED:
+        write_file(j, run, ROLE_EDIT, word);
+        pg_save_namesakes(j, word);
+        break;
+    case ROLE_LIKELY_OUTPUT:
+        guess(j, run, word);
+        pg_save_if_small(j, word);
+        break;
     case ROLE_ARCHIVE:
         pg_apply_role(j, run, packs_operands(j, run) ? ROLE_WRITE : ROLE_READ, word);
         break;

@@ -36,6 +36,9 @@ void pg_read_code(judge *j, pg_language language, value code, const value *argum
     case LANGUAGE_MAKE:
         pg_read_make(j, code);
         break;
+    case LANGUAGE_POWERSHELL:
+        pg_read_powershell(j, code);
+        break;
     case LANGUAGE_OTHER:
         pg_read_other(j, code);
         break;

@@ -14,6 +14,7 @@ void pg_read_sed(judge *j, value code);
 void pg_read_patch(judge *j, value code);
 void pg_read_ex(judge *j, value code);
 void pg_read_make(judge *j, value code);
+void pg_read_powershell(judge *j, value code);
 void pg_read_other(judge *j, value code);
 
 #endif

@@ -29,17 +29,6 @@ static const char *string_end(const char *quote) {
     return at;
 }
 
-/* R expands a leading ~, and in the other languages it can only be meant so. */
-static value with_home(judge *j, value path) {
-    if (path.length == 0 || path.text[0] != '~' || (path.length > 1 && path.text[1] != '/'))
-        return path;
-    value home = pg_variable(j, LITERAL("HOME"));
-    size_t length = (size_t)home.length + path.length - 1;
-    char *whole = memcpy(pg_take(j, length), home.text, home.length);
-    memcpy(whole + home.length, path.text + 1, path.length - 1);
-    return pg_value(whole, length);
-}
-
 /* `at` follows the call's name. Only a whole, literal first argument counts. */
 static void read_call(judge *j, pg_role role, const char *at) {
     at += strspn(at, "( ");
@@ -50,7 +39,7 @@ static void read_call(judge *j, pg_role role, const char *at) {
     if (!*end || memchr(at, '\\', length + 1) || !strchr("),;\n", end[1]))
         return;
     value text = pg_value(at + 1, length);
-    pg_judge_argument(j, role, role == ROLE_SHELL ? text : with_home(j, text));
+    pg_judge_argument(j, role, role == ROLE_SHELL ? text : pg_with_home(j, text));
 }
 
 /* A name that the libraries list under "other", or AppleScript's phrase. */
