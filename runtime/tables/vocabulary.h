@@ -22,8 +22,8 @@
     X(ROLE_APPEND, "append")                                                                       \
     X(ROLE_REFORMAT, "reformat")                                                                   \
     X(ROLE_EDIT, "edit")                                                                           \
-    X(ROLE_COMPRESSED, "compressed") \
-    X(ROLE_LIKELY_OUTPUT, "likely-output") \
+    X(ROLE_COMPRESSED, "compressed")                                                               \
+    X(ROLE_LIKELY_OUTPUT, "likely-output")                                                         \
     X(ROLE_ARCHIVE, "archive")                                                                     \
     X(ROLE_MEMBER, "member")                                                                       \
     X(ROLE_WRITE_TREE, "write-tree")                                                               \
@@ -127,7 +127,7 @@ enum {
     X(LANGUAGE_JAVASCRIPT, "javascript", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                \
     X(LANGUAGE_RUBY, "ruby", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                            \
     X(LANGUAGE_PERL, "perl", IS_GENERAL | TAKES_ARGUMENTS | HAS_PROMPT)                            \
-    X(LANGUAGE_POWERSHELL, "powershell", IS_GENERAL | HAS_PROMPT) \
+    X(LANGUAGE_POWERSHELL, "powershell", IS_GENERAL | HAS_PROMPT)                                  \
     X(LANGUAGE_OTHER, "other", IS_GENERAL | HAS_PROMPT)                                            \
     X(LANGUAGE_POSTGRES, "postgres", HAS_PROMPT)                                                   \
     X(LANGUAGE_MYSQL, "mysql", HAS_PROMPT)                                                         \

@@ -62,6 +62,7 @@ class Limits(unittest.TestCase):
             "node": ("const v{0} = f(a, `b${{c}}`);\n", "fs.rmSync('/srv/a')"),
             "ruby": ('v{0} = f(a, "b#{{c}}")\n', "File.delete('/srv/a')"),
             "perl": ('my $v{0} = f($a, "b$c");\n', "unlink '/srv/a'"),
+            "pwsh": ("Write-Host 'a' {0}\n", "Remove-Item /srv/a"),
             "psql": ("INSERT INTO t VALUES ({0});\n", "\\! rm /srv/a"),
         }
         for program, (line, last) in scripts.items():
@@ -75,6 +76,7 @@ class Limits(unittest.TestCase):
         scripts = {
             "python3": "# note\np = '/srv/a'\nos.remove(p)\n",
             "ruby": "puts <<~TEXT\n  it's\nTEXT\nFile.delete '/srv/a'\n",
+            "pwsh": "$a = @'\nit's\n'@\nRemove-Item /srv/a\n",
             "sqlite3 app.db": ".mode list\n.shell rm /srv/a\n",
         }
         for program, code in scripts.items():

@@ -34,10 +34,11 @@ void pg_save_if_small(judge *j, value word) {
 
 static bool names_output(value option) {
     return (STARTS(option, "-o") || STARTS(option, "--out") || STARTS(option, "--dest")) &&
-           IS_AMONG(option, "-o -out -output --out --output --outfile --outFile --out-file "
-                            "--output-file --outputFile --output_file --output-path --output_path "
-                            "--outdir --outDir --out-dir --out_dir --output-dir --outputDir "
-                            "--output_dir --output-directory --output-folder --dest --destination ");
+           IS_AMONG(option,
+                    "-o -out -output --out --output --outfile --outFile --out-file "
+                    "--output-file --outputFile --output_file --output-path --output_path "
+                    "--outdir --outDir --out-dir --out_dir --output-dir --outputDir "
+                    "--output_dir --output-directory --output-folder --dest --destination ");
 }
 
 static bool means_in_place(value option) {
