@@ -34,7 +34,9 @@ def scenario_table(scenarios: Json) -> Table:
         ratio = f"{hook['median_times_empty']:,.2f}"
         table.append([name, verdict, micros(hook["median_ns"]), ratio])
     beside = [hook.get("beside", "") for hook in scenarios.values()]
-    return [[*row, cell] for row, cell in zip(table, ["that is", *beside])] if any(beside) else table
+    return (
+        [[*row, cell] for row, cell in zip(table, ["that is", *beside])] if any(beside) else table
+    )
 
 
 def memory_table(hooks: Json) -> Table:

@@ -118,15 +118,15 @@ const char *digest_sources(const policy_sources *sources) {
 
 /* Without the files' labels: each user may keep a team's policy in a folder of any name. */
 static const char *digest_layer(const policy_sources *sources, const policy_file *layer) {
-    const policy_files *kinds[] = {&sources->packs, &sources->programs, &sources->libraries,
-                                   &sources->lists};
+    const policy_files kinds[] = {sources->packs, sources->programs, sources->libraries,
+                                  sources->lists};
     SHA2_CTX state;
     SHA256Init(&state);
     digest_node(&state, layer->root);
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
-        for (size_t i = 0; i < kinds[kind]->count; i++)
-            if (kinds[kind]->items[i].depth == layer->depth)
-                digest_node(&state, kinds[kind]->items[i].root);
+        for (size_t i = 0; i < kinds[kind].count; i++)
+            if (kinds[kind].items[i].depth == layer->depth)
+                digest_node(&state, kinds[kind].items[i].root);
     return SHA256End(&state, allocate(SHA256_DIGEST_STRING_LENGTH, 1));
 }
 

@@ -133,7 +133,7 @@ static bool add_names(judge *j, value folder, value names, word_list *paths) {
 
 typedef enum { IN_INDEX, ONLY_IN_REVISION } difference;
 
-/* Where the index differs from the revision. Both kinds cost one run of git, as it is remembered. */
+/* Where the index differs from the revision. Both kinds share one remembered run of git. */
 static bool add_differences(judge *j, value folder, const word_list *pathspecs, value revision,
                             difference wanted, word_list *paths) {
     word_list words = {0};
@@ -156,9 +156,8 @@ static bool add_differences(judge *j, value folder, const word_list *pathspecs, 
 static unsaved_work find_edits(judge *j, value folder, const word_list *pathspecs, unsigned depth) {
     unsaved_work work = {0};
     value entries = ask(j, folder, LITERAL("ls-files --stage --debug -z --"), pathspecs);
-    work.known =
-        entries.text && add_edited_files(j, folder, entries, depth, &work.files) &&
-        add_differences(j, folder, pathspecs, LITERAL("HEAD"), IN_INDEX, &work.staged);
+    work.known = entries.text && add_edited_files(j, folder, entries, depth, &work.files) &&
+                 add_differences(j, folder, pathspecs, LITERAL("HEAD"), IN_INDEX, &work.staged);
     return work;
 }
 
