@@ -5,7 +5,7 @@ To time another kind of call, add an entry to SCENARIOS. Its command is data, an
 
 from dataclasses import dataclass, field
 
-from .subject import Host, Json
+from .subject import ROOT, Host, Json
 
 
 @dataclass
@@ -36,7 +36,10 @@ NOTES = {f"notes/{number}.md": f"Note {number}\n" * 400 for number in range(100)
 SOURCES = {f"tree/{n // 1000}/{n // 50}/{n}.c": f"int f{n}(void);\n" for n in range(100_000)}
 
 SCENARIOS = {
-    "runs a script of 200 lines": Scenario("bash copy.sh", committed={"copy.sh": SCRIPT}),
+    "runs this project's `dev`, of 200 lines": Scenario(
+        "bash tasks demo", committed={"tasks": (ROOT / "dev").read_text("utf-8")}
+    ),
+    "runs a script of 200 `cp`s": Scenario("bash copy.sh", committed={"copy.sh": SCRIPT}),
     "discards one file's edit": Scenario(
         "git restore plan.md",
         committed={"plan.md": "old\n"},

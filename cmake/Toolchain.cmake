@@ -61,7 +61,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PG_SANITIZE)
   elseif(PG_RELEASE AND MUSL_SPECS AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
     target_compile_options(pg_guard_libc INTERFACE -specs=${MUSL_SPECS} -idirafter${JSMN_INCLUDE}
                                                    -idirafter${XXHASH_INCLUDE})
-    target_link_options(pg_guard_libc INTERFACE -specs=${MUSL_SPECS})
+    # Two segments, not four, for the kernel to map. A static musl never applies RELRO.
+    target_link_options(pg_guard_libc INTERFACE -specs=${MUSL_SPECS}
+                        LINKER:-z,noseparate-code,-z,norelro)
   endif()
 endif()
 

@@ -68,6 +68,15 @@ static pg_file_kind kind_of_entry(DIR *folder, const struct dirent *entry) {
                : PG_FILE_OTHER;
 }
 
+/* An allocator may give its memory back to the kernel whenever no folder is open, which costs a walk
+ * more than its reading does. So the last one stays open. */
+static void close_later(DIR *folder) {
+    static DIR *last;
+    if (last)
+        closedir(last);
+    last = folder;
+}
+
 static long list(void *context, const char *path, char *entries, size_t capacity, size_t most) {
     (void)context;
     DIR *folder = opendir(path);
@@ -86,7 +95,7 @@ static long list(void *context, const char *path, char *entries, size_t capacity
         memcpy(entries + length, entry->d_name, size);
         length += (long)size;
     }
-    closedir(folder);
+    close_later(folder);
     return length;
 }
 

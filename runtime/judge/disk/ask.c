@@ -55,17 +55,42 @@ static bool spell(value path, char name[static PG_MAX_PATH]) {
     return true;
 }
 
+/* Room for an answer of a size that is not known beforehand. */
+typedef struct {
+    arena_position taken;
+    char *bytes;
+    size_t capacity;
+} answer_room;
+
+static answer_room open_room(judge *j, size_t most) {
+    size_t spare = arena_room(&j->budget.memory) / 2, capacity = most < spare ? most : spare;
+    arena_position taken = taken_so_far(j);
+    return (answer_room){taken, take(j, capacity + 1), capacity};
+}
+
+/* Gives back what the answer left free, and terminates it. */
+static value close_room(judge *j, answer_room room, long length) {
+    arena_rewind(&j->budget.memory, room.taken);
+    if (length < 0)
+        return NO_ANSWER;
+    assert((size_t)length <= room.capacity);
+    char *bytes = take(j, (size_t)length + 1);
+    assert(bytes == room.bytes);
+    bytes[length] = '\0';
+    return (value){bytes, (uint32_t)length, 0};
+}
+
 probed pg_probe_path(judge *j, value absolute) {
-    char name[PG_MAX_PATH], target[PG_MAX_PATH];
+    char name[PG_MAX_PATH];
     const answer *known = recall(j, ASK_LINK, absolute);
     if (known)
         return known->link;
     if (!j->call->probe || !spell(absolute, name))
         return (probed){.missing = true};
-    long length = j->call->probe(j->call->context, name, target, sizeof target);
-    probed found = {.missing = length < 0};
-    if (length > 0)
-        found.link = pg_terminated(j, (value){target, smaller((uint32_t)length, PG_MAX_PATH), 0});
+    answer_room room = {taken_so_far(j), NULL, PG_MAX_PATH};
+    room.bytes = take(j, room.capacity + 1);
+    long length = j->call->probe(j->call->context, name, room.bytes, room.capacity);
+    probed found = {close_room(j, room, length > 0 ? smaller((uint32_t)length, PG_MAX_PATH) : -1L), length < 0};
     remember(j, (answer){.asked = ASK_LINK, .about = absolute, .link = found});
     return found;
 }
@@ -93,31 +118,6 @@ pg_file pg_inspect(judge *j, value absolute) {
     pg_file file = j->call->world->inspect(j->call->context, name);
     remember(j, (answer){.asked = ASK_FILE, .about = absolute, .file = file});
     return file;
-}
-
-/* Room for an answer of a size that is not known beforehand. */
-typedef struct {
-    arena_position taken;
-    char *bytes;
-    size_t capacity;
-} answer_room;
-
-static answer_room open_room(judge *j, size_t most) {
-    size_t spare = arena_room(&j->budget.memory) / 2, capacity = most < spare ? most : spare;
-    arena_position taken = taken_so_far(j);
-    return (answer_room){taken, take(j, capacity + 1), capacity};
-}
-
-/* Gives back what the answer left free, and terminates it. */
-static value close_room(judge *j, answer_room room, long length) {
-    arena_rewind(&j->budget.memory, room.taken);
-    if (length < 0)
-        return NO_ANSWER;
-    assert((size_t)length <= room.capacity);
-    char *bytes = take(j, (size_t)length + 1);
-    assert(bytes == room.bytes);
-    bytes[length] = '\0';
-    return (value){bytes, (uint32_t)length, 0};
 }
 
 value pg_read_disk(judge *j, value absolute, size_t most) {
