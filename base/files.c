@@ -120,13 +120,19 @@ static int create_descriptor(const char *path, mode_t mode) {
     return descriptor;
 }
 
+/* Zeros become holes: a built guard is nearly all empty slot. */
 static bool copy_bytes(int source, int copy) {
-    char chunk[64 << 10];
+    static const char zeros[64 << 10];
+    char chunk[sizeof zeros];
+    off_t length = 0;
     ssize_t count;
-    while ((count = read(source, chunk, sizeof chunk)) > 0)
-        if (!write_all(copy, chunk, (size_t)count))
+    while ((count = read(source, chunk, sizeof chunk)) > 0) {
+        length += count;
+        if (memcmp(chunk, zeros, (size_t)count) == 0 ? lseek(copy, length, SEEK_SET) < 0
+                                                     : !write_all(copy, chunk, (size_t)count))
             return false;
-    return count == 0;
+    }
+    return count == 0 && ftruncate(copy, length) == 0;
 }
 
 bool create_file(const char *path, const char *bytes, size_t length, mode_t mode) {

@@ -77,10 +77,11 @@ static inline size_t text_find(pg_text text, size_t from, char byte) {
 
 /* The offset of the first of these bytes, or else the text's length. */
 static inline size_t text_find_any(pg_text text, const char *bytes) {
-    size_t at = 0;
-    while (at < text.length && !(text.bytes[at] && strchr(bytes, text.bytes[at])))
-        at++;
-    return at;
+    for (size_t at = 0; at < text.length; at++)
+        for (const char *one = bytes; *one; one++)
+            if (text.bytes[at] == *one)
+                return at;
+    return text.length;
 }
 
 /* The offset of the first `part`, which is not empty, or else the text's length. */

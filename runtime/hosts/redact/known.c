@@ -23,13 +23,15 @@ static void seek(known_secrets *known, secret *owner, pg_text text) {
  * digits that depend on the value alone. */
 static void seek_base64(known_secrets *known, secret *owner, pg_text value) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t skipped = 0; skipped < 6; skipped += 2) {
+    for (int skipped = 0; skipped < 6; skipped += 2) {
         char *out = take(known->request, 2 * value.length);
         size_t length = 0;
-        for (size_t bit = skipped; bit + 6 <= 8 * value.length; bit += 6) {
-            unsigned pair = (unsigned)(unsigned char)value.bytes[bit / 8] << 8 |
-                            (unsigned char)text_at(value, bit / 8 + 1);
-            out[length++] = digits[pair >> (10 - bit % 8) & 63];
+        unsigned bits = 0;
+        int unspelled = -skipped;
+        for (size_t at = 0; at < value.length; at++) {
+            bits = bits << 8 | (unsigned char)value.bytes[at];
+            for (unspelled += 8; unspelled >= 6; unspelled -= 6)
+                out[length++] = digits[bits >> (unspelled - 6) & 63];
         }
         seek(known, owner, (pg_text){out, length});
     }
