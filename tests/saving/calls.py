@@ -91,7 +91,7 @@ tar cf F G
 tar cf "$TMPDIR"/t D; rm -rf D
 tar cf - -C D . | tar xf - -C E
 tar cf "$TMPDIR"/t --remove-files F
-split -b 5 F b.tx; echo x > F
+split -n 2 F b.tx; echo x > F
 diff -u /dev/null G | patch -Rs G
 diff -u F G | patch -s F
 printf 'rm -f "$1"' > N; sh N F
