@@ -1,6 +1,7 @@
 /* Makes a program by writing a policy's image into the slot of a copy of a blank. */
 #include "base/child.h"
 #include "base/files.h"
+#include "core/text.h"
 #include "image_format.h"
 #include "manage/generate.h"
 #include "tables/image.h"
@@ -8,15 +9,13 @@
 #include <sys/stat.h>
 
 /* Returns the slot's contents, or NULL if the program has no whole slot. */
-static char *find_slot(const buffer *program) {
-    for (size_t at = 0; at + sizeof(pg_slot) <= program->length; at++)
-        if (memcmp(program->bytes + at, PG_SLOT_MARK, sizeof PG_SLOT_MARK) == 0)
-            return program->bytes + at + offsetof(pg_slot, contents);
-    return NULL;
+static char *find_slot(char *program, size_t length) {
+    size_t at =
+        text_search((pg_text){program, length}, (pg_text){PG_SLOT_MARK, sizeof PG_SLOT_MARK});
+    return length - at >= sizeof(pg_slot) ? program + at + offsetof(pg_slot, contents) : NULL;
 }
 
-static bool fill_slot(const char *blank, buffer *program, const buffer *contents) {
-    char *slot = find_slot(program);
+static bool fill_slot(const char *blank, char *slot, const buffer *contents) {
     if (!slot ||
         memcmp(slot + offsetof(pg_image, format), PG_IMAGE_FORMAT, sizeof PG_IMAGE_FORMAT) != 0)
         return complain("%s is damaged or belongs to another version of policyc; install "
@@ -52,10 +51,13 @@ static bool stamp(const char *blank_name, const buffer *contents, const char *pa
                         "%d. Remove rules, or shorten their texts",
                         contents->length, base_name(path), PG_SLOT_SIZE);
     const char *blank = join_path(installed_path("lib/policy-guard"), blank_name);
-    buffer program = {0};
-    bool made = read_file(blank, &program) && fill_slot(blank, &program, contents) &&
-                write_file(path, program.bytes, program.length, program_mode()) && sign(path);
-    release(program.bytes);
+    size_t length = 0;
+    char *program = read_regular_file(blank, &length);
+    if (!program)
+        return cannot("read", blank);
+    bool made = fill_slot(blank, find_slot(program, length), contents) &&
+                write_file(path, program, length, program_mode()) && sign(path);
+    release(program);
     return made;
 }
 
