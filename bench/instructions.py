@@ -42,7 +42,10 @@ def extra_rule(number: int) -> tuple[str, Json]:
     rule = {"id": f"extra.{name}", "decision": "deny", "reason": "A generated rule."}
     if number % 2:
         return "rules", {**rule, "command": commands[number % len(commands)]}
-    return "paths", {**rule, "match": [globs[number % len(globs)]], "on": ["read", "write"]}
+    glob = globs[number % len(globs)]
+    # A search of the whole worktree reads whatever lies at a fixed place in it.
+    effects = ["write"] if glob.startswith("$WORKTREE") else ["read", "write"]
+    return "paths", {**rule, "match": [glob], "on": effects}
 
 
 def build_large_guard(work: Path) -> Path:
