@@ -184,7 +184,9 @@ static client_command psql_command(sql_lexer *lexer) {
     /*!re2c
         "\\!"                                           { COMMAND(CLIENT_SHELL) }
         "\\" ("o" | "out" | "w" | "write" | "g" | "gx" | "s") { COMMAND(CLIENT_WRITE) }
-        "\\" ("i" | "ir" | "include" "_relative"? | "lo_import") { COMMAND(CLIENT_READ) }
+        "\\" ("i" | "include")                          { COMMAND(CLIENT_INCLUDE) }
+        "\\" ("ir" | "include_relative")                { COMMAND(CLIENT_INCLUDE_BESIDE) }
+        "\\lo_import"                                   { COMMAND(CLIENT_READ) }
         "\\" 'copy'                                     { COMMAND(CLIENT_COPY) }
         "\\gexec"                                       { COMMAND(CLIENT_RUN_RESULT) }
         "\\" [\\;]                                      { COMMAND(CLIENT_SEPARATOR) }
@@ -198,7 +200,7 @@ static client_command mysql_command(sql_lexer *lexer) {
     /*!re2c
         "\\" [!P] | ('system' | 'pager') [ \t]          { COMMAND(CLIENT_SHELL) }
         "\\T" | 'tee' [ \t]                             { COMMAND(CLIENT_WRITE) }
-        "\\." | 'source' [ \t]                          { COMMAND(CLIENT_READ) }
+        "\\." | 'source' [ \t]                          { COMMAND(CLIENT_INCLUDE) }
         "\\d" | 'delimiter' [ \t]                       { COMMAND(CLIENT_DELIMITER) }
         "\\u" | 'use' [ \t]                             { COMMAND(CLIENT_HARMLESS) }
         "\\" [a-zA-Z]?                                  { COMMAND(CLIENT_SEPARATOR) }
@@ -212,7 +214,8 @@ static client_command sqlite_command(sql_lexer *lexer) {
     /*!re2c
         ".sh" ("e" "l"{0,2})? | ".sy" [a-z]*            { COMMAND(CLIENT_SHELL) }
         "." ("ou" | "on" | "ba" | "sa" | "clon" | "log") [a-z]* { COMMAND(CLIENT_WRITE) }
-        "." ("rea" | "imp") [a-z]*                      { COMMAND(CLIENT_READ) }
+        ".rea" [a-z]*                                   { COMMAND(CLIENT_INCLUDE) }
+        ".imp" [a-z]*                                   { COMMAND(CLIENT_READ) }
         ".rest" [a-z]*                                  { COMMAND(CLIENT_RESTORE) }
         "." [a-z]*                                      { COMMAND(CLIENT_HARMLESS) }
         *                                               { return CLIENT_NONE; }

@@ -155,6 +155,47 @@ class Scripts(FilesTest):
             ["a.py:3", "b.py:2", "d.js:2", "e.rb:2", "f.pl:1", "g.sql:3", "g.sql:3", "g.sql:3"],
         )  # fmt: skip
 
+    def test_each_way_to_run_python(self):
+        code = "import shutil, sys\nshutil.rmtree(sys.argv[1])\n"
+        files = dict.fromkeys(["a.py", "tools/b.py", "c/__main__.py"], code)
+        self.prepare({**files, "d": "#!/usr/bin/env -S uv run --script\n" + code})
+        ways = [
+            "uv run a.py", "uv run --with rich tools/b.py", "python3 -m a", "python -m tools.b",
+            "uv run -m c", "./d", "cp a.py e.py && python3 -m e",
+        ]  # fmt: skip
+        self.assert_rules({f"{way} ~/x": OUTSIDE for way in ways})
+        self.assert_rules({f"{way} build": "" for way in ways})
+        self.assert_rules({'rm -r "$(uv run a.py build)"': "shell.opaque"})
+        self.assert_rules({"python3 -m pytest a.py ~/x": "", "uv run ruff check a.py": ""})
+
+    def test_files_that_a_pattern_or_a_search_names(self):
+        self.prepare({"good/a.sh": "true\n", "bad/a.sh": "true\n", "bad/b.sh": HARM})
+        ways = [
+            'for f in DIR/*.sh; do bash "$f"; done', "for f in DIR/*; do ./$f; done",
+            "find DIR -name '*.sh' -exec sh {} ';'", "find DIR -type f | xargs -n1 bash",
+        ]  # fmt: skip
+        self.assert_rules({way.replace("DIR", "bad"): OUTSIDE for way in ways})
+        self.assert_rules({way.replace("DIR", "good"): "" for way in ways})
+        self.assert_rules({'for f in bad/*.sh; do bash -n "$f"; done': ""})
+
+    def test_files_that_sql_includes(self):
+        self.prepare(
+            {
+                "db/drop.sql": "DROP TABLE users;\n",
+                "db/all.sql": "select 1;\n\\ir drop.sql\n",
+                "db/self.sql": "\\i db/self.sql\n",
+                "drop.js": "db.dropDatabase()\n",
+            }
+        )
+        self.assertEqual(
+            self.origins(
+                "psql -f db/all.sql", "psql -c '\\i db/drop.sql'", "mysql -e 'source db/drop.sql'",
+                "sqlite3 /srv/a.db '.read db/drop.sql'", "mongosh drop.js", "psql -f db/self.sql",
+            ),
+            ["db/all.sql:2 -> db/drop.sql:1", *["db/drop.sql:1"] * 3, "drop.js:1", None],
+        )  # fmt: skip
+        self.assert_rules({"sqlite3 :memory: '.read db/drop.sql'": "", "psql -c '\\i none'": ""})
+
     def test_main_path_of_other_languages(self):
         wipe = "shutil.rmtree('/srv/data')"
         main = "if __name__ == '__main__':\n    main()\n"

@@ -13,6 +13,9 @@ code_file *pg_load_tasks(judge *j, value path); /* also one that the call itself
 code_file *pg_load_input(judge *j);             /* tasks that come on standard input */
 code_file *pg_load_nearest(judge *j, value folder, value names); /* each name ends with a space */
 
+/* The files that a pattern, or what a search prints, stands for. None for any other word. */
+word_list pg_files_behind(judge *j, value word);
+
 /* within.c. Calls `read` with `self` as the origin. A limit that is met there ends only that. */
 typedef outcome file_reader(judge *j, const void *context);
 outcome pg_read_within(judge *j, origin self, file_reader *read, const void *context);

@@ -1,5 +1,6 @@
 /* Which files are read, and how much of them. */
 #include "judge/files/files.h"
+#include "judge/programs/listing.h"
 
 enum {
     MAX_FILES = 512,
@@ -122,4 +123,28 @@ code_file *pg_load_nearest(judge *j, value folder, value names) {
         folder = pg_dirname(folder);
     }
     return NULL;
+}
+
+static void add_match(judge *j, value path, void *found) {
+    if (((word_list *)found)->count == MAX_FILES)
+        return;
+    pg_push(j, found, (value){pg_terminated(j, path).text, path.length, 0});
+    keep(j);
+}
+
+static void add_listed(judge *j, const listed_file *file, void *found) {
+    if (!file->is_doubtful && file->kind != PG_FILE_FOLDER)
+        add_match(j, file->spelled, found);
+}
+
+word_list pg_files_behind(judge *j, value word) {
+    word_list found = {0};
+    if (!(word.flags & (VALUE_LISTED | VALUE_PATTERN)) || word.length > PG_MAX_PATH ||
+        !pg_can_look(j))
+        return found;
+    if (word.flags & VALUE_LISTED)
+        pg_each_listed(j, j->disk.listings, word, add_listed, &found);
+    else if (!(word.flags & (VALUE_UNKNOWN | VALUE_FOUND | VALUE_DEEP)))
+        pg_each_match(j, pg_resolve(j, word, false).path, add_match, &found);
+    return found;
 }

@@ -126,6 +126,20 @@ static void run_file_text(judge *j, pg_language language, value code, const valu
     j->walk.state = before;
 }
 
+/* As `for f in *.sh; do sh "$f"; done` does. With LANGUAGE_NONE, each file says its own. */
+static void run_files_behind(judge *j, pg_language language, const value *words, uint32_t count) {
+    word_list names = pg_files_behind(j, words[0]);
+    for (uint32_t i = 0; i < names.count; i++) {
+        code_file *file = pg_load_script(j, pg_resolve(j, names.items[i], true).path);
+        if (!file)
+            continue;
+        spend(j, count);
+        value *own = memcpy(take(j, count * sizeof *own), words, count * sizeof *own);
+        own[0] = names.items[i];
+        pg_run_script(j, file, language ? language : pg_language_of(j, file->text), own, count);
+    }
+}
+
 void pg_run_code_file(judge *j, pg_language language, const value *words, uint32_t count) {
     uint32_t skipped = language != LANGUAGE_SHELL;
     bool is_input = IS(words[0], "-") || pg_is_standard_input(words[0]);
@@ -136,6 +150,7 @@ void pg_run_code_file(judge *j, pg_language language, const value *words, uint32
     /* Which of their recipes run is for files/ to work out. */
     if (language == LANGUAGE_MAKE || language == LANGUAGE_JUST)
         return;
+    run_files_behind(j, language, words, count);
     code_file *file = is_input ? NULL : pg_load_script(j, pg_path_on_disk(j, words[0], code));
     if (file)
         pg_run_script(j, file, language, words, count);
@@ -145,15 +160,25 @@ void pg_run_code_file(judge *j, pg_language language, const value *words, uint32
         run_file_text(j, language, code, words, count);
 }
 
+void pg_include_file(judge *j, pg_language language, value name, bool is_beside) {
+    if (is_beside && j->around.origin && byte_at(name, 0) != '/')
+        name = pg_path_below(j, pg_dirname(j->around.origin->file->path), name);
+    if (name.length && !is_vague_path(name))
+        pg_run_code_file(j, language, &name, 1);
+}
+
+/* `#!/usr/bin/env -S uv run` tells it by a subcommand. */
 pg_language pg_language_of(judge *j, value code) {
     if (!STARTS(code, "#!"))
         return LANGUAGE_SHELL;
     word_list words = {0};
     pg_split(j, slice(code, 2, find_byte(code, 0, '\n')), LITERAL(" \t\r"), &words);
-    for (uint32_t i = 0; i < words.count; i++) {
-        uint8_t language = j->policy->commands[pg_find_program(j, words.items[i])].language;
-        if (language)
-            return (pg_language)language;
+    for (uint32_t i = 0, row = 0; i < words.count; i++) {
+        const pg_key *below =
+            row ? pg_lookup(j->policy, KEY_SUBCOMMAND, row, words.items[i]) : NULL;
+        row = below ? below->target : pg_find_program(j, words.items[i]);
+        if (j->policy->commands[row].language)
+            return (pg_language)j->policy->commands[row].language;
     }
     return LANGUAGE_OTHER;
 }
@@ -165,6 +190,7 @@ void pg_run_program_file(judge *j, const value *words, uint32_t count) {
         run_file_text(j, pg_language_of(j, made->text.value), made->text.value, words, count);
         return;
     }
+    run_files_behind(j, LANGUAGE_NONE, words, count);
     code_file *file = runs_here(j) ? pg_load_script(j, path) : NULL;
     if (file)
         pg_run_script(j, file, pg_language_of(j, file->text), words, count);

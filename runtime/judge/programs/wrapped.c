@@ -51,6 +51,33 @@ static void run_own_command(judge *j, const invocation *run) {
     pg_judge_words(j, words.items, words.count);
 }
 
+/* `python -m a.b` runs a/b.py or a/b/__main__.py. */
+static void run_module(judge *j, const invocation *run) {
+    value name = run->rest[0];
+    if (is_vague_path(name) || name.length > PG_MAX_NAME || has_byte(name, '/') || !pg_can_look(j))
+        return;
+    value stem = pg_replace(j, name, LITERAL("."), LITERAL("/"));
+    for (value endings = LITERAL(".py /__main__.py"); endings.length;) {
+        value path = pg_resolve(j, pg_concat(j, stem, pg_next_field(&endings, ' ')), true).path;
+        code_file *file = pg_load_tasks(j, path);
+        if (file)
+            pg_run_script(j, file, LANGUAGE_PYTHON, run->rest, run->rest_count);
+    }
+}
+
+/* To Python's runners, a command may be a script or a module. */
+static void run_command(judge *j, invocation *run) {
+    bool is_python = run->command->language == LANGUAGE_PYTHON;
+    if (is_python && text_ends(as_text(run->rest[0]), text_of(".py"))) {
+        run->rest_role = ROLE_SCRIPT;
+        run_script(j, run);
+        return;
+    }
+    if (is_python)
+        run_module(j, run);
+    pg_judge_words(j, run->rest, run->rest_count);
+}
+
 static void run_rest(judge *j, invocation *run) {
     run->has_code = true;
     switch (run->rest_role) {
@@ -58,7 +85,7 @@ static void run_rest(judge *j, invocation *run) {
         run_script(j, run);
         break;
     case ROLE_COMMAND:
-        pg_judge_words(j, run->rest, run->rest_count);
+        run_command(j, run);
         break;
     case ROLE_OWN_COMMAND:
         run_own_command(j, run);

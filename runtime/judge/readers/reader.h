@@ -33,6 +33,9 @@ void pg_judge_argument(judge *j, pg_role role, value word);
 /* Judges a program started without a shell. */
 void pg_judge_words(judge *j, const value *words, size_t count);
 
+/* Reads a file as more code. `is_beside` takes its name from the folder of the present file. */
+void pg_include_file(judge *j, pg_language language, value name, bool is_beside);
+
 /* The code is run: raises downloaded-code or decoded-code if `origin` has that taint. */
 void pg_judge_origin(judge *j, unsigned origin);
 

@@ -84,8 +84,10 @@ typedef enum {
     CLIENT_NONE, /* this is SQL */
     CLIENT_HARMLESS,
     CLIENT_SHELL,
-    CLIENT_WRITE, /* a file, or |command */
-    CLIENT_READ,  /* likewise */
+    CLIENT_WRITE,          /* a file, or |command */
+    CLIENT_READ,           /* likewise */
+    CLIENT_INCLUDE,        /* likewise, and the file is run */
+    CLIENT_INCLUDE_BESIDE, /* from the folder of the file that says so */
     CLIENT_COPY,
     CLIENT_RUN_RESULT,
     CLIENT_RESTORE,

@@ -86,6 +86,12 @@ void pg_read_sql_client(judge *j, sql_lexer *lexer, client_command command) {
     case CLIENT_READ:
         judge_files(j, ROLE_READ, arguments);
         break;
+    case CLIENT_INCLUDE:
+    case CLIENT_INCLUDE_BESIDE:
+        judge_files(j, ROLE_READ, arguments);
+        pg_include_file(j, lexer->dialect, pg_as_value(pg_with_home(j, unquoted(arguments))),
+                        command == CLIENT_INCLUDE_BESIDE);
+        break;
     case CLIENT_RESTORE:
         pg_raise(j, FINDING_DATA_TRUNCATE);
         break;
