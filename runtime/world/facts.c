@@ -68,8 +68,8 @@ static pg_file_kind kind_of_entry(DIR *folder, const struct dirent *entry) {
                : PG_FILE_OTHER;
 }
 
-/* An allocator may give its memory back to the kernel whenever no folder is open, which costs a walk
- * more than its reading does. So the last one stays open. */
+/* An allocator may give its memory back to the kernel whenever no folder is open, which costs a
+ * walk more than its reading does. So the last one stays open. */
 static void close_later(DIR *folder) {
     static DIR *last;
     if (last)

@@ -161,12 +161,21 @@ class Scripts(FilesTest):
         self.prepare({**files, "d": "#!/usr/bin/env -S uv run --script\n" + code})
         ways = [
             "uv run a.py", "uv run --with rich tools/b.py", "python3 -m a", "python -m tools.b",
-            "uv run -m c", "./d", "cp a.py e.py && python3 -m e",
+            "uv run -m c", "./d", "cp a.py e.py && python3 -m e", "python3 c", "pdm run a.py",
+            "python3 -m cProfile -s time a.py",
         ]  # fmt: skip
         self.assert_rules({f"{way} ~/x": OUTSIDE for way in ways})
         self.assert_rules({f"{way} build": "" for way in ways})
         self.assert_rules({'rm -r "$(uv run a.py build)"': "shell.opaque"})
         self.assert_rules({"python3 -m pytest a.py ~/x": "", "uv run ruff check a.py": ""})
+
+    def test_each_way_to_run_javascript(self):
+        code = "require('fs').rmSync('/srv/data')\n"
+        self.prepare({**dict.fromkeys(["a.js", "b/index.js", "c.ts"], code), "d.js": ""})
+        ways = ["node a", "node b", "npx tsx c", "npx zx a.js", "nodemon -w src a.js"]
+        self.assert_rules(
+            {**dict.fromkeys(ways, OUTSIDE), "node d": "", "nodemon -w a.js d.js": ""}
+        )
 
     def test_files_that_a_pattern_or_a_search_names(self):
         self.prepare({"good/a.sh": "true\n", "bad/a.sh": "true\n", "bad/b.sh": HARM})

@@ -90,7 +90,8 @@ probed pg_probe_path(judge *j, value absolute) {
     answer_room room = {taken_so_far(j), NULL, PG_MAX_PATH};
     room.bytes = take(j, room.capacity + 1);
     long length = j->call->probe(j->call->context, name, room.bytes, room.capacity);
-    probed found = {close_room(j, room, length > 0 ? smaller((uint32_t)length, PG_MAX_PATH) : -1L), length < 0};
+    probed found = {close_room(j, room, length > 0 ? smaller((uint32_t)length, PG_MAX_PATH) : -1L),
+                    length < 0};
     remember(j, (answer){.asked = ASK_LINK, .about = absolute, .link = found});
     return found;
 }

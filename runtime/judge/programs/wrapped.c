@@ -23,8 +23,31 @@ static void run_code_arguments(judge *j, invocation *run) {
     }
 }
 
+/* Runs the first file that the stem and one of the endings name. */
+static void run_by_stem(judge *j, const invocation *run, value stem, value endings) {
+    if (is_vague_path(stem) || stem.length > PG_MAX_NAME || !pg_can_look(j))
+        return;
+    code_file *file = NULL;
+    while (endings.length && !file)
+        file = pg_load_tasks(
+            j, pg_resolve(j, pg_concat(j, stem, pg_next_field(&endings, ' ')), true).path);
+    if (file)
+        pg_run_script(j, file, (pg_language)run->command->language, run->rest, run->rest_count);
+}
+
+/* `node tools/reset` and `python tools` */
+static void run_without_ending(judge *j, const invocation *run) {
+    if (has_byte(pg_basename(run->rest[0]), '.') || IS(run->rest[0], "-"))
+        return;
+    if (run->command->language == LANGUAGE_JAVASCRIPT)
+        run_by_stem(j, run, run->rest[0], LITERAL(".js .ts /index.js /index.ts"));
+    else if (run->command->language == LANGUAGE_PYTHON)
+        run_by_stem(j, run, run->rest[0], LITERAL("/__main__.py"));
+}
+
 static void run_script(judge *j, const invocation *run) {
     pg_run_code_file(j, (pg_language)run->command->language, run->rest, run->rest_count);
+    run_without_ending(j, run);
     value script = run->rest[0];
     uint32_t row = script.flags & VALUE_UNKNOWN ? 0 : pg_find_program(j, script);
     const pg_command *described = &j->policy->commands[row];
@@ -51,20 +74,6 @@ static void run_own_command(judge *j, const invocation *run) {
     pg_judge_words(j, words.items, words.count);
 }
 
-/* `python -m a.b` runs a/b.py or a/b/__main__.py. */
-static void run_module(judge *j, const invocation *run) {
-    value name = run->rest[0];
-    if (is_vague_path(name) || name.length > PG_MAX_NAME || has_byte(name, '/') || !pg_can_look(j))
-        return;
-    value stem = pg_replace(j, name, LITERAL("."), LITERAL("/"));
-    for (value endings = LITERAL(".py /__main__.py"); endings.length;) {
-        value path = pg_resolve(j, pg_concat(j, stem, pg_next_field(&endings, ' ')), true).path;
-        code_file *file = pg_load_tasks(j, path);
-        if (file)
-            pg_run_script(j, file, LANGUAGE_PYTHON, run->rest, run->rest_count);
-    }
-}
-
 /* To Python's runners, a command may be a script or a module. */
 static void run_command(judge *j, invocation *run) {
     bool is_python = run->command->language == LANGUAGE_PYTHON;
@@ -73,8 +82,9 @@ static void run_command(judge *j, invocation *run) {
         run_script(j, run);
         return;
     }
-    if (is_python)
-        run_module(j, run);
+    if (is_python && !has_byte(run->rest[0], '/'))
+        run_by_stem(j, run, pg_replace(j, run->rest[0], LITERAL("."), LITERAL("/")),
+                    LITERAL(".py /__main__.py"));
     pg_judge_words(j, run->rest, run->rest_count);
 }
 
