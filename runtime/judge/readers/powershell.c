@@ -34,9 +34,10 @@ static void add_word(judge *j, statement *s, value word) {
     bool is_quoted = word.length >= 2 && strchr("\"'", word.text[0]);
     if (is_quoted)
         word = slice(word, 1, word.length - 1);
-    word = pg_with_home(j, pg_replace(j, word, LITERAL("\\"), LITERAL("/")));
-    s->is_plain &= s->count < MAX_WORDS && text_find_any(as_text(word), "$`@<>") >= word.length &&
-                   (s->count || (!is_quoted && is_name_byte(byte_at(word, 0))));
+    word = pg_as_value(pg_with_home(j, pg_replace(j, word, LITERAL("\\"), LITERAL("/"))));
+    bool is_program = !is_quoted && is_name_byte(byte_at(word, 0)) && !(word.flags & VALUE_UNKNOWN);
+    s->is_plain &= s->count < MAX_WORDS && text_find_any(as_text(word), "$`@<>") == word.length &&
+                   (s->count ? !is_unknown_byte(byte_at(word, 0)) : is_program);
     if (s->is_plain)
         s->words[s->count++] = with_flags(word, pg_has_wildcard(word) ? VALUE_PATTERN : 0);
 }
