@@ -57,6 +57,8 @@ class Losses(ProjectTest):
                 "gunzip b.gz": [],
                 "mlr -I --csv sort -f name b": ["./b"],
                 "mlr --csv sort -f name b": [],
+                "tidy -o b a.txt": ["./b"],
+                "tidy -output b a.txt": ["./b"],
                 "nbstripout b": ["./b"],
                 "fdupes -rdN notes": ["./notes"],
                 "python3 -c \"import zipfile; zipfile.ZipFile('b', 'w')\"": ["./b"],
